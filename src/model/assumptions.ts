@@ -1,0 +1,27 @@
+export const SYNC_MODES = ['enforcing', 'advising'] as const;
+export type SyncMode = (typeof SYNC_MODES)[number];
+
+/** What the user says about the cluster, over what the snapshot shows. */
+export interface Assumptions {
+  syncMode?: SyncMode;
+  pssVersion?: string;
+  gardenerVersion?: string;
+  seedAuthorizer?: 'on' | 'off';
+  seedRestriction?: 'on' | 'off';
+}
+
+/** A setting with where it came from, so that a guess never passes for a fact. */
+export interface Setting<T> {
+  value: T;
+  basis: 'chosen' | 'observed' | 'assumed';
+  why: string;
+}
+
+export const chosen = <T>(value: T): Setting<T> => ({ value, basis: 'chosen', why: 'your choice' });
+
+/** How a loaded snapshot is looked at. It applies to every screen. */
+export interface Lens extends Assumptions {
+  hideNames?: boolean;
+  /** Ref keys of the bindings, roles and subjects that a what-if removes. */
+  without?: string[];
+}

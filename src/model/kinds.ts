@@ -1,0 +1,92 @@
+import { CONTROLLER_KINDS, type Kind } from './objects';
+import { GARDENER_GROUP, GARDENER_INFO, RBAC_GROUP, SCC_GROUP, SEED_MANAGEMENT_GROUP } from './wellKnown';
+
+export type Platform = 'Kubernetes' | 'OpenShift' | 'Gardener';
+
+export interface KindInfo {
+  platform: Platform;
+  group: string;
+  apiVersion: string;
+  plural: string;
+  namespaced: boolean;
+  /** Set where one object is read, never the list. */
+  only?: { namespace: string; name: string };
+}
+
+function kind(platform: Platform, apiVersion: string, plural: string, scope: 'namespaced' | 'cluster'): KindInfo {
+  return { platform, apiVersion, group: groupOf(apiVersion), plural, namespaced: scope === 'namespaced' };
+}
+
+export function groupOf(apiVersion: string): string {
+  return apiVersion.slice(0, Math.max(apiVersion.indexOf('/'), 0));
+}
+
+/** Everything that Grantmap reads. The proxy's allow-list and the export commands are derived from this table. */
+export const KINDS: Record<Kind, KindInfo> = {
+  Namespace: kind('Kubernetes', 'v1', 'namespaces', 'cluster'),
+  ServiceAccount: kind('Kubernetes', 'v1', 'serviceaccounts', 'namespaced'),
+  Role: kind('Kubernetes', `${RBAC_GROUP}/v1`, 'roles', 'namespaced'),
+  RoleBinding: kind('Kubernetes', `${RBAC_GROUP}/v1`, 'rolebindings', 'namespaced'),
+  ClusterRole: kind('Kubernetes', `${RBAC_GROUP}/v1`, 'clusterroles', 'cluster'),
+  ClusterRoleBinding: kind('Kubernetes', `${RBAC_GROUP}/v1`, 'clusterrolebindings', 'cluster'),
+  Pod: kind('Kubernetes', 'v1', 'pods', 'namespaced'),
+  Deployment: kind('Kubernetes', 'apps/v1', 'deployments', 'namespaced'),
+  ReplicaSet: kind('Kubernetes', 'apps/v1', 'replicasets', 'namespaced'),
+  StatefulSet: kind('Kubernetes', 'apps/v1', 'statefulsets', 'namespaced'),
+  DaemonSet: kind('Kubernetes', 'apps/v1', 'daemonsets', 'namespaced'),
+  Job: kind('Kubernetes', 'batch/v1', 'jobs', 'namespaced'),
+  CronJob: kind('Kubernetes', 'batch/v1', 'cronjobs', 'namespaced'),
+  ReplicationController: kind('Kubernetes', 'v1', 'replicationcontrollers', 'namespaced'),
+  SecurityContextConstraints: kind('OpenShift', `${SCC_GROUP}/v1`, 'securitycontextconstraints', 'cluster'),
+  DeploymentConfig: kind('OpenShift', 'apps.openshift.io/v1', 'deploymentconfigs', 'namespaced'),
+  Group: kind('OpenShift', 'user.openshift.io/v1', 'groups', 'cluster'),
+  Seed: kind('Gardener', `${GARDENER_GROUP}/v1beta1`, 'seeds', 'cluster'),
+  Shoot: kind('Gardener', `${GARDENER_GROUP}/v1beta1`, 'shoots', 'namespaced'),
+  ManagedSeed: kind('Gardener', `${SEED_MANAGEMENT_GROUP}/v1alpha1`, 'managedseeds', 'namespaced'),
+  BackupBucket: kind('Gardener', `${GARDENER_GROUP}/v1beta1`, 'backupbuckets', 'cluster'),
+  ControllerInstallation: kind('Gardener', `${GARDENER_GROUP}/v1beta1`, 'controllerinstallations', 'cluster'),
+  ValidatingWebhookConfiguration: kind(
+    'Gardener',
+    'admissionregistration.k8s.io/v1',
+    'validatingwebhookconfigurations',
+    'cluster',
+  ),
+  ConfigMap: { ...kind('Gardener', 'v1', 'configmaps', 'namespaced'), only: GARDENER_INFO },
+};
+
+export const ALL_KINDS = Object.keys(KINDS) as Kind[];
+export const WORKLOAD_KINDS: Kind[] = ['Pod', ...CONTROLLER_KINDS];
+export const RBAC_KINDS: Kind[] = ['ClusterRole', 'ClusterRoleBinding', 'Role', 'RoleBinding'];
+
+export const isKind = (name: string): name is Kind => Object.hasOwn(KINDS, name);
+
+export function apiPath(name: Kind, namespace?: string): string {
+  const { group, apiVersion, plural, only } = KINDS[name];
+  const root = `/${group ? 'apis' : 'api'}/${apiVersion}`;
+  if (only) return `${root}/namespaces/${only.namespace}/${plural}/${only.name}`;
+  return namespace ? `${root}/namespaces/${namespace}/${plural}` : `${root}/${plural}`;
+}
+
+export const PROJECTS_PATH = '/apis/project.openshift.io/v1/projects';
+
+/** The name to give kubectl: qualified where a plain one could mean another kind. */
+export function kubectlName(name: Kind): string {
+  const { platform, plural, group } = KINDS[name];
+  return platform === 'Kubernetes' || !group ? plural : `${plural}.${group}`;
+}
+
+export function exportCommand(kinds: Kind[], file: string): string {
+  const only = kinds.length === 1 && kinds[0] ? KINDS[kinds[0]].only : undefined;
+  if (only) return `kubectl get configmap ${only.name} -n ${only.namespace} -o json > ${file}`;
+  const owners = kinds.includes('Namespace') ? ' --show-managed-fields' : '';
+  return `kubectl get ${kinds.map(kubectlName).join(',')} -A -o json${owners} > ${file}`;
+}
+
+/** One unknown kind makes kubectl print nothing, so each optional API has a command of its own. */
+export function exportCommands(platform: Platform): string[] {
+  const kinds = ALL_KINDS.filter((name) => KINDS[name].platform === platform);
+  if (platform === 'Kubernetes') return [exportCommand(kinds, 'cluster.json')];
+  if (platform === 'OpenShift') return kinds.map((name) => exportCommand([name], `${KINDS[name].plural}.json`));
+  const lists = kinds.filter((name) => !KINDS[name].only);
+  return [exportCommand(lists, 'garden.json'), exportCommand(['ConfigMap'], 'gardener-info.json')];
+}

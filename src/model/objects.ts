@@ -1,0 +1,183 @@
+import type { Labels, PodSpec, PodTemplate, SeLinuxOptions } from './pod';
+import type { Ref } from './ref';
+
+/** Kubernetes objects, cut down to the fields that answers need. Each is still a valid subset of its kind. */
+export interface Metadata {
+  name: string;
+  namespace?: string;
+  /** Kept on roles and namespaces, where it tells a stored object from a manifest. */
+  uid?: string;
+  generation?: number;
+  labels?: Labels;
+  annotations?: Labels;
+  deletionTimestamp?: string;
+  finalizers?: string[];
+  ownerReferences?: Owner[];
+  managedFields?: FieldOwner[];
+}
+
+export interface Owner {
+  kind: string;
+  name: string;
+  controller?: boolean;
+}
+
+export interface FieldOwner {
+  manager: string;
+  fieldsV1?: { 'f:metadata'?: { 'f:labels'?: Record<string, object> } };
+}
+
+interface Base<K extends string> {
+  apiVersion: string;
+  kind: K;
+  metadata: Metadata;
+}
+
+export interface Rule {
+  verbs?: string[];
+  apiGroups?: string[];
+  resources?: string[];
+  resourceNames?: string[];
+  nonResourceURLs?: string[];
+}
+
+export interface Requirement {
+  key: string;
+  operator: string;
+  values?: string[];
+}
+
+export interface Selector {
+  matchLabels?: Labels;
+  matchExpressions?: Requirement[];
+}
+
+export interface Condition {
+  type: string;
+  status?: string;
+  reason?: string;
+}
+
+export interface Namespace extends Base<'Namespace'> {
+  status?: { phase?: string };
+}
+
+export interface ServiceAccount extends Base<'ServiceAccount'> {
+  automountServiceAccountToken?: boolean;
+}
+
+export interface Role extends Base<'Role' | 'ClusterRole'> {
+  rules?: Rule[];
+  aggregationRule?: { clusterRoleSelectors?: Selector[] };
+}
+
+export interface Binding extends Base<'RoleBinding' | 'ClusterRoleBinding'> {
+  roleRef: { kind: string; name: string };
+  /** An account's namespace is always filled in. */
+  subjects?: Ref[];
+}
+
+export interface Pod extends Base<'Pod'> {
+  spec?: PodSpec;
+  status?: { phase?: string };
+}
+
+export const CONTROLLER_KINDS = [
+  'Deployment',
+  'ReplicaSet',
+  'StatefulSet',
+  'DaemonSet',
+  'Job',
+  'CronJob',
+  'ReplicationController',
+  'DeploymentConfig',
+] as const;
+export type ControllerKind = (typeof CONTROLLER_KINDS)[number];
+
+export interface Controller extends Base<ControllerKind> {
+  spec?: { replicas?: number; template?: PodTemplate; jobTemplate?: { spec?: { template?: PodTemplate } } };
+  status?: { replicas?: number; currentNumberScheduled?: number; conditions?: Condition[] };
+}
+
+export interface Scc extends Base<'SecurityContextConstraints'> {
+  users?: string[];
+  groups?: string[];
+  allowPrivilegedContainer?: boolean;
+  allowHostDirVolumePlugin?: boolean;
+  allowHostIPC?: boolean;
+  allowHostNetwork?: boolean;
+  allowHostPID?: boolean;
+  allowHostPorts?: boolean;
+  allowPrivilegeEscalation?: boolean;
+  allowedCapabilities?: string[];
+  defaultAddCapabilities?: string[];
+  requiredDropCapabilities?: string[];
+  allowedUnsafeSysctls?: string[];
+  volumes?: string[];
+  seccompProfiles?: string[];
+  seLinuxContext?: { type?: string; seLinuxOptions?: SeLinuxOptions };
+  runAsUser?: { type?: string; uid?: number; uidRangeMin?: number; uidRangeMax?: number };
+}
+
+export interface Group extends Base<'Group'> {
+  users?: string[];
+}
+
+export interface Seed extends Base<'Seed'> {
+  status?: { gardener?: { version?: string }; observedGeneration?: number; conditions?: Condition[] };
+}
+
+export interface Shoot extends Base<'Shoot'> {
+  spec?: { seedName?: string };
+  status?: { seedName?: string; constraints?: Condition[] };
+}
+
+export interface ManagedSeed extends Base<'ManagedSeed'> {
+  spec?: { shoot?: { name?: string } };
+}
+
+export interface SeedDependant extends Base<'BackupBucket' | 'ControllerInstallation'> {
+  spec?: { seedName?: string; seedRef?: { name?: string } };
+}
+
+export interface WebhookConfiguration extends Base<'ValidatingWebhookConfiguration'> {
+  webhooks?: { name: string }[];
+}
+
+/** The only ConfigMap that is read, reduced to its version line. */
+export interface GardenerInfo extends Base<'ConfigMap'> {
+  data?: { gardenerAPIServer?: string };
+}
+
+export interface ObjectsByKind extends Record<ControllerKind, Controller> {
+  Namespace: Namespace;
+  ServiceAccount: ServiceAccount;
+  Role: Role;
+  ClusterRole: Role;
+  RoleBinding: Binding;
+  ClusterRoleBinding: Binding;
+  Pod: Pod;
+  SecurityContextConstraints: Scc;
+  Group: Group;
+  Seed: Seed;
+  Shoot: Shoot;
+  ManagedSeed: ManagedSeed;
+  BackupBucket: SeedDependant;
+  ControllerInstallation: SeedDependant;
+  ValidatingWebhookConfiguration: WebhookConfiguration;
+  ConfigMap: GardenerInfo;
+}
+
+export type Kind = keyof ObjectsByKind;
+export type KubeObject = ObjectsByKind[Kind];
+
+export const templateOf = ({ spec }: Controller): PodTemplate | undefined =>
+  spec?.template ?? spec?.jobTemplate?.spec?.template;
+
+export const isBinding = (object: KubeObject): object is Binding =>
+  object.kind === 'RoleBinding' || object.kind === 'ClusterRoleBinding';
+
+export const isRole = (object: KubeObject): object is Role => object.kind === 'Role' || object.kind === 'ClusterRole';
+
+export const isController = (object: KubeObject): object is Controller =>
+  CONTROLLER_KINDS.includes(object.kind as ControllerKind);

@@ -1,0 +1,65 @@
+/** The parts of a pod that Pod Security and the escalation paths look at. */
+export type Labels = Record<string, string>;
+
+export interface SecurityContext {
+  privileged?: boolean;
+  allowPrivilegeEscalation?: boolean;
+  runAsNonRoot?: boolean;
+  runAsUser?: number;
+  procMount?: string;
+  capabilities?: { add?: string[]; drop?: string[] };
+  seccompProfile?: { type?: string };
+  appArmorProfile?: { type?: string };
+  seLinuxOptions?: SeLinuxOptions;
+  windowsOptions?: { hostProcess?: boolean };
+  sysctls?: { name: string; value?: string }[];
+}
+
+export interface SeLinuxOptions {
+  type?: string;
+  user?: string;
+  role?: string;
+}
+
+export interface Handler {
+  httpGet?: { host?: string };
+  tcpSocket?: { host?: string };
+}
+
+export interface Container {
+  name: string;
+  securityContext?: SecurityContext;
+  ports?: { hostPort?: number }[];
+  livenessProbe?: Handler;
+  readinessProbe?: Handler;
+  startupProbe?: Handler;
+  lifecycle?: { postStart?: Handler; preStop?: Handler };
+}
+
+/** Beside `name`, one key per source. Only hostPath keeps its content. */
+export type Volume = { name: string; hostPath?: { path?: string }; [source: string]: unknown };
+
+export const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
+export type ContainerList = (typeof CONTAINER_LISTS)[number];
+
+export interface PodSpec extends Partial<Record<ContainerList, Container[]>> {
+  serviceAccountName?: string;
+  serviceAccount?: string;
+  automountServiceAccountToken?: boolean;
+  nodeName?: string;
+  hostNetwork?: boolean;
+  hostPID?: boolean;
+  hostIPC?: boolean;
+  hostUsers?: boolean;
+  os?: { name?: string };
+  securityContext?: SecurityContext;
+  volumes?: Volume[];
+}
+
+export interface PodTemplate {
+  metadata?: { annotations?: Labels };
+  spec?: PodSpec;
+}
+
+export const accountNameOf = ({ spec }: PodTemplate): string =>
+  spec?.serviceAccountName || spec?.serviceAccount || 'default';

@@ -1,0 +1,27 @@
+export interface Ref {
+  kind: string;
+  name: string;
+  namespace?: string;
+}
+
+export const ref = (kind: string, name: string, namespace?: string): Ref =>
+  namespace ? { kind, name, namespace } : { kind, name };
+
+export const refOf = (object: { kind: string; metadata: { name: string; namespace?: string } }): Ref =>
+  ref(object.kind, object.metadata.name, object.metadata.namespace);
+
+/** Unambiguous because only the last part, the name, may hold a slash. Links carry it. */
+export const refKey = ({ kind, namespace, name }: Ref): string => `${kind}/${namespace ?? ''}/${name}`;
+
+export function parseRefKey(key: string): Ref {
+  const [kind = '', namespace, ...name] = key.split('/');
+  return ref(kind, name.join('/'), namespace);
+}
+
+export const fullName = ({ namespace, name }: Ref): string => (namespace ? `${namespace}/${name}` : name);
+
+export const kindLabel = (kind: string): string => (kind === 'SecurityContextConstraints' ? 'SCC' : kind);
+
+export const describeRef = (target: Ref): string => `${kindLabel(target.kind)} ${fullName(target)}`;
+
+export const isSubject = ({ kind }: Ref): boolean => kind === 'User' || kind === 'Group' || kind === 'ServiceAccount';
