@@ -1,0 +1,105 @@
+import { dequal } from 'dequal/lite';
+import { unique } from '../../model/collections';
+import { InputError } from '../../model/errors';
+import { ALL_KINDS, KINDS, type Platform } from '../../model/kinds';
+import { ObjectMap } from '../../model/objectMap';
+import type { Kind, KubeObject } from '../../model/objects';
+import { describeRef, refOf } from '../../model/ref';
+import type { Coverage, Notice, Snapshot } from '../../model/snapshot';
+import { count, listed } from '../../model/text';
+import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import type { FileContent } from './documents';
+
+interface Origin {
+  names: string[];
+  now: string;
+  defaultNamespace: string;
+}
+
+export const describeNotice = ({ file, message }: Notice): string => (file ? `${file}: ${message}` : message);
+
+/** Joins files into one snapshot. A later object replaces an earlier one of the same identity. */
+export function assemble(contents: FileContent[], problems: Notice[], origin: Origin): Snapshot {
+  const notices = [...problems, ...contents.flatMap((content) => content.notices)];
+  const byIdentity = new ObjectMap();
+  for (const { file, objects, secrets, withoutNamespace } of contents) {
+    let repeats = 0;
+    for (const object of objects) {
+      const earlier = byIdentity.put(object);
+      if (!earlier) continue;
+      if (dequal(earlier, object)) repeats++;
+      else
+        notices.push({
+          type: 'duplicate',
+          file,
+          message: `${describeRef(refOf(object))} replaces an earlier, different one.`,
+        });
+    }
+    if (repeats)
+      notices.push({
+        type: 'duplicate',
+        file,
+        message: `${count(repeats, 'object')} had been read before, with the same content.`,
+      });
+    if (secrets) notices.push({ type: 'note', file, message: `${count(secrets, 'Secret')} dropped on reading.` });
+    if (withoutNamespace) {
+      const message = `${count(withoutNamespace, 'object')} without a namespace went into "${origin.defaultNamespace}". Set the default namespace to choose another.`;
+      notices.push({ type: 'note', file, message });
+    }
+  }
+  const objects = byIdentity.values();
+  const header = contents.findLast((content) => content.header)?.header;
+  const names = listed(unique(origin.names));
+  if (!objects.length && !header) {
+    const causes = notices
+      .filter(({ type }) => type !== 'note')
+      .slice(0, 5)
+      .map(describeNotice);
+    throw new InputError(
+      causes.join('\n') ||
+        `${names || 'No files'}: Nothing here is of a kind that Grantmap reads, such as roles, bindings or workloads.`,
+    );
+  }
+  const type = contents.some((content) => content.isExport) ? 'export' : 'manifests';
+  return {
+    source: header?.source ?? { type, name: names, readAt: origin.now },
+    objects,
+    coverage: coverageOf(contents, objects),
+    resources: header?.resources,
+    notices,
+  };
+}
+
+function coverageOf(contents: FileContent[], objects: KubeObject[]): Record<Kind, Coverage> {
+  const read = new Set<Kind>();
+  // Only a saved snapshot knows whether its objects of a kind are all of them.
+  for (const content of contents.filter(({ header }) => !header)) {
+    for (const kind of content.listedKinds) read.add(kind);
+    for (const { kind } of content.objects) read.add(kind);
+  }
+  const platforms = platformsOf(objects);
+  const coverage = (kind: Kind): Coverage => {
+    if (read.has(kind)) return { state: 'read' };
+    const recorded = contents.flatMap(({ header }) => header?.coverage[kind] ?? []);
+    const implied: Coverage = platforms.has(KINDS[kind].platform)
+      ? { state: 'missing', reason: 'not in the files' }
+      : { state: 'absent' };
+    return (
+      recorded.find(({ state }) => state === 'read') ??
+      recorded.findLast(({ state }) => state !== 'absent') ??
+      recorded[0] ??
+      implied
+    );
+  };
+  return Object.fromEntries(ALL_KINDS.map((kind) => [kind, coverage(kind)])) as Record<Kind, Coverage>;
+}
+
+/** Files have no discovery, so the objects themselves must show what the cluster is. */
+function platformsOf(objects: KubeObject[]): Set<Platform> {
+  const platforms = new Set<Platform>(['Kubernetes']);
+  for (const { kind, metadata } of objects) {
+    if (kind === 'Namespace' && metadata.annotations?.[UID_RANGE_ANNOTATION]) platforms.add('OpenShift');
+    else if (kind !== 'ValidatingWebhookConfiguration' && kind !== 'Group') platforms.add(KINDS[kind].platform);
+  }
+  return platforms;
+}

@@ -1,0 +1,89 @@
+import { InputError } from '../../model/errors';
+import { KINDS } from '../../model/kinds';
+import type { Kind, KubeObject } from '../../model/objects';
+import type { Notice } from '../../model/snapshot';
+import { isRecord, ShapeError } from '../slim/shape';
+import { kindOf, slim } from '../slim/slim';
+import { readHeader, type SnapshotHeader } from '../snapshotFormat';
+import { LIMITS, tooDeep } from './limits';
+
+/** What one file holds. It joins the snapshot only once the whole file has been read. */
+export class FileContent {
+  readonly objects: KubeObject[] = [];
+  readonly notices: Notice[] = [];
+  /** Kinds of which the file has a typed list. Even an empty one shows that the kind was read. */
+  readonly listedKinds = new Set<Kind>();
+  header?: SnapshotHeader;
+  isKubernetes = false;
+  isExport = false;
+  secrets = 0;
+  withoutNamespace = 0;
+
+  constructor(
+    readonly file: string,
+    private readonly defaultNamespace: string,
+  ) {}
+
+  /** Takes a document of any form: an object, a list of any kind, or an array. */
+  add(value: unknown, list?: Record<string, unknown>, depth = 0): void {
+    if (depth > LIMITS.nesting) throw tooDeep();
+    if (Array.isArray(value)) for (const item of value) this.add(item, list, depth + 1);
+    else if (isRecord(value) && isList(value)) this.addList(value, depth);
+    else if (isRecord(value)) this.addObject(value, list);
+    else if (value !== null && value !== undefined)
+      this.malformed('An entry is plain text or a number, not an object.');
+  }
+
+  private addList(list: Record<string, unknown>, depth: number): void {
+    this.isKubernetes ||= typeof list.kind === 'string';
+    if (list.grantmap) this.header = readHeader(list.grantmap);
+    const kind = kindOf(itemKindOf(list), list.apiVersion);
+    if (kind && !KINDS[kind].only) this.listedKinds.add(kind);
+    if (isRecord(list.metadata) && list.metadata.continue) {
+      this.notices.push({
+        type: 'malformed',
+        file: this.file,
+        message: 'This is one page of a longer list; objects may be missing.',
+      });
+    }
+    this.add(list.items, list, depth + 1);
+  }
+
+  private addObject(raw: Record<string, unknown>, list?: Record<string, unknown>): void {
+    const kindName = typeof raw.kind === 'string' ? raw.kind : list && itemKindOf(list);
+    if (!kindName) {
+      if (Object.keys(raw).length) this.malformed('An entry has no kind.');
+      return;
+    }
+    if (kindName === 'Status' && !list)
+      throw new InputError(`holds the server's refusal instead of objects: ${String(raw.message)}`);
+    this.isKubernetes = true;
+    if (kindName === 'Secret') this.secrets++;
+    const apiVersion = raw.apiVersion ?? (raw.kind ? undefined : list?.apiVersion);
+    const kind = kindOf(kindName, apiVersion);
+    if (!kind) return;
+    const metadata = isRecord(raw.metadata) ? raw.metadata : {};
+    try {
+      const object = slim(kind, apiVersion, raw, this.defaultNamespace);
+      if (!object) return;
+      this.objects.push(object);
+      if (metadata.uid || metadata.resourceVersion) this.isExport = true;
+      if (object.metadata.namespace && !metadata.namespace) this.withoutNamespace++;
+    } catch (error) {
+      if (!(error instanceof ShapeError)) throw error;
+      this.malformed(
+        `${kind}${typeof metadata.name === 'string' ? ` ${metadata.name}` : ''} is left out: ${error.describe()}.`,
+      );
+    }
+  }
+
+  private malformed(message: string): void {
+    if (this.notices.at(-1)?.message !== message) this.notices.push({ type: 'malformed', file: this.file, message });
+  }
+}
+
+const isList = (value: Record<string, unknown>): boolean =>
+  Array.isArray(value.items) || (typeof value.kind === 'string' && value.kind.endsWith('List') && 'items' in value);
+
+const itemKindOf = (list: Record<string, unknown>): string =>
+  typeof list.kind === 'string' ? list.kind.replace(/List$/, '') : '';

@@ -1,0 +1,77 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { JSONParser } from '@streamparser/json';
+import { InputError, messageOf } from '../../model/errors';
+import { isRecord } from '../slim/shape';
+import { LIMITS, tooDeep } from './limits';
+
+/** Takes a document, or one item of `list` while that is still being read. */
+export type Sink = (value: unknown, list?: Record<string, unknown>) => void;
+
+const STEP = 4_000_000;
+/** `kubectl cluster-info dump` prints logs between its lists. */
+const DUMPED_LOGS = /^==== START logs for [\s\S]*?(?:^==== END logs for .*$|(?![\s\S]))/gm;
+
+export function readJson(bytes: Uint8Array, head: string, sink: Sink, onProgress: (done: number) => void): void {
+  checkNesting(head);
+  if (bytes.length > LIMITS.wholeJsonBytes) {
+    readSequence(decodeInSteps(bytes, onProgress), head, sink);
+    return;
+  }
+  const text = legacyHookDecode(bytes);
+  let document: unknown;
+  try {
+    document = JSON.parse(text);
+  } catch {
+    // Several documents in a row, or a fault, which the sequence parser then names.
+    readSequence([text.replace(DUMPED_LOGS, '')], head, sink);
+    return;
+  }
+  sink(document);
+}
+
+/** Turns away a tower of brackets before a parser builds it. */
+function checkNesting(head: string): void {
+  let depth = 0;
+  for (const [token] of head.matchAll(/"(?:[^"\\]|\\.)*"?|[[\]{}]/g)) {
+    if (token === '[' || token === '{') depth++;
+    else if (token === ']' || token === '}') depth--;
+    if (depth > LIMITS.nesting) throw tooDeep();
+  }
+}
+
+function* decodeInSteps(bytes: Uint8Array, onProgress: (done: number) => void): Iterable<string> {
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
+  for (let at = 0; at < bytes.length; at += STEP) {
+    onProgress(at);
+    yield decoder.decode(bytes.subarray(at, at + STEP), { stream: true });
+  }
+}
+
+/** Hands each list item over as it ends and then forgets it, so that a list is never in memory whole. */
+export function readSequence(chunks: Iterable<string>, head: string, sink: Sink): void {
+  const parser = new JSONParser({
+    separator: '',
+    paths: ['$', head.trimStart().startsWith('[') ? '$.*' : '$.items.*'],
+  });
+  parser.onValue = ({ value, parent, stack }) => {
+    if (stack.length === 0) return sink(value);
+    const root = stack[1]?.value;
+    const list = isRecord(root) ? root : undefined;
+    // An item without a kind waits in its list until the list's own kind is known.
+    if (!Array.isArray(parent) || !((isRecord(value) && value.kind) || list?.kind)) return;
+    parent.pop();
+    sink(value, list);
+  };
+  try {
+    for (const chunk of chunks) parser.write(chunk);
+  } catch (error) {
+    throw error instanceof InputError
+      ? error
+      : new InputError(`is not valid JSON: ${messageOf(error).replace(/ in state \w+/, '')}`);
+  }
+  try {
+    if (!parser.isEnded) parser.end();
+  } catch {
+    throw new InputError('is cut off: the JSON ends in the middle of a value. Export it again.');
+  }
+}

@@ -1,0 +1,98 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { sortBy } from '../../model/collections';
+import { InputError, messageOf } from '../../model/errors';
+import type { Notice, Progress, Snapshot } from '../../model/snapshot';
+import { archiveOf, expansionMeter, type Meter } from './archives';
+import { assemble } from './assemble';
+import { FileContent } from './documents';
+import { readJson } from './json';
+import { checkSize, LIMITS } from './limits';
+import { readYaml } from './yaml';
+
+export interface Input {
+  name: string;
+  size: number;
+  bytes(): Promise<Uint8Array>;
+  /** Found in a folder rather than named, so it may well be something else. */
+  found?: boolean;
+}
+
+export interface ReadOptions {
+  now: string;
+  defaultNamespace?: string;
+  onProgress?: (progress: Progress) => void;
+}
+
+const HEAD_BYTES = 65_536;
+
+export function textInput(name: string, text: string): Input {
+  const bytes = new TextEncoder().encode(text);
+  return { name, size: bytes.length, bytes: async () => bytes };
+}
+
+/** Reads files of any supported form, told apart by content. A bad file becomes a notice and the rest loads. */
+export async function readFiles(inputs: Input[], options: ReadOptions): Promise<Snapshot> {
+  const defaultNamespace = options.defaultNamespace || 'default';
+  const contents: FileContent[] = [];
+  const notices: Notice[] = [];
+
+  async function attempt(file: string, named: boolean, read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+    } catch (error) {
+      const cause = error instanceof InputError ? error.message : `cannot be read: ${messageOf(error)}`;
+      notices.push({ type: named ? 'unreadable' : 'skipped', file, message: `It ${cause}` });
+    }
+  }
+
+  async function read(file: string, bytes: Uint8Array, meter: Meter, depth: number): Promise<void> {
+    const archive = archiveOf(bytes);
+    if (!archive) {
+      const onProgress = (done: number) =>
+        options.onProgress?.({ item: file, done, total: bytes.length, state: 'reading' });
+      contents.push(readText(new FileContent(file, defaultNamespace), bytes, onProgress));
+      return;
+    }
+    if (depth >= LIMITS.archiveDepth)
+      throw new InputError(`holds archives deeper than the limit of ${LIMITS.archiveDepth}.`);
+    const members = await archive.unpack(bytes, meter).catch((error) => {
+      throw error instanceof InputError
+        ? error
+        : new InputError(`is a cut or damaged ${archive.format} file (${messageOf(error)}).`);
+    });
+    for (const member of sortBy(members, ({ name }) => name)) {
+      const name = member.name ? `${file}/${member.name}` : file;
+      const readMember = () => read(name, member.bytes, meter, depth + 1);
+      await (member.name ? attempt(name, false, readMember) : readMember());
+    }
+  }
+
+  for (const input of inputs) {
+    const item = input.found ? 'Files in folders' : input.name;
+    options.onProgress?.({ item, done: contents.length, state: 'reading' });
+    await attempt(input.name, !input.found, async () => {
+      checkSize(input.size);
+      await read(input.name, await input.bytes(), expansionMeter(input.size), 0);
+    });
+    if (!input.found) options.onProgress?.({ item, done: contents.at(-1)?.objects.length ?? 0, state: 'done' });
+  }
+  const names = inputs.map((input) => (input.found ? (input.name.split('/')[0] ?? '') : input.name));
+  return assemble(contents, notices, { names, now: options.now, defaultNamespace });
+}
+
+function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: number) => void): FileContent {
+  const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
+  if (bytes.length <= HEAD_BYTES && !head.trim()) throw new InputError('is empty.');
+  if (head.includes('\0'))
+    throw new InputError('is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.');
+  if (/^\s*(\{\s*("|\}|$)|\[\s*([[{\]]|$))/.test(head))
+    readJson(bytes, head, (value, list) => content.add(value, list), onProgress);
+  else content.add(readYaml(bytes));
+  if (content.isKubernetes) return content;
+  const isTable = /^(NAMESPACE|NAME) {2,}/.test(head);
+  throw new InputError(
+    isTable
+      ? "is kubectl's table output. Export it with -o json."
+      : 'holds no Kubernetes objects: nothing in it has a kind.',
+  );
+}

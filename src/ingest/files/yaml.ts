@@ -1,0 +1,65 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { FAILSAFE_SCHEMA, loadAll, Type, type YAMLException } from 'js-yaml';
+import { InputError } from '../../model/errors';
+import { figure } from '../../model/text';
+import { LIMITS, megabytes, tooDeep } from './limits';
+
+const scalar = (tag: string, pattern: RegExp, construct: (text: string) => unknown) =>
+  new Type(`tag:yaml.org,2002:${tag}`, { kind: 'scalar', resolve: (text) => pattern.test(text ?? ''), construct });
+
+function integer(text: string): number {
+  const digits = text.replaceAll('_', '').replace(/^[-+]/, '');
+  return (text.startsWith('-') ? -1 : 1) * Number(digits.replace(/^0(?=[0-7]+$)/, '0o'));
+}
+
+/** kubectl's reading of plain scalars: YAML 1.1 booleans, octals and merges, but no dates and no base 60. */
+const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.extend({
+  implicit: [
+    scalar('null', /^(~|null|Null|NULL|)$/, () => null),
+    scalar('bool', /^([yYnN]|[yY]es|YES|[nN]o|NO|[tT]rue|TRUE|[fF]alse|FALSE|[oO]n|ON|[oO]ff|OFF)$/, (text) =>
+      /^([yt]|on)/i.test(text),
+    ),
+    scalar('int', /^[-+]?(0x[\da-fA-F_]+|0b[01_]+|0o[0-7_]+|\d[\d_]*)$/, integer),
+    scalar('float', /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/, Number),
+    scalar('merge', /^<<$/, (text) => text),
+  ],
+  explicit: ['binary', 'timestamp'].map((tag) => scalar(tag, /^/, (text) => text)),
+});
+
+export function readYaml(bytes: Uint8Array): unknown[] {
+  if (bytes.length > LIMITS.yamlBytes) {
+    throw new InputError(
+      `is not JSON, and larger than the limit of ${megabytes(LIMITS.yamlBytes)} for YAML. Export it with -o json.`,
+    );
+  }
+  const text = legacyHookDecode(bytes);
+  let documents: unknown[];
+  try {
+    // `json` lets the last of two equal keys win, as kubectl does.
+    documents = loadAll(text, null, { schema: KUBECTL_SCHEMA, json: true });
+  } catch (error) {
+    // The library's message quotes the lines around the fault, which may hold a Secret's data.
+    const { reason, mark } = error as YAMLException;
+    const hint =
+      text.includes('{{') && /\{\{-? *[.a-z$]/.test(text)
+        ? ' If it is a Helm template, render it with helm template.'
+        : '';
+    throw new InputError(
+      `is not valid YAML: ${reason ?? 'it cannot be parsed'}${mark ? ` at line ${mark.line + 1}` : ''}.${hint}`,
+    );
+  }
+  checkAliases(documents, text.length);
+  return documents;
+}
+
+/** Without aliases a text holds no more values than it has characters. */
+function checkAliases(documents: unknown[], textLength: number): void {
+  let allowance = textLength + LIMITS.aliasValues;
+  const walk = (value: unknown, depth: number): void => {
+    if (--allowance < 0)
+      throw new InputError(`has YAML aliases that expand past the limit of ${figure(LIMITS.aliasValues)} values.`);
+    if (depth > LIMITS.nesting) throw tooDeep();
+    if (typeof value === 'object' && value) for (const child of Object.values(value)) walk(child, depth + 1);
+  };
+  walk(documents, 0);
+}

@@ -1,0 +1,94 @@
+import { apiPath, KINDS } from '../../model/kinds';
+import type { Kind, KubeObject } from '../../model/objects';
+import { refKey, refOf } from '../../model/ref';
+import { ShapeError } from '../slim/shape';
+import { slim } from '../slim/slim';
+import { ApiError, type Connection, get } from './api';
+
+type Raw = Record<string, unknown>;
+
+interface Page {
+  items?: Raw[] | null;
+  metadata?: { continue?: string; resourceVersion?: string; remainingItemCount?: number };
+}
+
+const PAGE_SIZE = 500;
+const RESTARTS = 3;
+
+export async function* pagesOf(connection: Connection, path: string): AsyncIterable<Page> {
+  let token: string | undefined;
+  do {
+    const page: Page = await get<Page>(connection, path, {
+      limit: String(PAGE_SIZE),
+      ...(token && { continue: token }),
+    });
+    yield page;
+    token = page.metadata?.continue;
+  } while (token);
+}
+
+/** The objects behind one API path: a list, which can be watched from `version` on, or a single object. */
+export class Feed {
+  objects = new Map<string, KubeObject>();
+  /** Why an object is left out, by its name. */
+  readonly malformed = new Map<string, string>();
+  version?: string;
+  readonly path: string;
+  readonly isList: boolean;
+
+  constructor(
+    readonly kind: Kind,
+    namespace?: string,
+  ) {
+    const oneNamespace = kind === 'Namespace' && namespace;
+    this.path = oneNamespace ? `${apiPath(kind)}/${namespace}` : apiPath(kind, namespace);
+    this.isList = !oneNamespace && !KINDS[kind].only;
+  }
+
+  /** Replaces the objects only when all pages have come. */
+  async load(connection: Connection, onCount?: (done: number, total: number) => void): Promise<void> {
+    for (let restart = 0; ; restart++) {
+      try {
+        return await this.loadOnce(connection, onCount);
+      } catch (error) {
+        // Going on with the fresh token that the server offers would mix two states of the cluster.
+        if (!(error instanceof ApiError && error.failure === 'expired') || restart === RESTARTS) throw error;
+      }
+    }
+  }
+
+  private async loadOnce(connection: Connection, onCount?: (done: number, total: number) => void): Promise<void> {
+    const objects = new Map<string, KubeObject>();
+    const pages = this.isList ? pagesOf(connection, this.path) : [await this.single(connection)];
+    let version: string | undefined;
+    for await (const { items, metadata } of pages) {
+      for (const raw of items ?? []) {
+        const object = this.slim(raw);
+        if (object) objects.set(refKey(refOf(object)), object);
+      }
+      version = metadata?.resourceVersion;
+      onCount?.(objects.size, objects.size + (metadata?.remainingItemCount ?? 0));
+    }
+    this.objects = objects;
+    this.version = version;
+  }
+
+  private async single(connection: Connection): Promise<Page> {
+    try {
+      return { items: [await get<Raw>(connection, this.path)] };
+    } catch (error) {
+      if (error instanceof ApiError && error.failure === 'not-found') return {};
+      throw error;
+    }
+  }
+
+  slim(raw: Raw): KubeObject | undefined {
+    try {
+      return slim(this.kind, undefined, raw, '');
+    } catch (error) {
+      if (!(error instanceof ShapeError)) throw error;
+      this.malformed.set(String((raw.metadata as Raw | undefined)?.name), error.describe());
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,159 @@
+import { PSA_PREFIX } from '../../model/level';
+import type * as Kube from '../../model/objects';
+import type { Ref } from '../../model/ref';
+import * as known from '../../model/wellKnown';
+import { podAnnotations, podSpec, podTemplate, seLinuxOptions } from './podShapes';
+import { type Fields, flag, keepIf, list, number, object, record, type Shape, text, texts, unlessEmpty } from './shape';
+
+const only = (...keys: string[]) => record(text, (key) => keys.includes(key));
+
+const metadata = (fields: Partial<Fields<Kube.Metadata>> = {}) =>
+  object<Kube.Metadata>({ name: text, namespace: text, ...fields }, ['name']);
+
+const ownerReferences = list(object<Kube.Owner>({ kind: text, name: text, controller: flag }, ['kind', 'name']));
+const condition = object<Kube.Condition>({ type: text, status: text, reason: text }, ['type']);
+const conditions = (...types: string[]) => unlessEmpty(list(keepIf(condition, ({ type }) => types.includes(type))));
+const phase = object<{ phase?: string }>({ phase: text });
+
+const ownedLabels = record(
+  () => ({}),
+  (key) => key.startsWith(`f:${PSA_PREFIX}`),
+);
+const labelOwner = keepIf(
+  object<Kube.FieldOwner>({
+    manager: text,
+    fieldsV1: unlessEmpty(object({ 'f:metadata': unlessEmpty(object({ 'f:labels': ownedLabels })) })),
+  }),
+  (owner) => owner.manager && owner.fieldsV1,
+);
+
+const rbacMetadata = {
+  labels: only(known.BOOTSTRAP_LABEL, known.ADDON_MODE_LABEL),
+  annotations: only(known.DEPRECATION_ANNOTATION, ...known.PLATFORM_ANNOTATIONS),
+};
+
+const rules = list(
+  object<Kube.Rule>({ verbs: texts, apiGroups: texts, resources: texts, resourceNames: texts, nonResourceURLs: texts }),
+);
+
+const selector = object<Kube.Selector>({
+  matchLabels: record(text),
+  matchExpressions: list(object<Kube.Requirement>({ key: text, operator: text, values: texts }, ['key', 'operator'])),
+});
+
+const binding = object<Kube.Binding>(
+  {
+    metadata: metadata(rbacMetadata),
+    roleRef: object({ kind: text, name: text }, ['kind', 'name']),
+    subjects: list(object<Ref>({ kind: text, name: text, namespace: text }, ['kind', 'name'])),
+  },
+  ['roleRef'],
+);
+
+const controller = object<Kube.Controller>({
+  metadata: metadata({ ownerReferences }),
+  spec: object({
+    replicas: number,
+    template: podTemplate,
+    jobTemplate: object({ spec: object({ template: podTemplate }) }),
+  }),
+  status: unlessEmpty(
+    object({ replicas: number, currentNumberScheduled: number, conditions: conditions('Complete', 'Failed') }),
+  ),
+});
+
+const gardenerMetadata = metadata({
+  labels: record(text, (key) => key.startsWith(known.SEED_LABEL_PREFIX) || key.startsWith(known.OLD_SEED_LABEL_PREFIX)),
+  generation: number,
+  deletionTimestamp: text,
+  finalizers: texts,
+  ownerReferences,
+});
+
+const seedDependant = object<Kube.SeedDependant>({
+  metadata: metadata(),
+  spec: object({ seedName: text, seedRef: object({ name: text }) }),
+});
+
+export const OBJECT_SHAPES: { [K in Kube.Kind]: Shape<Kube.ObjectsByKind[K]> } = {
+  Namespace: object<Kube.Namespace>({
+    metadata: metadata({
+      uid: text,
+      labels: record(text, (key) => key.startsWith(PSA_PREFIX) || key === known.SYNC_LABEL),
+      annotations: only(known.UID_RANGE_ANNOTATION, known.SYNCED_LEVEL_ANNOTATION),
+      managedFields: list(labelOwner),
+    }),
+    status: phase,
+  }),
+  ServiceAccount: object<Kube.ServiceAccount>({ metadata: metadata(), automountServiceAccountToken: flag }),
+  Role: object<Kube.Role>({ metadata: metadata(rbacMetadata), rules }),
+  ClusterRole: object<Kube.Role>({
+    // Any label can be what an aggregation rule selects.
+    metadata: metadata({ ...rbacMetadata, uid: text, labels: record(text) }),
+    rules,
+    aggregationRule: object({ clusterRoleSelectors: list(selector) }),
+  }),
+  RoleBinding: binding,
+  ClusterRoleBinding: binding,
+  Pod: object<Kube.Pod>({
+    metadata: metadata({ labels: only(known.TEMPLATE_HASH_LABEL), annotations: podAnnotations, ownerReferences }),
+    spec: podSpec,
+    status: phase,
+  }),
+  Deployment: controller,
+  ReplicaSet: controller,
+  StatefulSet: controller,
+  DaemonSet: controller,
+  Job: controller,
+  CronJob: controller,
+  ReplicationController: controller,
+  DeploymentConfig: controller,
+  SecurityContextConstraints: object<Kube.Scc>({
+    metadata: metadata(),
+    users: texts,
+    groups: texts,
+    allowPrivilegedContainer: flag,
+    allowHostDirVolumePlugin: flag,
+    allowHostIPC: flag,
+    allowHostNetwork: flag,
+    allowHostPID: flag,
+    allowHostPorts: flag,
+    allowPrivilegeEscalation: flag,
+    allowedCapabilities: texts,
+    defaultAddCapabilities: texts,
+    requiredDropCapabilities: texts,
+    allowedUnsafeSysctls: texts,
+    volumes: texts,
+    seccompProfiles: texts,
+    seLinuxContext: object({ type: text, seLinuxOptions }),
+    runAsUser: object({ type: text, uid: number, uidRangeMin: number, uidRangeMax: number }),
+  }),
+  Group: object<Kube.Group>({ metadata: metadata(), users: texts }),
+  Seed: object<Kube.Seed>({
+    metadata: gardenerMetadata,
+    status: object({
+      gardener: object({ version: text }),
+      observedGeneration: number,
+      conditions: conditions('GardenletReady', 'SeedSystemComponentsHealthy'),
+    }),
+  }),
+  Shoot: object<Kube.Shoot>({
+    metadata: gardenerMetadata,
+    spec: object({ seedName: text }),
+    status: object({ seedName: text, constraints: conditions('ReadyForMigration') }),
+  }),
+  ManagedSeed: object<Kube.ManagedSeed>({
+    metadata: gardenerMetadata,
+    spec: object({ shoot: object({ name: text }) }),
+  }),
+  BackupBucket: seedDependant,
+  ControllerInstallation: seedDependant,
+  ValidatingWebhookConfiguration: object<Kube.WebhookConfiguration>({
+    metadata: metadata(),
+    webhooks: list(object({ name: text }, ['name'])),
+  }),
+  ConfigMap: object<Kube.GardenerInfo>({
+    metadata: metadata(),
+    data: object({ gardenerAPIServer: (value: unknown) => text(value)?.match(/^version:.*$/m)?.[0] }),
+  }),
+};

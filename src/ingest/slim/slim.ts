@@ -1,0 +1,64 @@
+import { groupOf, isKind, KINDS, RBAC_KINDS } from '../../model/kinds';
+import { type Binding, isBinding, type Kind, type KubeObject } from '../../model/objects';
+import { isSubject } from '../../model/ref';
+import { RBAC_GROUP } from '../../model/wellKnown';
+import { OBJECT_SHAPES } from './objectShapes';
+import { fromOpenShiftPolicy } from './openshiftPolicy';
+import { isRecord, ShapeError } from './shape';
+
+/** Groups that served a kind before its present one. OpenShift 3 kept everything in the core group. */
+const FORMER_GROUPS: Partial<Record<Kind, string[]>> = {
+  ...Object.fromEntries(RBAC_KINDS.map((kind) => [kind, ['', 'authorization.openshift.io']])),
+  Deployment: ['extensions'],
+  ReplicaSet: ['extensions'],
+  DaemonSet: ['extensions'],
+  SecurityContextConstraints: [''],
+  DeploymentConfig: [''],
+  Group: [''],
+};
+
+/** The kind, if Grantmap reads it. Another API's kind of the same name is not ours. */
+export function kindOf(kind: string, apiVersion: unknown): Kind | undefined {
+  if (!isKind(kind)) return undefined;
+  if (typeof apiVersion !== 'string' || apiVersion === KINDS[kind].apiVersion) return kind;
+  const group = groupOf(apiVersion);
+  return group === KINDS[kind].group || FORMER_GROUPS[kind]?.includes(group) ? kind : undefined;
+}
+
+/** Cuts an object down to what answers need. Throws a ShapeError where the API server would refuse it. */
+export function slim(
+  kind: Kind,
+  apiVersion: unknown,
+  raw: Record<string, unknown>,
+  defaultNamespace: string,
+): KubeObject | undefined {
+  const { namespaced, only, group } = KINDS[kind];
+  if (!isRecord(raw.metadata)) throw new ShapeError('has no metadata');
+  if (only && (raw.metadata.name !== only.name || raw.metadata.namespace !== only.namespace)) return undefined;
+  if (!raw.metadata.name && raw.metadata.generateName) {
+    raw = { ...raw, metadata: { ...raw.metadata, name: raw.metadata.generateName } };
+  }
+  const isOpenShiftPolicy =
+    group === RBAC_GROUP && typeof apiVersion === 'string' && !apiVersion.startsWith(RBAC_GROUP);
+  const object = OBJECT_SHAPES[kind](isOpenShiftPolicy ? fromOpenShiftPolicy(kind, raw) : raw) as KubeObject;
+  object.apiVersion = KINDS[kind].apiVersion;
+  object.kind = kind;
+  if (namespaced) object.metadata.namespace ||= defaultNamespace;
+  else if ('namespace' in object.metadata) delete object.metadata.namespace;
+  if (object.metadata.namespace?.includes('/')) throw new ShapeError('metadata.namespace must not hold a slash');
+  if (isBinding(object)) completeBinding(object);
+  return object;
+}
+
+function completeBinding({ kind, metadata, roleRef, subjects = [] }: Binding): void {
+  if (roleRef.kind !== 'ClusterRole' && (roleRef.kind !== 'Role' || kind !== 'RoleBinding')) {
+    throw new ShapeError(`roleRef.kind cannot be ${roleRef.kind} in a ${kind}`);
+  }
+  for (const subject of subjects) {
+    if (!isSubject(subject)) throw new ShapeError(`has a subject of the unknown kind ${subject.kind}`);
+    if (subject.kind === 'ServiceAccount') {
+      subject.namespace ||= metadata.namespace;
+      if (!subject.namespace) throw new ShapeError(`names ServiceAccount ${subject.name} without a namespace`);
+    } else if ('namespace' in subject) delete subject.namespace;
+  }
+}
