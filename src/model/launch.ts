@@ -5,8 +5,19 @@ export interface Launch {
   id?: string;
   context?: string;
   namespaces?: string[];
+  /** Whether workspace.json holds files that were named on the command line. */
+  hasWorkspace?: boolean;
   /** Why the demo is shown instead of a cluster. */
   problem?: string;
 }
 
 export const API_PREFIX = '/k8s';
+
+/** Sent by the launcher and written into index.html, so that it also holds on any static host. */
+export const CONTENT_POLICY = [
+  "default-src 'none'",
+  ...['script', 'style', 'font', 'connect', 'worker'].map((kind) => `${kind}-src 'self'`),
+  "img-src 'self' data: blob:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join('; ');

@@ -11,6 +11,7 @@ export const loosest = (levels: readonly Level[]): Level =>
 
 /** The newest Pod Security Standards that Grantmap knows: v1.37. */
 export const NEWEST_MINOR = 37;
+export const PSS_VERSIONS = Array.from({ length: NEWEST_MINOR + 1 }, (_, age) => `v1.${NEWEST_MINOR - age}`);
 
 export const PSA_PREFIX = 'pod-security.kubernetes.io/';
 export const PSA_MODES = ['enforce', 'warn', 'audit'] as const;

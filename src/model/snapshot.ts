@@ -62,3 +62,11 @@ export interface LiveStatus {
   since: string;
   reason?: string;
 }
+
+/** All that is loaded. */
+export interface Workspace {
+  current: Snapshot;
+  baseline?: Snapshot;
+  /** Applied on top of `current`, as a what-if. */
+  manifests?: Snapshot;
+}

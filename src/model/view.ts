@@ -5,9 +5,11 @@ import type { Gap } from './snapshot';
 /** What answers hand to the page and to the terminal: plain data that both can print. */
 export type Tone = 'good' | 'warn' | 'bad' | 'unknown' | 'muted' | 'info';
 
+export type Params = Record<string, string | undefined>;
+
 export interface Link {
   path: string;
-  params?: Record<string, string | undefined>;
+  params?: Params;
 }
 
 export interface Cell {
@@ -44,6 +46,16 @@ export interface TablePage {
   pages: number;
 }
 
+/** One part of an explanation. */
+export interface Section {
+  title: string;
+  /** A word or two beside the title. */
+  verdict?: Cell;
+  text?: string;
+  items?: Cell[];
+  code?: string;
+}
+
 export interface Caption {
   title: string;
   /** Cluster and time. */
@@ -60,12 +72,12 @@ export interface Card {
   sub?: string;
   tone?: Tone;
   ref?: Ref;
-  /** Set on a card that stands for several; opening it shows them. */
-  folded?: number;
+  /** Set on a card that stands for several: the name by which it is opened. */
+  fold?: string;
   facts?: string[];
 }
 
-export type EdgeStyle = 'plain' | 'unseen' | 'added' | 'removed' | 'leaving';
+export type EdgeStyle = 'plain' | 'unseen' | 'limited' | 'folded' | 'added' | 'removed' | 'leaving';
 
 /** One whole way through a graph. Selecting any of its cards lights all of it. */
 export interface Route {
@@ -80,6 +92,8 @@ export interface Graph {
   columns: string[];
   cards: Card[];
   routes: Route[];
+  /** Folds that are open, and can be closed again. */
+  opened: string[];
 }
 
 export const levelTone = (level: Level | null | undefined): Tone =>

@@ -4,6 +4,7 @@ import { isSubject } from '../../model/ref';
 import { RBAC_GROUP } from '../../model/wellKnown';
 import { OBJECT_SHAPES } from './objectShapes';
 import { fromOpenShiftPolicy } from './openshiftPolicy';
+import { shareWithReplica } from './replicas';
 import { isRecord, ShapeError } from './shape';
 
 /** Groups that served a kind before its present one. OpenShift 3 kept everything in the core group. */
@@ -47,6 +48,7 @@ export function slim(
   else if ('namespace' in object.metadata) delete object.metadata.namespace;
   if (object.metadata.namespace?.includes('/')) throw new ShapeError('metadata.namespace must not hold a slash');
   if (isBinding(object)) completeBinding(object);
+  else if (object.kind === 'Pod') shareWithReplica(object);
   return object;
 }
 

@@ -1,0 +1,157 @@
+import { cached, once } from '../../model/collections';
+import { isLooser, LEVELS, type Level, levelLabel } from '../../model/level';
+import type { Labels } from '../../model/pod';
+import { describeRef, refOf } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import { isSystemNamespace } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+import { namespaceNames } from '../namespaces';
+import { failing, type Judged } from '../psa/judge';
+import { minorIn, type Policy, policyIn } from '../psa/policy';
+import { describeWorkload } from '../psa/workloads';
+import { FORCED_PRIVILEGED } from '../scc/exempt';
+import type { SccGrant } from '../scc/grants';
+import { type NamespaceSccs, namespaceSccs } from '../scc/namespaceSccs';
+import { psaLabelsOf, type SyncerOutcome, syncerOutcome } from '../scc/syncer';
+import { doubtAbout, type WorkloadLevel, workloadLevel } from './workloadLevel';
+
+/** Most urgent first. */
+export const STATUSES = ['breaks', 'change', 'review', 'syncer', 'unknown', 'ok', 'system'] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface NamespaceAdvice {
+  name: string;
+  labels: Labels;
+  policy: Policy;
+  minor: number;
+  workloads: WorkloadLevel;
+  sccs?: NamespaceSccs;
+  syncer?: SyncerOutcome;
+  suggested?: Level;
+  status: Status;
+  reason: string;
+  /** Why the suggestion should not be enforced unseen. */
+  doubt?: string;
+  /** Those whose pods the present label rejects at their next restart. */
+  rejectedNow: Judged[];
+  rejectedBySuggestion: Judged[];
+  /** The syncer's level is stricter than what the accounts can really run. */
+  isBlindSpot: boolean;
+}
+
+export const nameWorkloads = (judged: Judged[]): string =>
+  listed(
+    judged.map(({ workload }) => describeWorkload(workload)),
+    2,
+  );
+
+export const describeSccGrant = ({ scc, through }: SccGrant): string =>
+  `SCC ${scc.metadata.name} through ${through ? describeRef(refOf(through.assignment.binding)) : 'its own list of users and groups'}`;
+
+function fromWorkloads({ level, judged }: WorkloadLevel): string {
+  if (!level) return 'Its workloads were not read.';
+  const stricter = LEVELS[LEVELS.indexOf(level) - 1];
+  const blockers = stricter ? failing(judged, stricter) : [];
+  if (blockers.length)
+    return blockers.length === 1
+      ? `Only ${nameWorkloads(blockers)} blocks ${stricter}.`
+      : `${nameWorkloads(blockers)} block ${stricter}.`;
+  const active = judged.filter(({ workload }) => !workload.finished).length;
+  if (!active) return 'Nothing runs here, so any level admits it.';
+  return `${active === 1 ? 'Its one workload passes' : `All ${count(active, 'workload')} pass`} restricted.`;
+}
+
+function fromSccs({ decidedBy, level }: NamespaceSccs['admission'], workloads: WorkloadLevel): string {
+  const needsLess = level && workloads.level && workloads.judged.length && isLooser(level, workloads.level);
+  const grant =
+    decidedBy && level !== 'restricted'
+      ? `An account may use ${describeSccGrant(decidedBy)}`
+      : 'Its accounts may use only restricted SCCs';
+  return `${grant}${needsLess ? `, though its workloads need only ${workloads.level}` : ''}.`;
+}
+
+function advise(cluster: Cluster, name: string): NamespaceAdvice {
+  const labels = psaLabelsOf(cluster.get('Namespace', name));
+  const policy = policyIn(cluster, name);
+  const minor = minorIn(cluster, policy);
+  const workloads = workloadLevel(cluster, name, minor);
+  const sccs = cluster.hasSccs ? namespaceSccs(cluster, name) : undefined;
+  const syncer = sccs && syncerOutcome(cluster, name);
+  const current = policy.enforce.level;
+  // SCC admission has yet to fill in a template without a pod, but it never takes a privileged setting away.
+  const rejectedBy = (level?: Level) =>
+    level ? failing(workloads.judged, level).filter((each) => !each.uncertain || each.level === 'privileged') : [];
+
+  let suggested = sccs ? sccs.admission.level : workloads.level;
+  let reason = sccs ? fromSccs(sccs.admission, workloads) : fromWorkloads(workloads);
+  let doubt =
+    !sccs && suggested && suggested !== 'privileged' ? doubtAbout(cluster, name, workloads.judged) : undefined;
+  if (sccs && !suggested) {
+    const unread = sccs.gaps.length ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
+    reason = `${sccs.admission.error ?? unread}.`;
+  }
+  const isSystem = isSystemNamespace(name)
+    ? syncer?.state !== 'manages'
+    : Boolean(sccs) && FORCED_PRIVILEGED.includes(name);
+  if (isSystem && suggested) {
+    const kept = (syncer?.labels[levelLabel('enforce')] === 'privileged' ? undefined : current) ?? 'privileged';
+    if (!isLooser(suggested, kept)) {
+      if (suggested !== kept) reason = 'A system namespace: upgrades add pods to it, so it is left as it is.';
+      [suggested, doubt] = [kept, undefined];
+    }
+  }
+
+  const rejectedNow = rejectedBy(current);
+  const rejectedBySuggestion = rejectedBy(suggested);
+  if (rejectedBySuggestion.length) {
+    doubt = `${suggested} would reject ${nameWorkloads(rejectedBySuggestion)}`;
+  }
+  if (rejectedNow.length)
+    reason =
+      `enforce=${current} rejects ${nameWorkloads(rejectedNow)} at the next restart. ${sccs ? reason : ''}`.trim();
+  const syncerWillDo =
+    syncer?.writes.length && syncer.level === suggested && (syncer.writes.includes(levelLabel('enforce')) || !current);
+  const syncerDiffers =
+    syncer && JSON.stringify(Object.entries(syncer.labels).sort()) !== JSON.stringify(Object.entries(labels).sort());
+
+  function status(): Status {
+    if (rejectedNow.length) return 'breaks';
+    if (!suggested) return 'unknown';
+    if (isSystem) return 'system';
+    if (syncerWillDo && syncerDiffers && !doubt) return 'syncer';
+    if (
+      current === suggested &&
+      !policy.problems.length &&
+      !(syncer?.level && syncer.level !== suggested && syncer.writes.length)
+    )
+      return 'ok';
+    return doubt ? 'review' : 'change';
+  }
+
+  const isBlindSpot = Boolean(syncer?.level && sccs?.admission.level && isLooser(sccs.admission.level, syncer.level));
+  return {
+    name,
+    labels,
+    policy,
+    minor,
+    workloads,
+    sccs,
+    syncer,
+    suggested,
+    status: status(),
+    reason,
+    doubt,
+    rejectedNow,
+    rejectedBySuggestion,
+    isBlindSpot,
+  };
+}
+
+const known = once((_: Cluster) => new Map<string, NamespaceAdvice>());
+
+export const adviceFor = (cluster: Cluster, name: string): NamespaceAdvice =>
+  cached(known(cluster), name, () => advise(cluster, name));
+
+export const allAdvice = once((cluster: Cluster): NamespaceAdvice[] =>
+  namespaceNames(cluster).map((name) => adviceFor(cluster, name)),
+);

@@ -1,0 +1,46 @@
+import { sortBy, unique } from '../../model/collections';
+import type { Binding } from '../../model/objects';
+import { type Ref, refKey } from '../../model/ref';
+import type { Cluster } from '../cluster';
+import { isBuiltIn } from '../rbac/builtIn';
+import type { GoalId } from './goals';
+import { type Path, pathsTo, pathsWithout } from './search';
+import { isGained } from './selfGrants';
+
+export interface Cut {
+  binding: Binding;
+  /** How many of the shortest paths use it. */
+  uses: number;
+  /** Those left with no path at all once it is gone. */
+  cutOff: Ref[];
+}
+
+export const bindingsOn = ({ steps, arrival }: Path): Binding[] =>
+  unique(
+    [...steps.flatMap(({ needs }) => needs), ...arrival.grants]
+      .filter(({ assignment }) => !isGained(assignment))
+      .map(({ assignment }) => assignment.binding),
+  );
+
+/** Each trial is a whole search, so a large cluster gets fewer. */
+const trials = (cluster: Cluster) => Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
+const SHOWN = 6;
+
+/** Takes the bindings that most shortest paths use, and searches again without each. The platform restores its own. */
+export function bestCuts(cluster: Cluster, goal: GoalId): Cut[] {
+  const paths = pathsTo(cluster, goal);
+  const uses = new Map<Binding, number>();
+  for (const binding of paths.flatMap(bindingsOn))
+    if (!isBuiltIn(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
+  const cuts = sortBy(uses, ([, used]) => -used)
+    .slice(0, trials(cluster))
+    .map(([binding, used]) => {
+      const left = new Set(pathsWithout(cluster, goal, binding).map(({ subject }) => refKey(subject)));
+      return {
+        binding,
+        uses: used,
+        cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
+      };
+    });
+  return sortBy(cuts, ({ cutOff }) => -cutOff.length).slice(0, SHOWN);
+}

@@ -1,0 +1,56 @@
+import { firstOf, groupBy, unique } from '../../model/collections';
+import type { Ref } from '../../model/ref';
+import { listed } from '../../model/text';
+import type { Cluster } from '../cluster';
+import { arsenalOf, castOf } from './actors';
+import type { GoalId } from './goals';
+import { type Held, POWERS } from './powers';
+import { pathsTo } from './search';
+
+export interface SecretWay {
+  subject: Ref;
+  target: Ref;
+  condition: string;
+  needs: Held[];
+}
+
+/**
+ * Subjects without a sure path who could get the token of one that has a path, depending on which Secrets exist.
+ * A Secret's type cannot be changed, so update and patch help only where a token Secret is already there.
+ */
+export function secretWays(cluster: Cluster, goal: GoalId): SecretWay[] {
+  const arsenal = arsenalOf(cluster);
+  const reached = pathsTo(cluster, goal).map(({ subject }) => subject);
+  const accounts = reached.filter(
+    (subject) =>
+      subject.kind === 'ServiceAccount' &&
+      (cluster.find(subject) || !cluster.isRead('ServiceAccount', subject.namespace)),
+  );
+  const [isReached, byNamespace] = [new Set(reached), groupBy(accounts, ({ namespace }) => namespace)];
+  return castOf(cluster).actors.flatMap((actor) => {
+    const scopes = isReached.has(actor.subject) ? [] : unique(arsenal.own(actor).map(({ namespace }) => namespace));
+    const way = firstOf(scopes, (scope): SecretWay | undefined => {
+      const target = (scope ? byNamespace.get(scope) : accounts)?.[0];
+      const holder = target && arsenal.holder(actor, scope);
+      const read = holder?.has(POWERS.readSecrets);
+      if (!target || !holder || !read) return undefined;
+      const create = holder.has(POWERS.createSecrets);
+      const change = holder.has(POWERS.changeSecrets, '');
+      const found = { subject: actor.subject, target };
+      if (create && read.names)
+        return {
+          ...found,
+          needs: [create, read],
+          condition: `no Secret named ${listed(read.names)} exists yet: it may read only that name`,
+        };
+      return change && !read.names
+        ? {
+            ...found,
+            needs: [change, read],
+            condition: 'a token Secret exists there, which it can point at that account',
+          }
+        : undefined;
+    });
+    return way ?? [];
+  });
+}

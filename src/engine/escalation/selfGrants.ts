@@ -1,0 +1,131 @@
+import { once, sortBy, uniqueBy } from '../../model/collections';
+import type { Binding, Role, Rule } from '../../model/objects';
+import { type Ref, ref, refOf } from '../../model/ref';
+import type { Cluster } from '../cluster';
+import { rulesOf } from '../rbac/aggregation';
+import { type Assignment, roleOf, roleRefOf } from '../rbac/assignments';
+import { EVERYTHING } from '../rbac/match';
+import { covers } from '../rbac/permissions';
+import { type Held, type Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
+import { ifAll, type Step } from './step';
+
+/** A step after which the subject holds one more assignment. */
+export interface SelfGrant {
+  step: Step;
+  gained: Assignment;
+}
+
+const ALL_RULES: Rule[] = [{ verbs: ['*'], apiGroups: ['*'], resources: ['*'] }];
+const CLUSTER_ADMIN: Role = {
+  apiVersion: '',
+  kind: 'ClusterRole',
+  metadata: { name: 'cluster-admin' },
+  rules: ALL_RULES,
+};
+const MADE_UP = '(made in the step before)';
+
+/** ClusterRoles worth binding, strongest first. Every server has cluster-admin, even where the files do not. */
+const strongClusterRoles = once((cluster: Cluster): Role[] => {
+  const roles = [
+    ...(cluster.get('ClusterRole', 'cluster-admin') ? [] : [CLUSTER_ADMIN]),
+    ...cluster.all('ClusterRole'),
+  ];
+  const rank = (role: Role) =>
+    role.metadata.name === 'cluster-admin' ? 0 : covers(rulesOf(cluster, role), EVERYTHING) ? 1 : 2;
+  return sortBy(
+    roles.filter((role) => powersIn(rulesOf(cluster, role))),
+    (role) => `${rank(role)}${role.metadata.name}`,
+  );
+});
+
+/** What the holder can grant itself in a namespace, or cluster-wide where none is given. */
+export function selfGrants(
+  cluster: Cluster,
+  holder: Holder,
+  subject: Ref,
+  namespace: string | undefined,
+  held: () => Assignment[],
+): SelfGrant[] {
+  const create = holder.has(namespace ? POWERS.createRoleBindings : POWERS.createClusterRoleBindings);
+  const grant = (technique: string, how: string, role: Role, rules: Rule[], needs: Held[], via?: Ref): SelfGrant => {
+    const kind = namespace ? 'RoleBinding' : 'ClusterRoleBinding';
+    const binding: Binding = { apiVersion: '', kind, metadata: { name: MADE_UP, namespace }, roleRef: refOf(role) };
+    return {
+      step: { technique, how, target: refOf(role), namespace, needs, via },
+      gained: { subject, binding, namespace, role, rules },
+    };
+  };
+  const roles = () => [...strongClusterRoles(cluster), ...(namespace ? cluster.inNamespace('Role', namespace) : [])];
+
+  function* byBind(): Iterable<SelfGrant> {
+    if (!holder.has(ROLE_POWERS.ClusterRole.bind) && !holder.has(ROLE_POWERS.Role.bind)) return;
+    const mayBind = (role: Role) => holder.has(ROLE_POWERS[role.kind].bind, role.metadata.name);
+    for (const role of create ? roles() : []) {
+      const needs = ifAll(mayBind(role), create);
+      if (needs) yield grant('bind', 'bind it to itself', role, rulesOf(cluster, role), needs);
+    }
+    // A binding's role cannot be changed, but its subjects can.
+    const change = namespace ? POWERS.changeRoleBindings : POWERS.changeClusterRoleBindings;
+    for (const binding of !create && holder.has(change)
+      ? cluster.inNamespace(namespace ? 'RoleBinding' : 'ClusterRoleBinding', namespace)
+      : []) {
+      const role =
+        roleOf(cluster, binding) ?? (roleRefOf(binding).name === 'cluster-admin' ? CLUSTER_ADMIN : undefined);
+      const needs = role && ifAll(mayBind(role), holder.has(change, binding.metadata.name));
+      if (needs)
+        yield grant(
+          'bind',
+          `add itself to ${binding.kind} ${binding.metadata.name}`,
+          role,
+          rulesOf(cluster, role),
+          needs,
+          refOf(binding),
+        );
+    }
+  }
+
+  function* byEscalate(): Iterable<SelfGrant> {
+    for (const kind of namespace ? (['Role', 'ClusterRole'] as const) : (['ClusterRole'] as const)) {
+      const { escalate, change, create: createRole } = ROLE_POWERS[kind];
+      const has = (power: typeof escalate, name?: string) => holder.has(power, name, kind === 'ClusterRole');
+      if (!has(escalate)) continue;
+      const mayRewrite = ({ metadata }: Role) => ifAll(has(escalate, metadata.name), has(change, metadata.name));
+      for (const { role, namespace: scope } of held()) {
+        const needs = role?.kind === kind && scope === namespace && mayRewrite(role);
+        if (needs) yield grant('escalate', 'write any rule into it, a role that it holds', role, ALL_RULES, needs);
+      }
+      // An emptied role may be bound by anyone who can create bindings, and filled afterwards.
+      const fresh: Role = {
+        apiVersion: '',
+        kind,
+        metadata: ref(kind, '(a new role)', kind === 'Role' ? namespace : undefined),
+      };
+      const candidates = cluster
+        .inNamespace(kind, fresh.metadata.namespace)
+        .filter(({ aggregationRule }) => !aggregationRule);
+      for (const role of create ? [...candidates, ...(has(createRole) ? [fresh] : [])] : []) {
+        const needs = mayRewrite(role);
+        if (needs)
+          yield grant('escalate', 'empty it, bind it to itself, then write any rule into it', role, ALL_RULES, [
+            ...needs,
+            create as Held,
+          ]);
+      }
+    }
+  }
+
+  const found: SelfGrant[] = [];
+  for (const source of [byBind, byEscalate]) {
+    for (const each of source()) {
+      if (covers(each.gained.rules, EVERYTHING)) return [each];
+      if (powersIn(each.gained.rules)) found.push(each);
+    }
+  }
+  return uniqueBy(found, ({ gained }) => gained.role);
+}
+
+/** Whether an assignment is one that a step made, rather than one in the cluster. */
+export const isGained = ({ binding }: Assignment): boolean => binding.metadata.name === MADE_UP;
+
+export const maySelfGrant = (holder: Holder): boolean =>
+  Object.values(ROLE_POWERS).some(({ bind, escalate }) => holder.has(bind) ?? holder.has(escalate));

@@ -1,0 +1,69 @@
+import { groupBy, sortBy } from '../../../model/collections';
+import type { Binding } from '../../../model/objects';
+import { describeRef, refOf } from '../../../model/ref';
+import { count, listed } from '../../../model/text';
+import { DEPRECATION_ANNOTATION } from '../../../model/wellKnown';
+import type { Cluster } from '../../cluster';
+import { type Assignment, allAssignments, subjectIndex } from '../../rbac/assignments';
+import { isBuiltIn } from '../../rbac/builtIn';
+import { identityOf } from '../../rbac/identity';
+import { covers, permissionsOf } from '../../rbac/permissions';
+import { BUILT_IN, type Check } from '../check';
+
+const concern = {
+  title: 'Binding that adds nothing',
+  consequence:
+    'Removing it takes no access away, and removing the other one does not either, which misleads whoever tries to revoke.',
+  fix: 'Delete it; or, where the other grant is wider than needed, cut that one back instead.',
+};
+
+/** The other bindings that give every subject all that these assignments do. */
+function coverOf(cluster: Cluster, assignments: Assignment[], gone: Set<Binding>): Set<Binding> | undefined {
+  const cover = new Set<Binding>();
+  for (const { subject, binding, namespace, rules } of assignments) {
+    const held = subjectIndex(cluster).heldIn(identityOf(cluster, subject), namespace);
+    for (const permission of permissionsOf(rules)) {
+      if (namespace && permission.path) continue;
+      const other = held.find(
+        (each) => each.binding !== binding && covers(each.rules, permission) && !gone.has(each.binding),
+      );
+      if (!other) return undefined;
+      cover.add(other.binding);
+    }
+  }
+  return cover.size ? cover : undefined;
+}
+
+/** Of two equal bindings only the first in this order is named, so that acting on all findings loses nothing. */
+const expendability = ({ binding, role }: Assignment): number =>
+  role?.metadata.annotations?.[DEPRECATION_ANNOTATION] !== undefined
+    ? 0
+    : isBuiltIn(binding)
+      ? 3
+      : binding.metadata.name.includes(':')
+        ? 2
+        : 1;
+
+export const redundantBinding: Check = {
+  id: 'redundant-binding',
+  needs: [],
+  *find(cluster) {
+    const gone = new Set<Binding>();
+    for (const [binding, assignments] of groupBy(
+      sortBy(allAssignments(cluster), expendability),
+      (each) => each.binding,
+    )) {
+      const cover = coverOf(cluster, assignments, gone);
+      if (!cover) continue;
+      gone.add(binding);
+      const amount = count(permissionsOf(assignments[0]?.rules ?? []).length, 'permission');
+      yield {
+        concern,
+        severity: 'low',
+        objects: [refOf(binding)],
+        evidence: `Its subjects also get its ${amount} from ${listed([...cover].map((other) => describeRef(refOf(other))))}.`,
+        folded: isBuiltIn(binding) ? BUILT_IN : undefined,
+      };
+    }
+  },
+};

@@ -1,0 +1,30 @@
+import { present } from '../../../model/collections';
+import { listed } from '../../../model/text';
+import { seedLabels } from '../../gardener/seedLabels';
+import type { Check } from '../check';
+
+const concern = {
+  title: 'Seed labels out of step',
+  consequence:
+    'Gardenlets filter their watches by these labels, so one misses an object that it is responsible for, or sees one that it is not.',
+  fix: 'Write the object once, for example with an annotation: the API server then recomputes the labels.',
+};
+
+export const seedLabelDrift: Check = {
+  id: 'seed-label-drift',
+  needs: ['Seed', 'ManagedSeed', 'Shoot'],
+  find: (cluster) =>
+    seedLabels(cluster)
+      .filter(({ missing, stale }) => missing.length || stale.length)
+      .map(({ object, missing, stale }) => ({
+        concern,
+        severity: missing.length ? 'medium' : 'low',
+        objects: [object],
+        evidence: [
+          missing.length && `It lacks the label of ${listed(missing)}.`,
+          stale.length && `It still has the label of ${listed(stale)}.`,
+        ]
+          .filter(present)
+          .join(' '),
+      })),
+};

@@ -1,0 +1,49 @@
+import { once, sortBy, unique } from '../../model/collections';
+import { type Ref, refKey, refOf } from '../../model/ref';
+import { user } from '../../model/subjects';
+import { after } from '../../model/text';
+import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS, GARDENLET_PREFIX, GARDENLETS } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+import type { Identity } from '../rbac/assignments';
+import { identityOf } from '../rbac/identity';
+import { seedNames } from './seedGraph';
+import { hasChange, type Release } from './settings';
+
+export const SEED_NAMESPACE_PREFIX = 'seed-';
+export const EXTENSION_PREFIX = 'extension-';
+
+/** The Seed that a caller is a gardenlet or an extension of. The name and the group are both needed. */
+export function seedOfClient({ user: name = '', groups }: Identity, release: Release): string | undefined {
+  if (groups.includes(GARDENLETS)) return after(name, GARDENLET_PREFIX) || undefined;
+  if (!groups.includes(ALL_ACCOUNTS) || !hasChange(release, 77)) return undefined;
+  const namespace = after(groups.find((group) => group.startsWith(`${ALL_ACCOUNTS}:`)) ?? '', `${ALL_ACCOUNTS}:`) ?? '';
+  const account = after(name, `${ACCOUNT_USER_PREFIX}${namespace}:`) ?? name;
+  return (account.startsWith(EXTENSION_PREFIX) && after(namespace, SEED_NAMESPACE_PREFIX)) || undefined;
+}
+
+export const gardenletOf = (seed: string): Ref => user(GARDENLET_PREFIX + seed);
+
+export const seedOfGardenlet = ({ kind, name }: Ref): string | undefined =>
+  kind === 'User' ? after(name, GARDENLET_PREFIX) : undefined;
+
+/** As identityOf, knowing that a gardenlet's certificate carries the gardenlets' group. */
+export function gardenIdentityOf(cluster: Cluster, subject: Ref): Identity {
+  const identity = identityOf(cluster, subject);
+  return seedOfGardenlet(subject) ? { ...identity, groups: [GARDENLETS, ...identity.groups] } : identity;
+}
+
+/** The gardenlet of every Seed and ManagedSeed, and every extension account that exists. */
+export const seedClients = once((cluster: Cluster): Ref[] => {
+  if (!cluster.isGarden) return [];
+  const seeds = unique([
+    ...seedNames(cluster),
+    ...cluster.all('ManagedSeed').map(({ metadata }) => metadata.name),
+  ]).sort();
+  const extensions = cluster
+    .all('ServiceAccount')
+    .filter(
+      ({ metadata }) =>
+        metadata.namespace?.startsWith(SEED_NAMESPACE_PREFIX) && metadata.name.startsWith(EXTENSION_PREFIX),
+    );
+  return [...seeds.map(gardenletOf), ...sortBy(extensions.map(refOf), refKey)];
+});

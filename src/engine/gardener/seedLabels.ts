@@ -1,0 +1,51 @@
+import { once, present, sortBy, unique } from '../../model/collections';
+import type { ManagedSeed, Seed } from '../../model/objects';
+import { type Ref, refKey, refOf } from '../../model/ref';
+import { after } from '../../model/text';
+import { OLD_SEED_LABEL_PREFIX, SEED_LABEL_PREFIX } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+import { managedSeedOf, seedNames, shootOf } from './seedGraph';
+import { gardenSettings, hasChange } from './settings';
+
+/** Seeds by name: each stands for the label PREFIX + name = "true". */
+export interface SeedLabels {
+  object: Ref;
+  expected: string[];
+  actual: string[];
+  /** These Seeds' gardenlets do not see the object in their watch. */
+  missing: string[];
+  stale: string[];
+}
+
+/** None before the labels existed. */
+export function seedLabelPrefix(cluster: Cluster): string | undefined {
+  const release = gardenSettings(cluster).release.value;
+  if (!hasChange(release, 112)) return undefined;
+  return hasChange(release, 113, { 112: 3 }) ? SEED_LABEL_PREFIX : OLD_SEED_LABEL_PREFIX;
+}
+
+export const seedLabels = once((cluster: Cluster): SeedLabels[] => {
+  const prefix = seedLabelPrefix(cluster);
+  if (!prefix || !cluster.isRead('Shoot', 'garden') || !cluster.isRead('ManagedSeed', 'garden')) return [];
+  const compare = (object: Seed | ManagedSeed): SeedLabels => {
+    const { name, labels = {} } = object.metadata;
+    const parent = shootOf(cluster, managedSeedOf(cluster, name))?.spec?.seedName;
+    const expected = unique([object.kind === 'Seed' && name, parent].filter(present));
+    const actual = Object.keys(labels)
+      .flatMap((key) => (labels[key] === 'true' && after(key, prefix)) || [])
+      // The old prefix is shared with unrelated labels.
+      .filter((seed) => prefix === SEED_LABEL_PREFIX || seedNames(cluster).includes(seed));
+    const missing = expected.filter((seed) => !actual.includes(seed));
+    return {
+      object: refOf(object),
+      expected,
+      actual,
+      missing,
+      stale: actual.filter((seed) => !expected.includes(seed)),
+    };
+  };
+  return sortBy(
+    [...cluster.all('Seed'), ...cluster.all('ManagedSeed')].map(compare),
+    ({ object }) => `${object.name}\0${refKey(object)}`,
+  );
+});

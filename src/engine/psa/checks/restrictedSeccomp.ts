@@ -1,0 +1,27 @@
+import { contextFault, isExemptAsWindows, type PodCheck } from '../check';
+import { baselineSeccomp } from './baselineSeccomp';
+
+export const restrictedSeccomp: PodCheck = {
+  id: 'seccompProfile_restricted',
+  reason: 'seccompProfile',
+  level: 'restricted',
+  since: 19,
+  replaces: 'seccompProfile_baseline',
+  run(pod, minor, report) {
+    if (isExemptAsWindows(pod, minor)) return;
+    baselineSeccomp.run(pod, minor, report);
+    if (pod.pod.context.seccompProfile) return;
+    for (const site of pod.containers) {
+      if (site.context.seccompProfile) continue;
+      report(
+        contextFault(
+          site,
+          'seccompProfile.type',
+          undefined,
+          'RuntimeDefault or Localhost, here or on the pod',
+          'RuntimeDefault',
+        ),
+      );
+    }
+  },
+};

@@ -1,0 +1,60 @@
+import { cached, once, sortBy } from '../../model/collections';
+import type { Requirement, Role, Rule, Selector } from '../../model/objects';
+import type { Labels } from '../../model/pod';
+import type { Cluster } from '../cluster';
+
+function meets(labels: Labels, { key, operator, values = [] }: Requirement): boolean {
+  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  const isListed = value !== undefined && values.includes(value);
+  if (operator === 'In' || operator === 'NotIn') return isListed === (operator === 'In');
+  if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
+  return false;
+}
+
+export const selects = ({ matchLabels = {}, matchExpressions = [] }: Selector, labels: Labels = {}): boolean =>
+  Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
+  matchExpressions.every((requirement) => meets(labels, requirement));
+
+const partsCache = once((_: Cluster) => new Map<Role, Role[]>());
+
+/** The ClusterRoles that a role's aggregation rule selects. */
+export function partsOf(cluster: Cluster, role: Role): Role[] {
+  const selectors = role.aggregationRule?.clusterRoleSelectors;
+  if (!selectors) return [];
+  const isPart = (part: Role) => part !== role && selectors.some((selector) => selects(selector, part.metadata.labels));
+  return cached(partsCache(cluster), role, () =>
+    sortBy(cluster.all('ClusterRole').filter(isPart), ({ metadata }) => metadata.name),
+  );
+}
+
+/** The role itself and all that aggregation reaches from it. Cycles are harmless. */
+function reachedFrom(cluster: Cluster, role: Role): Role[] {
+  const reached = new Set([role]);
+  for (const next of reached) for (const part of partsOf(cluster, next)) reached.add(part);
+  return [...reached];
+}
+
+const computedRules = once((_: Cluster) => new Map<Role, Rule[]>());
+const NO_RULES: Rule[] = [];
+
+/**
+ * The server authorizes by the stored rules, which its controller fills. A manifest has no uid and has not been
+ * through that controller, so wherever one takes part, the controller's result is computed.
+ */
+export function rulesOf(cluster: Cluster, role: Role): Rule[] {
+  if (!role.aggregationRule) return role.rules ?? NO_RULES;
+  return cached(computedRules(cluster), role, () => {
+    const reached = reachedFrom(cluster, role);
+    if (reached.every(({ metadata }) => metadata.uid)) return role.rules ?? NO_RULES;
+    // A stored role whose parts were not loaded still shows what they gave it.
+    const isSource = (part: Role) =>
+      !part.aggregationRule || (part.metadata.uid && !partsOf(cluster, part).some(({ metadata }) => metadata.uid));
+    return reached.filter(isSource).flatMap((part) => part.rules ?? []);
+  });
+}
+
+/** For each ClusterRole, those that take in its rules. */
+export const aggregatorsOf = (cluster: Cluster, part: Role): Role[] =>
+  aggregatingRoles(cluster).filter((role) => partsOf(cluster, role).includes(part));
+
+const aggregatingRoles = once((cluster: Cluster) => cluster.all('ClusterRole').filter((role) => role.aggregationRule));

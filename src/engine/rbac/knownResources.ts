@@ -1,0 +1,64 @@
+import type { ApiResource } from '../../model/snapshot';
+
+/** Stands in for discovery, which files lack. Each word is plural[:short…]; those after "|" are cluster-scoped. */
+const GROUPS: Record<string, string> = {
+  '': `bindings configmaps:cm endpoints:ep events:ev limitranges:limits persistentvolumeclaims:pvc pods:po podtemplates
+    replicationcontrollers:rc resourcequotas:quota secrets serviceaccounts:sa services:svc
+    | componentstatuses:cs namespaces:ns nodes:no persistentvolumes:pv users groups`,
+  apps: 'controllerrevisions daemonsets:ds deployments:deploy replicasets:rs statefulsets:sts',
+  batch: 'cronjobs:cj jobs',
+  autoscaling: 'horizontalpodautoscalers:hpa',
+  policy: 'poddisruptionbudgets:pdb',
+  'rbac.authorization.k8s.io': 'roles rolebindings | clusterroles clusterrolebindings',
+  'networking.k8s.io': 'ingresses:ing networkpolicies:netpol | ingressclasses ipaddresses:ip servicecidrs',
+  'storage.k8s.io':
+    'csistoragecapacities | csidrivers csinodes storageclasses:sc volumeattachments volumeattributesclasses:vac',
+  'admissionregistration.k8s.io': `| mutatingwebhookconfigurations validatingwebhookconfigurations
+    validatingadmissionpolicies validatingadmissionpolicybindings`,
+  'apiextensions.k8s.io': '| customresourcedefinitions:crd:crds',
+  'apiregistration.k8s.io': '| apiservices',
+  'authentication.k8s.io': '| selfsubjectreviews tokenreviews uids userextras',
+  'authorization.k8s.io':
+    'localsubjectaccessreviews | selfsubjectaccessreviews selfsubjectrulesreviews subjectaccessreviews',
+  'certificates.k8s.io': '| certificatesigningrequests:csr signers',
+  'coordination.k8s.io': 'leases',
+  'discovery.k8s.io': 'endpointslices',
+  'events.k8s.io': 'events',
+  'flowcontrol.apiserver.k8s.io': '| flowschemas prioritylevelconfigurations',
+  'node.k8s.io': '| runtimeclasses',
+  'resource.k8s.io': 'resourceclaims resourceclaimtemplates | deviceclasses resourceslices',
+  'scheduling.k8s.io': '| priorityclasses:pc',
+  'security.openshift.io': '| securitycontextconstraints:scc',
+  'apps.openshift.io': 'deploymentconfigs:dc',
+  'user.openshift.io': '| users groups identities',
+  'core.gardener.cloud': 'shoots backupentries | seeds projects backupbuckets cloudprofiles controllerinstallations',
+  'seedmanagement.gardener.cloud': 'managedseeds:ms managedseedsets:mss',
+};
+
+export const KNOWN_RESOURCES: ApiResource[] = Object.entries(GROUPS).flatMap(([group, words]) =>
+  words.split('|').flatMap((part, index) =>
+    (part.match(/\S+/g) ?? []).map((word) => {
+      const [plural = '', ...shortNames] = word.split(':');
+      return { group, plural, shortNames, namespaced: index === 0 };
+    }),
+  ),
+);
+
+/** Authorization asks about these, but no API serves them. */
+export const VIRTUAL_RESOURCES = ['users', 'groups', 'uids', 'userextras', 'signers'];
+
+export const COMMON_VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
+export const SPECIAL_VERBS = ['use', 'bind', 'escalate', 'impersonate', 'approve', 'sign'];
+export const COMMON_SUBRESOURCES = [
+  'exec',
+  'attach',
+  'log',
+  'portforward',
+  'proxy',
+  'token',
+  'status',
+  'scale',
+  'eviction',
+  'ephemeralcontainers',
+  'approval',
+];

@@ -1,0 +1,97 @@
+import { cached, once } from '../../model/collections';
+import { isLooser, type Level } from '../../model/level';
+import type { Kind } from '../../model/objects';
+import type { Gap } from '../../model/snapshot';
+import { account, userNameOf } from '../../model/subjects';
+import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+import { accountGroups } from '../rbac/identity';
+import { type SccGrant, sccGrantsOf } from './grants';
+import { type SccLevel, sccLevel } from './level';
+
+export const SCC_KINDS: Kind[] = [
+  'SecurityContextConstraints',
+  'ServiceAccount',
+  'ClusterRoleBinding',
+  'RoleBinding',
+  'ClusterRole',
+  'Role',
+];
+
+export interface SccVerdict {
+  level?: Level;
+  /** The first of the grants that reach the level. */
+  decidedBy?: SccGrant;
+  error?: string;
+}
+
+export interface NamespaceSccs {
+  /** Grants to accounts that exist in the namespace. */
+  grants: SccGrant[];
+  admission: SccVerdict;
+  syncer: SccVerdict;
+  gaps: Gap[];
+}
+
+export const accountSccGrants = (cluster: Cluster, namespace: string, name: string): SccGrant[] =>
+  sccGrantsOf(cluster, { user: userNameOf(account(namespace, name)), groups: accountGroups(namespace) }, namespace);
+
+export const uidRangeOf = (cluster: Cluster, namespace: string | undefined): string | undefined =>
+  namespace ? cluster.get('Namespace', namespace)?.metadata.annotations?.[UID_RANGE_ANNOTATION] : undefined;
+
+export const levelIn = (cluster: Cluster, { scc }: SccGrant, namespace: string | undefined): SccLevel =>
+  sccLevel(scc, uidRangeOf(cluster, namespace));
+
+/** A wildcard gives many SCCs at once; the one named after the level explains it best. */
+const isPlainer = ({ scc }: SccGrant, { level, decidedBy }: SccVerdict): boolean =>
+  level === 'privileged' && scc.metadata.name === level && decidedBy?.scc !== scc && sccLevel(scc).level === level;
+
+function verdictOf(grants: SccGrant[], uidRange: string | undefined): SccVerdict {
+  const verdict: SccVerdict = {};
+  let error: string | undefined;
+  for (const grant of grants) {
+    const converted = sccLevel(grant.scc, uidRange);
+    if (!converted.level) error ??= `SCC ${grant.scc.metadata.name} ${converted.error}`;
+    else if (!verdict.level || isLooser(converted.level, verdict.level) || isPlainer(grant, verdict))
+      Object.assign(verdict, { level: converted.level, decidedBy: grant });
+  }
+  // The syncer retries until it meets a privileged SCC before the one that it cannot convert.
+  return error && verdict.level !== 'privileged' ? { error } : verdict;
+}
+
+/** Unread roles matter only where a binding that applies here lacks its role. */
+function gapsIn(cluster: Cluster, namespace: string): Gap[] {
+  const lacksRole = (kind: Kind) =>
+    [...cluster.all('ClusterRoleBinding'), ...cluster.inNamespace('RoleBinding', namespace)].some(
+      ({ roleRef }) =>
+        roleRef.kind === kind && !cluster.get(kind, roleRef.name, kind === 'Role' ? namespace : undefined),
+    );
+  return cluster
+    .gaps(SCC_KINDS, namespace)
+    .filter(({ kind }) => (kind !== 'Role' && kind !== 'ClusterRole') || lacksRole(kind));
+}
+
+const known = once((_: Cluster) => new Map<string, NamespaceSccs>());
+
+export function namespaceSccs(cluster: Cluster, namespace: string): NamespaceSccs {
+  return cached(known(cluster), namespace, () => {
+    const users = cluster
+      .inNamespace('ServiceAccount', namespace)
+      .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));
+    const grants = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
+    if (users.length) grants.push(...sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace));
+    const gaps = gapsIn(cluster, namespace);
+    const uidRange = uidRangeOf(cluster, namespace);
+    // More grants can only loosen a level, so privileged stands whatever is unread. Manifests are taken as all there is.
+    const isSure = !gaps.length || cluster.isManifests;
+    const settle = (verdict: SccVerdict) => (isSure || verdict.level === 'privileged' ? verdict : {});
+    const admission = settle(verdictOf(grants, uidRange));
+    const seen = grants.filter(({ seenBySyncer }) => seenBySyncer);
+    return {
+      grants,
+      gaps,
+      admission,
+      syncer: seen.length === grants.length ? admission : settle(verdictOf(seen, uidRange)),
+    };
+  });
+}

@@ -1,0 +1,47 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError } from '../model/errors';
+import type { Requirement } from '../model/objects';
+import type { Review } from '../model/review';
+import { list, object, ShapeError, text, texts } from './slim/shape';
+
+const requirement = object<Requirement>({ key: text, operator: text, values: texts }, ['key', 'operator']);
+
+const review = object<{ spec: Review }>(
+  {
+    spec: object<Review>({
+      user: text,
+      groups: texts,
+      resourceAttributes: object({
+        verb: text,
+        group: text,
+        resource: text,
+        subresource: text,
+        name: text,
+        namespace: text,
+        labelSelector: object({ rawSelector: text, requirements: list(requirement) }),
+      }),
+      nonResourceAttributes: object({ verb: text, path: text }),
+    }),
+  },
+  ['spec'],
+);
+
+/** One SubjectAccessReview a line, each as it was written and as far as the authorizers read it. */
+export function readReviews(file: string, bytes: Uint8Array): { written: object; spec: Review }[] {
+  return legacyHookDecode(bytes)
+    .split('\n')
+    .flatMap((line, index) => {
+      if (!line.trim()) return [];
+      try {
+        const written = JSON.parse(line);
+        const spec = review(written)?.spec;
+        if (!spec?.resourceAttributes === !spec?.nonResourceAttributes)
+          throw new ShapeError('spec needs either resourceAttributes or nonResourceAttributes');
+        return [{ written, spec: spec as Review }];
+      } catch (error) {
+        throw new InputError(
+          `${file}, line ${index + 1}: ${error instanceof ShapeError ? error.describe() : 'it is not one JSON object'}.`,
+        );
+      }
+    });
+}
