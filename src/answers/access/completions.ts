@@ -1,0 +1,37 @@
+import { namespaceNames } from '../../engine/namespaces';
+import { allRoles } from '../../engine/rbac/assignments';
+import { COMMON_SUBRESOURCES, COMMON_VERBS, SPECIAL_VERBS } from '../../engine/rbac/knownResources';
+import { describeTarget } from '../../engine/rbac/match';
+import { apiResources, namedInRules } from '../../engine/rbac/resources';
+import { unique } from '../../model/collections';
+import type { Scene } from '../kit/scene';
+import { PRESETS } from './presets';
+
+const MOST = 1000;
+
+/** What to offer in the question's fields: from discovery, and from the rules themselves. */
+export function completions({ cluster }: Scene) {
+  const rules = allRoles(cluster).flatMap((role) => role.rules ?? []);
+  const named = [...namedInRules(cluster)].filter(([spelled]) => !spelled.includes('*'));
+  const served = apiResources(cluster);
+  const inRules = named.flatMap(([spelled, groups]) =>
+    groups.filter((group) => group !== '*').map((group) => describeTarget({ group, resource: spelled.split('/')[0] })),
+  );
+  const offer = (words: string[]) => unique(words).slice(0, MOST);
+  return {
+    presets: Object.entries(PRESETS).map(([id, { name }]) => ({ id, name })),
+    verbs: offer([...COMMON_VERBS, ...SPECIAL_VERBS, ...unique(rules.flatMap(({ verbs = [] }) => verbs))]),
+    resources: offer([
+      ...served.map(({ group, plural }) => describeTarget({ group, resource: plural })),
+      ...served.flatMap(({ shortNames = [] }) => shortNames),
+      ...inRules.sort(),
+      ...rules.flatMap(({ nonResourceURLs = [] }) => nonResourceURLs),
+    ]),
+    subresources: offer([
+      ...COMMON_SUBRESOURCES,
+      ...served.flatMap(({ subresources = [] }) => subresources),
+      ...named.flatMap(([spelled]) => spelled.split('/')[1] ?? []),
+    ]),
+    namespaces: offer(namespaceNames(cluster)),
+  };
+}

@@ -1,0 +1,164 @@
+import type { Cluster } from '../../engine/cluster';
+import { isOnSeeds } from '../../engine/decide';
+import { seedClients } from '../../engine/gardener/clients';
+import { seedVerdict } from '../../engine/gardener/seedAccess';
+import type { Ruling } from '../../engine/gardener/seedAuthorizer';
+import { seedNames } from '../../engine/gardener/seedGraph';
+import { type Assignment, allAssignments, applyingIn, type Grant } from '../../engine/rbac/assignments';
+import { rbacGaps } from '../../engine/rbac/authorize';
+import { describeRequest, describeRule, describeScope, describeTarget, type Request } from '../../engine/rbac/match';
+import { placed } from '../../engine/rbac/resources';
+import { type Holding, holdings, isLimited } from '../../engine/rbac/whoCan';
+import { allSccGrants } from '../../engine/scc/grants';
+import { groupBy, present, unique } from '../../model/collections';
+import type { Ref } from '../../model/ref';
+import { isAnonymous } from '../../model/subjects';
+import { listed } from '../../model/text';
+import type { Caption, Params } from '../../model/view';
+import { SCC_GROUP } from '../../model/wellKnown';
+import { UNSEEN_GROUPS } from '../kit/grants';
+import { captionOf, oneOf, type Scene } from '../kit/scene';
+import { gardenNotes } from '../seeds/notes';
+import { PRESETS } from './presets';
+import { requestOf } from './request';
+
+/** One way in which one subject holds what was asked about. */
+export interface Access {
+  subject: Ref;
+  /** None where something other than RBAC gives it; `other` says what. */
+  grant?: Grant;
+  other?: { by: string; why: string };
+  can(): string;
+  /** Set where it covers only part of what was asked. */
+  limit?: string;
+}
+
+const limitOf = ({ onlyIn, onlyNames }: Holding) =>
+  [onlyIn && `only in ${onlyIn}`, onlyNames && `only ${listed(onlyNames)}`].filter(present).join(', ');
+
+function describeAll(requests: Request[]): string {
+  const byVerbs = groupBy(groupBy(requests, describeTarget), ([, same]) =>
+    unique(same.map(({ verb }) => verb)).join(', '),
+  );
+  return [...byVerbs]
+    .map(
+      ([verbs, targets]) =>
+        `${verbs} ${listed(
+          targets.map(([target]) => target.replace(/\.[^/]+/, '')),
+          2,
+        )}`,
+    )
+    .join('; ');
+}
+
+function throughRbac(cluster: Cluster, requests: Request[]): Access[] {
+  const found = new Map<Assignment, Holding[]>();
+  for (const holding of requests.flatMap((request) => holdings(cluster, request))) {
+    const same = found.get(holding.assignment);
+    // A whole grant makes the limited ones of the same binding beside the point.
+    if (!same || (same[0] && isLimited(same[0]) && !isLimited(holding))) found.set(holding.assignment, [holding]);
+    else if (same[0] && isLimited(same[0]) === isLimited(holding)) same.push(holding);
+  }
+  return Array.from(found.values(), (same) => {
+    const grant = same[0] as Holding;
+    return {
+      subject: grant.assignment.subject,
+      grant,
+      can: () => describeAll(same.map(({ request }) => request)),
+      limit: isLimited(grant) ? limitOf(grant) : undefined,
+    };
+  });
+}
+
+function throughSeedAuthorizer(cluster: Cluster, request: Request): Access[] {
+  return seedClients(cluster).flatMap((subject) => {
+    const ruling = (name: string | undefined) => seedVerdict(cluster, subject, { ...request, name });
+    const access = ({ why }: Ruling, limit?: string, but = ''): Access[] => [
+      { subject, other: { by: 'Seed authorizer', why: why + but }, can: () => describeAll([request]), limit },
+    ];
+    const { authorizer, restriction } = ruling(request.name);
+    if (authorizer?.allowed)
+      return access(
+        authorizer,
+        undefined,
+        request.name && restriction?.allowed === false ? ` But SeedRestriction refuses it: ${restriction.why}` : '',
+      );
+    const some = request.name ? [] : seedNames(cluster).filter((name) => ruling(name).authorizer?.allowed);
+    return some.length
+      ? access({ allowed: true, why: 'It allows Seeds that reach the client’s own.' }, `only ${listed(some)}`)
+      : [];
+  });
+}
+
+const throughSccLists = (cluster: Cluster, { name }: Request): Access[] =>
+  allSccGrants(cluster)
+    .filter(({ scc, through }) => !through && (!name || scc.metadata.name === name))
+    .map(({ scc, subject }) => ({
+      subject,
+      other: {
+        by: `SCC ${scc.metadata.name}`,
+        why: 'The SCC’s own list names it. Admission honours that, though an access review says no.',
+      },
+      can: () => `use ${scc.metadata.name}`,
+      limit: 'at admission only',
+    }));
+
+const anonymousAccess = (cluster: Cluster): Access[] =>
+  allAssignments(cluster)
+    .filter(({ subject }) => isAnonymous(subject))
+    .flatMap((assignment) =>
+      assignment.rules.map((rule) => ({
+        subject: assignment.subject,
+        grant: { assignment, rule },
+        can: () => describeRule(rule),
+      })),
+    );
+
+/** Everyone who holds what a question asks about, wholly or in part. */
+export function holdersOf(scene: Scene, params: Params): { caption: Caption; accesses: Access[] } {
+  const { cluster } = scene;
+  const preset =
+    PRESETS[
+      oneOf(Object.keys(PRESETS), params.preset, 'ready-made question') ??
+        (params.verb || params.resource ? '' : 'secrets')
+    ];
+  if (preset && !preset.requests.length) {
+    return {
+      caption: captionOf(
+        scene,
+        'What is open to callers without credentials',
+        [],
+        cluster.gaps(['ClusterRoleBinding', 'RoleBinding', 'ClusterRole', 'Role']),
+      ),
+      accesses: anonymousAccess(cluster),
+    };
+  }
+  const asked = preset ? undefined : requestOf(cluster, params);
+  const requests = asked
+    ? [asked.request]
+    : (preset?.requests ?? []).map((request) =>
+        placed(cluster, { ...request, namespace: params.namespace || undefined }),
+      );
+  const namespace = requests.find((request) => request.namespace)?.namespace;
+  const onSeeds = asked && cluster.isGarden && isOnSeeds(asked.request);
+  const onSccs = asked?.request.group === SCC_GROUP && asked.request.verb === 'use';
+  const accesses = [
+    ...throughRbac(cluster, requests),
+    ...(onSeeds ? throughSeedAuthorizer(cluster, asked.request) : []),
+    ...(onSccs ? throughSccLists(cluster, asked.request) : []),
+  ];
+  const gaps = [
+    ...rbacGaps(cluster, applyingIn(allAssignments(cluster), namespace), namespace),
+    ...(namespace ? [] : cluster.gaps(['RoleBinding'])),
+  ];
+  const title = `Who can ${asked ? describeRequest(asked.request) : preset?.asks}${asked?.request.path ? '' : ` ${describeScope(namespace)}`}`;
+  return {
+    caption: captionOf(
+      scene,
+      title,
+      [...(asked?.notes ?? []), ...(onSeeds ? gardenNotes(cluster) : []), UNSEEN_GROUPS],
+      gaps,
+    ),
+    accesses,
+  };
+}

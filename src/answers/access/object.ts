@@ -1,0 +1,141 @@
+import type { Cluster } from '../../engine/cluster';
+import { castOf } from '../../engine/escalation/actors';
+import { pathsTo } from '../../engine/escalation/search';
+import { gardenIdentityOf, seedOfGardenlet } from '../../engine/gardener/clients';
+import { workloadsRunningAs } from '../../engine/psa/workloads';
+import { aggregatorsOf, partsOf, rulesOf } from '../../engine/rbac/aggregation';
+import { bindingsByRole, roleOf, roleRefOf, subjectIndex } from '../../engine/rbac/assignments';
+import { isBuiltIn } from '../../engine/rbac/builtIn';
+import { describeRule, describeScope } from '../../engine/rbac/match';
+import { sccGrantsOf } from '../../engine/scc/grants';
+import { present, unique } from '../../model/collections';
+import { RBAC_KINDS } from '../../model/kinds';
+import { type Binding, isBinding, isRole, type Role, type Rule } from '../../model/objects';
+import { describeRef, isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
+import { canonical, group, user } from '../../model/subjects';
+import { figure } from '../../model/text';
+import { type Cell, linkTo, namespaceLink, type Params, refCell, type Section } from '../../model/view';
+import { DEPRECATION_ANNOTATION } from '../../model/wellKnown';
+import { accountState, grantCell, subjectCell, UNSEEN_GROUPS } from '../kit/grants';
+import { captionOf, notInSnapshot, type Scene } from '../kit/scene';
+import { describePath } from './paths';
+import { type RuleSource, rightsMatrix } from './rightsMatrix';
+
+interface Profile {
+  sources: RuleSource[];
+  sections: (Section | false | undefined)[];
+  notes: (string | false | undefined)[];
+}
+
+const MOST_ITEMS = 25;
+
+function list<T>(title: string, items: T[], cell: (item: T) => Cell): Section | undefined {
+  const more = items.length > MOST_ITEMS ? [{ text: `and ${figure(items.length - MOST_ITEMS)} more` }] : [];
+  return items.length ? { title, items: [...items.slice(0, MOST_ITEMS).map(cell), ...more] } : undefined;
+}
+
+function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profile {
+  const key = refKey(subject);
+  if (
+    !castOf(cluster).actors.some((actor) => actor.subject.name === subject.name && refKey(actor.subject) === key) &&
+    !cluster.find(subject)
+  )
+    throw notInSnapshot(subject);
+  const identity = gardenIdentityOf(cluster, subject);
+  const own = subjectIndex(cluster).naming(subject);
+  const held = withImplied ? subjectIndex(cluster).held(identity) : own;
+  const path = pathsTo(cluster, 'admin').find(
+    (each) => each.subject.name === subject.name && refKey(each.subject) === key,
+  );
+  const sccs = unique(sccGrantsOf(cluster, identity, subject.namespace).map(({ scc }) => scc));
+  const state = accountState(cluster, subject);
+  return {
+    sources: held.map((assignment) => ({ ...assignment, cell: (rule: Rule) => grantCell({ assignment, rule }) })),
+    notes: [
+      state && `State: ${state}.`,
+      withImplied ? 'Rights through its groups are included.' : 'Rights through its groups are left out.',
+      seedOfGardenlet(subject) && 'The seed authorizer gives a gardenlet more; see Seeds.',
+      subject.kind !== 'ServiceAccount' && UNSEEN_GROUPS,
+    ],
+    sections: [
+      path && {
+        title: path.steps.length ? 'Can become cluster-admin' : 'Is cluster-admin',
+        verdict: { text: 'admin', tone: 'bad' },
+        items: describePath(cluster, path),
+      },
+      list('Bindings that name it', own, ({ binding, namespace }) =>
+        refCell(refOf(binding), `${binding.roleRef.name} ${describeScope(namespace)}`),
+      ),
+      list(
+        'Its groups',
+        identity.groups.filter((name) => name !== subject.name),
+        (name) => ({
+          text: name,
+          link: subjectIndex(cluster).naming(group(name)).length ? linkTo(group(name)) : undefined,
+        }),
+      ),
+      list('Members', (subject.kind === 'Group' && cluster.get('Group', subject.name)?.users) || [], (name) =>
+        refCell(user(name)),
+      ),
+      list('Workloads that run as it', workloadsRunningAs(cluster, subject), ({ ref }) => ({
+        text: ref.name,
+        sub: ref.kind,
+        link: { ...namespaceLink(ref.namespace ?? ''), params: { workload: refKey(ref) } },
+      })),
+      list('SCCs it may use', sccs, (scc) => refCell(refOf(scc))),
+    ],
+  };
+}
+
+function ruleSources(cluster: Cluster, role: Role | undefined, namespace?: string): RuleSource[] {
+  if (!role) return [];
+  const cell = (rule: Rule): Cell => {
+    const origin =
+      partsOf(cluster, role).find((part) =>
+        rulesOf(cluster, part).some((each) => describeRule(each) === describeRule(rule)),
+      ) ?? role;
+    return { text: describeRef(refOf(origin)), sub: describeRule(rule), link: linkTo(refOf(origin)) };
+  };
+  return [{ namespace, rules: rulesOf(cluster, role), cell }];
+}
+
+const ofRole = (cluster: Cluster, role: Role): Profile => ({
+  sources: ruleSources(cluster, role),
+  notes: [isBuiltIn(role) && 'Built in.', role.metadata.annotations?.[DEPRECATION_ANNOTATION] && 'Deprecated.'],
+  sections: [
+    list('Bound by', bindingsByRole(cluster).get(role) ?? [], (binding) => refCell(refOf(binding))) ?? {
+      title: 'Bound by',
+      text: 'No binding that was read.',
+    },
+    list('Made of', partsOf(cluster, role), (part) => refCell(refOf(part))),
+    list('Aggregated into', aggregatorsOf(cluster, role), (whole) => refCell(refOf(whole))),
+  ],
+});
+
+const ofBinding = (cluster: Cluster, binding: Binding): Profile => ({
+  sources: ruleSources(cluster, roleOf(cluster, binding), binding.metadata.namespace),
+  notes: [isBuiltIn(binding) && 'Built in.', !roleOf(cluster, binding) && 'Its role is not in this snapshot.'],
+  sections: [
+    { title: `Gives, ${describeScope(binding.metadata.namespace)}`, items: [refCell(roleRefOf(binding))] },
+    list('To', binding.subjects ?? [], (subject) => subjectCell(cluster, subject)) ?? { title: 'To', text: 'Nobody.' },
+  ],
+});
+
+/** The page of a subject, a role or a binding. */
+export function object(scene: Scene, params: Params) {
+  const { cluster } = scene;
+  const target = canonical(parseRefKey(params.ref ?? ''));
+  const stored = cluster.find(target);
+  const profile = isSubject(target)
+    ? ofSubject(cluster, target, params.groups !== 'off')
+    : stored && (isRole(stored) ? ofRole(cluster, stored) : isBinding(stored) && ofBinding(cluster, stored));
+  if (!profile) throw notInSnapshot(target);
+  const { table, grants } = rightsMatrix(cluster, profile.sources, !stored || !isRole(stored), params.cell);
+  return {
+    caption: captionOf(scene, describeRef(target), profile.notes, cluster.gaps(RBAC_KINDS)),
+    target,
+    isSubject: isSubject(target),
+    table,
+    sections: [grants, ...profile.sections].filter(present),
+  };
+}

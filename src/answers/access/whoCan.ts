@@ -1,0 +1,97 @@
+import type { Cluster } from '../../engine/cluster';
+import { roleRefOf } from '../../engine/rbac/assignments';
+import { isBuiltInSubject } from '../../engine/rbac/builtIn';
+import { describeRule, describeScope } from '../../engine/rbac/match';
+import { groupBy, sortBy, unique } from '../../model/collections';
+import { refKey, refOf } from '../../model/ref';
+import { count } from '../../model/text';
+import { type Card, type Params, refCell } from '../../model/view';
+import { type Chain, chainGraph, refCard, textCard } from '../kit/chainGraph';
+import { builtInFold, describeGrant, grantJson, subjectCard, subjectCell } from '../kit/grants';
+import type { Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { type Access, holdersOf } from './holders';
+
+const scopeOf = ({ grant, limit }: Access) => limit ?? describeScope(grant?.assignment.namespace);
+
+function chain(cluster: Cluster, access: Access): Chain {
+  const { subject, grant, other, limit } = access;
+  const middle: Card[] = grant
+    ? [
+        refCard(1, refOf(grant.assignment.binding)),
+        refCard(2, roleRefOf(grant.assignment.binding), { facts: [`Rule: ${describeRule(grant.rule)}`] }),
+      ]
+    : [textCard(2, 'Not RBAC', other?.by ?? '')];
+  const permission = textCard(3, scopeOf(access), access.can(), { tone: limit ? undefined : 'info' });
+  return {
+    cards: [subjectCard(cluster, 0, subject), ...middle, permission],
+    style: limit ? 'limited' : 'plain',
+    why: [grant ? describeGrant(grant) : (other?.why ?? '')],
+  };
+}
+
+const bySubject = (accesses: Access[]) =>
+  [...groupBy(accesses, ({ subject }) => refKey(subject)).values()].map((same) => ({
+    subject: same[0]?.subject,
+    grants: same.map(({ grant, other, limit }) => ({ ...(grant ? grantJson(grant) : other), limit })),
+  }));
+
+export function whoCan(scene: Scene, params: Params) {
+  const { cluster } = scene;
+  const { caption, accesses } = holdersOf(scene, params);
+  const whole = sortBy(
+    accesses.filter(({ limit }) => !limit),
+    ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
+  );
+  const limited = accesses.filter(({ limit }) => limit);
+  const subjects = unique(whole.map(({ subject }) => refKey(subject))).length;
+  const builtIn = builtInFold<Access>(cluster, ({ subject }) => subject);
+  const nobody = caption.gaps.length ? 'Nobody in what was read' : 'Nobody';
+  const summary = `${subjects ? count(subjects, 'subject') : nobody}${limited.length ? `, and ${count(limited.length, 'grant')} limited to some names or namespaces` : ''}.`;
+  const { graph } = chainGraph({
+    caption: { ...caption, notes: [summary, ...caption.notes] },
+    columns: ['Subject', 'Binding', 'Role', 'Permission'],
+    items: [...whole, ...limited],
+    chain: (access) => chain(cluster, access),
+    tail: (access) => (access.limit ? [] : chain(cluster, access).cards.slice(-1)),
+    noun: 'grant',
+    folds: [
+      ...(whole.length && limited.length > 3
+        ? [
+            {
+              id: 'limited',
+              holds: ({ limit }: Access) => Boolean(limit),
+              label: (items: Access[]) => count(items.length, 'limited grant'),
+            },
+          ]
+        : []),
+      builtIn,
+    ],
+    rows: 40,
+    open: params.open,
+  });
+  return {
+    caption: { ...caption, notes: [summary, ...caption.notes] },
+    graph,
+    table: new Table(
+      'Grants',
+      [...whole, ...limited],
+      [
+        { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+        { title: 'Can', cell: (access) => access.can() },
+        { title: 'Scope', cell: (access) => ({ text: scopeOf(access), tone: access.limit ? 'muted' : undefined }) },
+        {
+          title: 'Binding',
+          cell: ({ grant, other }) =>
+            grant ? refCell(refOf(grant.assignment.binding)) : { text: other?.by ?? '', sub: other?.why },
+        },
+        { title: 'Role', cell: ({ grant }) => (grant ? refCell(roleRefOf(grant.assignment.binding)) : '') },
+      ],
+      {
+        search: ({ subject, grant, limit }) =>
+          `${refKey(subject)} ${limit ?? ''} ${grant?.assignment.binding.metadata.name} ${grant?.assignment.binding.roleRef.name}`,
+      },
+    ),
+    json: () => ({ subjects: bySubject(whole), limited: bySubject(limited), gaps: caption.gaps }),
+  };
+}

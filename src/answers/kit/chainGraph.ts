@@ -1,0 +1,145 @@
+import { append, cached } from '../../model/collections';
+import { kindLabel, type Ref, refKey } from '../../model/ref';
+import { count } from '../../model/text';
+import type { Caption, Card, Cell, EdgeStyle, Graph, Route } from '../../model/view';
+import { type AnyTable, Table } from './table';
+
+export interface Chain {
+  cards: Card[];
+  style?: EdgeStyle;
+  why: string[];
+}
+
+export interface Fold<T> {
+  id: string;
+  holds(item: T): boolean;
+  label(items: T[]): string;
+}
+
+interface Spec<T> {
+  caption: Caption;
+  columns: string[];
+  /** Most important first: what does not fit is taken from the end. */
+  items: T[];
+  chain(item: T): Chain;
+  /** The cards that still show where a folded item leads. */
+  tail(item: T): Card[];
+  /** What one item is, such as "grant". */
+  noun: string;
+  folds?: Fold<T>[];
+  /** The ids of the open folds, joined by commas. */
+  open: string | undefined;
+  rows?: number;
+}
+
+export interface GraphAnswer {
+  graph: Graph;
+  table: AnyTable;
+}
+
+const MORE = 'more';
+const ROWS = { usual: 14, opened: 80 };
+/** After this many items that do not fit, the rest are not tried. */
+const PATIENCE = 200;
+
+export const refCard = (column: number, target: Ref, extra: Partial<Card> = {}): Card => ({
+  id: `${column}:${refKey(target)}`,
+  column,
+  kind: target.namespace ? `${kindLabel(target.kind)} · ${target.namespace}` : kindLabel(target.kind),
+  name: target.name,
+  ref: target,
+  ...extra,
+});
+
+export const textCard = (column: number, kind: string, name: string, extra: Partial<Card> = {}): Card => ({
+  id: `${column}:${kind}/${name}`,
+  column,
+  kind,
+  name,
+  ...extra,
+});
+
+const routeId = (cards: Card[]) => cards.map(({ id }) => id).join('>');
+
+/** Draws whole chains until a column is full, and folds the rest into counted cards: no drawn path is ever cut. */
+export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
+  const open = spec.open?.split(',') ?? [];
+  const most = open.length && spec.open ? ROWS.opened : (spec.rows ?? ROWS.usual);
+  const cards = new Map<string, Card>();
+  const routes = new Map<string, Route>();
+  const heights = spec.columns.map(() => 0);
+  const draw = (chain: Chain) => {
+    for (const card of chain.cards.filter(({ id }) => !cards.has(id))) {
+      cards.set(card.id, card);
+      heights[card.column] = (heights[card.column] ?? 0) + 1;
+    }
+    const id = routeId(chain.cards);
+    const route = cached(routes, id, () => ({
+      id,
+      cards: chain.cards.map((card) => card.id),
+      style: chain.style ?? 'plain',
+      why: [],
+    }));
+    for (const line of chain.why) if (!route.why.includes(line)) route.why.push(line);
+  };
+
+  const more: Fold<T> = { id: MORE, holds: () => true, label: (items) => count(items.length, `more ${spec.noun}`) };
+  const closed = (spec.folds ?? []).filter(({ id }) => !open.includes(id));
+  const folded = new Map<Fold<T>, T[]>();
+  for (const item of spec.items) {
+    const fold = closed.find((each) => each.holds(item));
+    const chain = fold || (folded.get(more)?.length ?? 0) > PATIENCE ? undefined : spec.chain(item);
+    const fits = chain?.cards.every(({ id, column }) => cards.has(id) || (heights[column] ?? 0) < most);
+    if (chain && fits) draw(chain);
+    else append(folded, fold ?? more, item);
+  }
+
+  const labels: string[] = [];
+  for (const fold of [more, ...closed]) {
+    const items = folded.get(fold);
+    if (!items) continue;
+    const name = fold.label(items);
+    const isStuck = fold === more && most === ROWS.opened;
+    const head: Card = {
+      id: `fold:${fold.id}`,
+      column: 0,
+      kind: isStuck ? 'In the table below' : 'Folded · select to open',
+      name,
+      fold: isStuck ? undefined : fold.id,
+    };
+    labels.push(name);
+    for (const item of items) {
+      const tail = spec.tail(item).filter(({ id, column }) => cards.has(id) || (heights[column] ?? 0) < most + 8);
+      if (!routes.has(routeId([head, ...tail]))) draw({ cards: [head, ...tail], style: 'folded', why: [] });
+    }
+  }
+
+  const notes = labels.length ? [...spec.caption.notes, `Folded: ${labels.join('; ')}.`] : spec.caption.notes;
+  const graph = {
+    caption: { ...spec.caption, notes },
+    columns: spec.columns,
+    cards: [...cards.values()],
+    routes: [...routes.values()],
+    opened: open.filter(Boolean),
+  };
+  return { graph, table: chainTable(spec) };
+}
+
+function chainTable<T>({ caption, columns, items, chain }: Spec<T>): AnyTable {
+  let last: [T, Chain] | undefined;
+  const chainOf = (item: T) => {
+    if (!last || last[0] !== item) last = [item, chain(item)];
+    return last[1];
+  };
+  const cell = (item: T, column: number): Cell => {
+    const { cards } = chainOf(item);
+    const card = cards.find((each) => each.column === column);
+    return card
+      ? { text: card.name, sub: card.kind, select: card === cards[0] ? routeId(cards) : card.id }
+      : { text: '' };
+  };
+  return new Table(caption.title, items, [
+    ...columns.map((title, column) => ({ title, cell: (item: T) => cell(item, column) })),
+    { title: 'Why', cell: (item) => chainOf(item).why.join(' ') },
+  ]);
+}

@@ -1,0 +1,71 @@
+import type { NamespaceAdvice, Status } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import { latestMinor, type Policy } from '../../engine/psa/policy';
+import { SCC_KINDS } from '../../engine/scc/namespaceSccs';
+import { syncMode } from '../../engine/scc/syncer';
+import { present } from '../../model/collections';
+import { WORKLOAD_KINDS } from '../../model/kinds';
+import { PSA_PREFIX } from '../../model/level';
+import type { Labels } from '../../model/pod';
+import type { Gap } from '../../model/snapshot';
+import { type Cell, levelCell, type Tone } from '../../model/view';
+import { describeSetting } from '../kit/scene';
+
+export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
+  breaks: { text: 'Label breaks pods', tone: 'bad' },
+  change: { text: 'Change label', tone: 'info' },
+  review: { text: 'Uncertain', tone: 'warn' },
+  syncer: { text: 'Syncer will set it', tone: 'muted' },
+  unknown: { text: 'Unknown', tone: 'unknown' },
+  ok: { text: 'Up to date', tone: 'good' },
+  system: { text: 'System', tone: 'muted' },
+};
+
+export function labelsCell(cluster: Cluster, name: string, { enforce, warn, audit, problems }: Policy): Cell {
+  if (!cluster.get('Namespace', name)) return { text: 'unknown', tone: 'unknown', sub: 'Namespace not read' };
+  const others = [
+    enforce.pinned !== undefined && `at v1.${enforce.pinned}`,
+    warn.level && warn.level !== enforce.level && `warn ${warn.level}`,
+    audit.level && audit.level !== enforce.level && `audit ${audit.level}`,
+    problems.length && 'invalid value',
+  ];
+  const sub = others.filter(present).join(', ') || undefined;
+  return enforce.level ? levelCell(enforce.level, sub) : { text: 'none', sub };
+}
+
+export const explain = ({ reason, doubt, isBlindSpot, syncer }: NamespaceAdvice): string =>
+  [
+    reason,
+    doubt && `Uncertain: ${doubt}.`,
+    isBlindSpot && `The syncer sees only ${syncer?.level}, which rejects pods that its accounts may run.`,
+  ]
+    .filter(present)
+    .join(' ');
+
+export function describeVersion(cluster: Cluster): string {
+  const { pssVersion } = cluster.assumptions;
+  if (pssVersion && pssVersion !== 'latest') return `Pod Security Standards ${pssVersion} (your choice).`;
+  return `Pod Security Standards v1.${latestMinor(cluster)}${cluster.minor ? '' : ' (server version unknown)'} unless pinned.`;
+}
+
+export const podSecurityNotes = (cluster: Cluster): string[] => [
+  `${describeVersion(cluster)} Server-wide defaults and exemptions are not in a snapshot.`,
+  ...(cluster.hasSccs ? [describeSetting('Label syncer', syncMode(cluster).value, syncMode(cluster))] : []),
+];
+
+export const podSecurityGaps = (cluster: Cluster, namespace?: string): Gap[] =>
+  cluster.gaps(['Namespace', ...(cluster.hasSccs ? SCC_KINDS : []), ...WORKLOAD_KINDS], namespace);
+
+/** Labels before and after, as the lines of a diff. */
+export function labelDiff(before: Labels, after: Labels): string {
+  const keys = Object.keys({ ...before, ...after }).sort();
+  const line = (sign: string, key: string, value?: string) =>
+    value === undefined ? [] : [`${sign} ${key.slice(PSA_PREFIX.length)}: ${value}`];
+  return keys
+    .flatMap((key) =>
+      before[key] === after[key]
+        ? line(' ', key, before[key])
+        : [...line('-', key, before[key]), ...line('+', key, after[key])],
+    )
+    .join('\n');
+}

@@ -1,0 +1,109 @@
+import { labelPlan } from '../../engine/advice/labelPlan';
+import { adviceFor, describeSccGrant, type NamespaceAdvice } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import { rbacGaps } from '../../engine/rbac/authorize';
+import { isBuiltInSubject } from '../../engine/rbac/builtIn';
+import { holdings, isLimited } from '../../engine/rbac/whoCan';
+import { levelIn } from '../../engine/scc/namespaceSccs';
+import { present, sortBy, uniqueBy } from '../../model/collections';
+import { isLooser } from '../../model/level';
+import { describeRef, refKey, refOf } from '../../model/ref';
+import { type Cell, levelCell, linkTo, type Params, refCell, type Section } from '../../model/view';
+import { subjectCell, UNSEEN_GROUPS } from '../kit/grants';
+import { captionOf, requireNamespace, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { explain, labelDiff, labelsCell, podSecurityGaps, podSecurityNotes, STATUS_WORDS } from './cells';
+
+function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
+  const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
+  if (!plan)
+    return Object.keys(advice.labels).length
+      ? { title: 'Labels now', code: labelDiff(advice.labels, advice.labels) }
+      : undefined;
+  const text = [plan.held && 'enforce is held back until you have seen the warnings.', ...plan.notes]
+    .filter(present)
+    .join(' ');
+  return {
+    title: 'Suggested label change',
+    text,
+    code: labelDiff(advice.labels, { ...advice.labels, ...plan.first, ...plan.second }),
+  };
+}
+
+function syncerSection({ syncer, labels }: NamespaceAdvice): Section | undefined {
+  if (!syncer) return undefined;
+  const diff = labelDiff(labels, syncer.labels);
+  const isPending = /^[+-]/m.test(diff);
+  const text = {
+    manages: `It manages this namespace (${syncer.why}) and gives it ${syncer.level}. ${isPending ? 'It will make this change itself:' : 'It has nothing to change.'}`,
+    skips: `It leaves this namespace alone: ${syncer.why}.`,
+    unknown: `What it does here is unknown: ${syncer.why}.`,
+  }[syncer.state];
+  return { title: 'Label syncer', text, code: isPending ? diff : undefined };
+}
+
+function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {
+  const needed = workloads.judged.length ? workloads.level : undefined;
+  const surplus = needed
+    ? (sccs?.grants.filter((grant) => isLooser(levelIn(cluster, grant, name).level ?? 'restricted', needed)) ?? [])
+    : [];
+  if (!surplus.length) return undefined;
+  const items = uniqueBy(
+    surplus,
+    (grant) =>
+      `${refKey(grant.subject)} ${grant.through ? refKey(refOf(grant.through.assignment.binding)) : grant.scc.metadata.name}`,
+  ).map(
+    (grant): Cell => ({
+      text: describeSccGrant(grant),
+      sub: `for ${describeRef(grant.subject)}`,
+      link: linkTo(refOf(grant.through?.assignment.binding ?? grant.scc)),
+    }),
+  );
+  return { title: `Grants to remove to reach ${needed}`, text: `The workloads need only ${needed}.`, items };
+}
+
+export function namespace(scene: Scene, { name = '' }: Params) {
+  const { cluster } = scene;
+  requireNamespace(cluster, name);
+  const advice = adviceFor(cluster, name);
+  const relabellers = uniqueBy(
+    ['patch', 'update']
+      .flatMap((verb) => holdings(cluster, { verb, resource: 'namespaces', name, namespace: name }))
+      .filter((each) => !isLimited(each)),
+    ({ assignment }) => assignment,
+  ).map(({ assignment }) => assignment);
+  const invalid = advice.policy.problems.length
+    ? { title: 'Invalid labels', items: advice.policy.problems.map((text) => ({ text })) }
+    : undefined;
+  return {
+    caption: captionOf(scene, `Namespace ${name}`, podSecurityNotes(cluster), podSecurityGaps(cluster, name)),
+    status: STATUS_WORDS[advice.status],
+    reason: explain(advice),
+    hasSccs: cluster.hasSccs,
+    hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status),
+    levels: [
+      { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
+      { title: 'Workloads need', cell: levelCell(advice.workloads.level) },
+      ...(advice.sccs ? [{ title: 'SCCs allow', cell: levelCell(advice.sccs.admission.level) }] : []),
+      { title: 'Suggested', cell: levelCell(advice.suggested) },
+    ],
+    sections: [changeSection(cluster, advice), invalid, syncerSection(advice), surplusSection(cluster, advice)].filter(
+      present,
+    ),
+    relabelCaption: captionOf(
+      scene,
+      `Who can loosen the labels of ${name}`,
+      [UNSEEN_GROUPS],
+      rbacGaps(cluster, [], name),
+    ),
+    relabellers: new Table(
+      'Who can loosen the labels',
+      sortBy(relabellers, ({ subject, namespace: scope }) => (isBuiltInSubject(cluster, subject) ? 2 : scope ? 0 : 1)),
+      [
+        { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+        { title: 'Through', cell: ({ binding }) => refCell(refOf(binding)) },
+        { title: 'Role', cell: ({ binding }) => binding.roleRef.name },
+      ],
+    ),
+  };
+}

@@ -1,0 +1,50 @@
+import { labelPlan } from '../../engine/advice/labelPlan';
+import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
+import { present } from '../../model/collections';
+import { count } from '../../model/text';
+import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
+import { captionOf, oneOf, requireNamespace, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { labelsCell, podSecurityGaps, podSecurityNotes } from './cells';
+import { PLAN_FORMATS, type PlanFormat } from './planTexts';
+
+/** The roll-out for the named namespaces, or for all whose labels someone should change. */
+export function plan(scene: Scene, params: Params) {
+  const { cluster } = scene;
+  const names = params.names?.split('/').filter(present) ?? [];
+  for (const name of names) requireNamespace(cluster, name);
+  const advised = names.length
+    ? names.map((name) => adviceFor(cluster, name))
+    : allAdvice(cluster).filter(({ status }) => ['breaks', 'change', 'review'].includes(status));
+  const rows = advised.map((advice) => ({ advice, plan: labelPlan(cluster, advice) }));
+  const plans = rows.flatMap((row) => row.plan ?? []);
+  const caption = captionOf(
+    scene,
+    `Pod Security roll-out for ${count(plans.length, 'namespace')}`,
+    podSecurityNotes(cluster),
+    podSecurityGaps(cluster),
+  );
+  const enforceCell = ({ plan: each }: (typeof rows)[number]): Cell =>
+    each?.held ? { text: 'held back', tone: 'warn', sub: each.held } : levelCell(each?.level);
+  const table = new Table('Roll-out', rows, [
+    { title: 'Namespace', cell: ({ advice: { name } }) => ({ text: name, link: namespaceLink(name) }) },
+    { title: 'Enforced now', cell: ({ advice }) => labelsCell(cluster, advice.name, advice.policy) },
+    {
+      title: '1. Warn and audit',
+      cell: (row) => levelCell(row.plan?.level, row.plan && `pinned to v1.${row.advice.minor}`),
+    },
+    { title: '2. Enforce', cell: enforceCell },
+    { title: 'Why', cell: (row) => [row.advice.reason, ...(row.plan?.notes ?? [])].join(' ') },
+  ]);
+  const ids = Object.keys(PLAN_FORMATS) as PlanFormat[];
+  const format = oneOf(ids, params.format, 'format') ?? 'commands';
+  return {
+    caption,
+    table,
+    formats: ids.map((id) => ({ id, name: PLAN_FORMATS[id].name })),
+    format,
+    file: PLAN_FORMATS[format].file,
+    text: PLAN_FORMATS[format].write({ plans, caption, table: () => table.page({ all: true }) }),
+    json: () => ({ plans }),
+  };
+}

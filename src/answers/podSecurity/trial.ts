@@ -1,0 +1,112 @@
+import { dump } from 'js-yaml';
+import { adviceFor } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import { describeFound } from '../../engine/psa/evaluate';
+import { failing, type Judged, judge, workloadViolations } from '../../engine/psa/judge';
+import { remedyFor } from '../../engine/psa/patch';
+import { parseVersion } from '../../engine/psa/policy';
+import { describeWorkload } from '../../engine/psa/workloads';
+import { kubectl, objectWords } from '../../formats/shell';
+import { sortBy } from '../../model/collections';
+import { WORKLOAD_KINDS } from '../../model/kinds';
+import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
+import { parseRefKey, refKey } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import { type Cell, levelCell, type Params, type Section } from '../../model/view';
+import { captionOf, notInSnapshot, oneOf, requireNamespace, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { describeState, reasonsAt } from './workloads';
+
+function laterVerdict(cluster: Cluster, { workload, level }: Judged, minor: number): string {
+  for (let later = minor + 1; later <= NEWEST_MINOR; later++) {
+    const then = judge(cluster, workload, later).level;
+    if (then !== level) return `${isLooser(then, level) ? 'needs' : 'passes'} ${then} from v1.${later}`;
+  }
+  return 'the same';
+}
+
+function explainWorkload(cluster: Cluster, judged: Judged, level: Level, minor: number): Section[] {
+  const { workload } = judged;
+  const violations = workloadViolations(cluster, workload, level, minor);
+  const title = describeWorkload(workload);
+  if (!violations.length)
+    return [{ title, verdict: { text: 'passes', tone: 'good' }, text: `It meets ${level} at v1.${minor}.` }];
+  const items = violations.map(
+    ({ site, field, found, allowed, check, pod }): Cell => ({
+      text: `${site?.container ? `Container ${site.container.name}` : 'Pod'}: ${field} is ${describeFound(found)}`,
+      sub: `Passes with: ${allowed}. Check: ${check.reason}${pod ? `, in pod ${pod}` : ''}.`,
+    }),
+  );
+  const head: Section = { title, verdict: { text: `fails ${level}`, tone: 'bad' }, items };
+  const remedy = remedyFor(workload, violations);
+  if ('obstacles' in remedy) {
+    const text = `No securityContext patch can make it pass, because of: ${listed(remedy.obstacles, 9)}. Redesign it, or move it to a namespace of its own.`;
+    return [{ title: 'No patch exists', text }, head];
+  }
+  const { kind, name, namespace } = workload.ref;
+  const caution = 'It passes admission; whether the program still works without these rights is for you to test.';
+  const command: Section = remedy.needsRecreating
+    ? {
+        title: 'Applying it',
+        text: `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`,
+      }
+    : {
+        title: 'Command',
+        code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
+      };
+  return [head, { title: 'Patch that passes', text: caution, code: dump(remedy.patch) }, command];
+}
+
+/** What a level and version would do to one namespace's workloads. */
+export function trial(scene: Scene, params: Params) {
+  const { cluster } = scene;
+  const name = params.name ?? '';
+  requireNamespace(cluster, name);
+  const advice = adviceFor(cluster, name);
+  const minor = parseVersion(params.version) ?? advice.minor;
+  const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
+  const level =
+    oneOf(LEVELS, params.level, 'level') ??
+    (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
+  const all = advice.workloads.judged.map(({ workload }) => judge(cluster, workload, minor));
+  const rejected = failing(all, level);
+  const selected = params.workload ? all.find(({ workload }) => refKey(workload.ref) === params.workload) : rejected[0];
+  if (params.workload && !selected) throw notInSnapshot(parseRefKey(params.workload));
+  const outcome = (each: Judged): Cell =>
+    isLooser(each.level, level)
+      ? {
+          text: each.uncertain ? 'may fail' : 'fails',
+          tone: each.workload.finished ? 'muted' : each.uncertain ? 'warn' : 'bad',
+          sub: reasonsAt(cluster, each, level, minor).join('; '),
+        }
+      : { text: 'passes', tone: 'good' };
+  const amount = count(all.length, 'workload');
+  const title =
+    !advice.workloads.level && !all.length
+      ? `The workloads of ${name} were not read`
+      : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} in ${name}`;
+  return {
+    caption: captionOf(scene, title, [], cluster.gaps(WORKLOAD_KINDS, name)),
+    level,
+    version: `v1.${minor}`,
+    selected: selected && refKey(selected.workload.ref),
+    sections: selected ? explainWorkload(cluster, selected, level, minor) : [],
+    table: new Table(
+      'Workloads',
+      sortBy(all, (each) => (rejected.includes(each) ? 0 : 1)),
+      [
+        {
+          title: 'Workload',
+          cell: (each) => ({
+            text: each.workload.ref.name,
+            sub: `${each.workload.ref.kind} · ${describeState(each)}`,
+            select: refKey(each.workload.ref),
+          }),
+        },
+        { title: 'Needs', cell: (each) => levelCell(each.level), sort: (each) => LEVELS.indexOf(each.level) },
+        { title: `At ${level}`, cell: outcome },
+        { title: 'At newer versions', cell: (each) => laterVerdict(cluster, each, minor) },
+      ],
+    ),
+  };
+}

@@ -1,0 +1,81 @@
+import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import { describeFound } from '../../engine/psa/evaluate';
+import { type Judged, workloadViolations } from '../../engine/psa/judge';
+import { unique } from '../../model/collections';
+import { WORKLOAD_KINDS } from '../../model/kinds';
+import { LEVELS, type Level } from '../../model/level';
+import { count } from '../../model/text';
+import { levelCell, type Params } from '../../model/view';
+import { captionOf, requireNamespace, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { podSecurityNotes } from './cells';
+
+export const describeState = ({ workload: { finished, pods }, uncertain }: Judged): string =>
+  finished
+    ? 'finished, so not counted'
+    : pods.length
+      ? count(pods.length, 'pod')
+      : uncertain
+        ? 'no pod, so uncertain'
+        : 'no pods';
+
+export const reasonsAt = (cluster: Cluster, { workload }: Judged, level: Level, minor: number): string[] =>
+  unique(workloadViolations(cluster, workload, level, minor).map(({ check }) => check.reason));
+
+export function workloads(scene: Scene, { namespace }: Params) {
+  const { cluster } = scene;
+  if (namespace) requireNamespace(cluster, namespace);
+  const advised = namespace ? [adviceFor(cluster, namespace)] : allAdvice(cluster);
+  const all = advised.flatMap(({ workloads: { judged }, minor }) => judged.map((each) => ({ ...each, minor })));
+  const caption = captionOf(
+    scene,
+    'The strictest Pod Security level that admits each workload',
+    podSecurityNotes(cluster),
+    cluster.gaps(WORKLOAD_KINDS, namespace),
+  );
+  const violations = ({ workload, level, minor }: (typeof all)[number]) =>
+    (level === 'restricted' ? [] : (['baseline', 'restricted'] as const)).flatMap((tried) =>
+      workloadViolations(cluster, workload, tried, minor)
+        .filter(({ check }) => check.level === tried)
+        .map(({ check, path, site, found, allowed, pod }) => ({
+          level: tried,
+          check: check.id,
+          reason: check.reason,
+          field: path,
+          container: site?.container?.name,
+          value: describeFound(found),
+          allowed,
+          pod,
+        })),
+    );
+  return {
+    caption,
+    table: new Table<(typeof all)[number]>('Workloads', all, [
+      { title: 'Namespace', cell: ({ workload }) => workload.ref.namespace ?? '' },
+      { title: 'Workload', cell: ({ workload: { ref } }) => `${ref.kind}/${ref.name}` },
+      { title: 'Pods', cell: describeState },
+      { title: 'Level', cell: ({ level }) => levelCell(level) },
+      {
+        title: 'Blocks the next level',
+        cell: (each) =>
+          reasonsAt(cluster, each, LEVELS[LEVELS.indexOf(each.level) - 1] ?? 'privileged', each.minor).join('; '),
+      },
+    ]),
+    json: () => ({
+      workloads: all.map((each) => {
+        const { workload, level, uncertain, minor } = each;
+        return {
+          ...workload.ref,
+          level,
+          version: `v1.${minor}`,
+          pods: workload.pods.length,
+          finished: workload.finished,
+          uncertain,
+          violations: violations(each),
+        };
+      }),
+      gaps: caption.gaps,
+    }),
+  };
+}

@@ -1,0 +1,206 @@
+import { effectsOf } from '../../engine/changes/effects';
+import { leftoversOf } from '../../engine/changes/leftovers';
+import {
+  bindingsOf,
+  roleChanges,
+  type Sourced,
+  type SubjectChange,
+  subjectChanges,
+} from '../../engine/changes/permissionDiff';
+import { describeWorkload, workloadsRunningAs } from '../../engine/psa/workloads';
+import { roleRefOf } from '../../engine/rbac/assignments';
+import { markdownCaption, markdownCode, markdownRows } from '../../formats/tables';
+import { groupBy, once, present } from '../../model/collections';
+import { InputError } from '../../model/errors';
+import { RBAC_KINDS } from '../../model/kinds';
+import { describeRef, type Ref, refOf } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import { type Cell, type Params, refCell } from '../../model/view';
+import { chainGraph, refCard, textCard } from '../kit/chainGraph';
+import { describeAssignment, subjectCard } from '../kit/grants';
+import { captionOf, describeSource, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { permissionJson, permissionLines, permissionsCell } from './permissionText';
+import { whatIfCommands } from './whatIfCommands';
+
+const permissionsIn = (sourced: Sourced[]) => sourced.map(({ permission }) => permission);
+const hasChanged = ({ gained, lost }: SubjectChange) => gained.length + lost.length > 0;
+
+const compare = once((scene: Scene) => {
+  const { cluster, baseline, whatIf } = scene;
+  const before = whatIf?.original ?? baseline;
+  if (!before) throw new InputError('There is nothing to compare with: open a baseline, or try a what-if.');
+  const { roles, renamed } = roleChanges(before, cluster);
+  const touched = subjectChanges(before, cluster).filter(
+    (change) => hasChanged(change) || (whatIf && change.kept.length),
+  );
+  const subjects = touched.filter(hasChanged);
+  const title =
+    roles.length + subjects.length
+      ? `Permissions change for ${count(subjects.length, 'subject')} and ${count(roles.length, 'role')}`
+      : 'No permission changes';
+  const notes = [
+    !whatIf && `Compared with the baseline ${describeSource(before.snapshot.source)}.`,
+    renamed.length > 0 &&
+      `Renamed, with the same permissions: ${listed(renamed.map(([from, to]) => `${describeRef(from)} to ${to.name}`))}.`,
+  ];
+  return {
+    before,
+    roles,
+    renamed,
+    touched,
+    subjects,
+    caption: captionOf(scene, title, notes, [...before.gaps(RBAC_KINDS), ...cluster.gaps(RBAC_KINDS)]),
+  };
+});
+
+export function changes(scene: Scene) {
+  const { cluster, whatIf } = scene;
+  const { before, roles, renamed, touched, subjects, caption } = compare(scene);
+  const effects = effectsOf(before, cluster);
+  const leftovers = whatIf ? [] : leftoversOf(before, cluster, roles);
+  const commands = whatIf && whatIfCommands(whatIf);
+  // What is gone has no page to link to.
+  const cellOf = (target: Ref): Cell => ({ ...refCell(target), ...(!cluster.find(target) && { link: undefined }) });
+  const keptCell = ({ kept }: SubjectChange): Cell => {
+    const cell = permissionsCell(permissionsIn(kept), true, '');
+    return kept.length
+      ? {
+          ...cell,
+          sub: `Through ${listed(bindingsOf(kept).map((binding) => describeRef(refOf(binding))))}: ${cell.sub}`,
+        }
+      : cell;
+  };
+  const tables = {
+    effects: new Table('Effects on other answers', effects, [
+      { title: 'What', cell: ({ about }) => about },
+      { title: 'For', cell: ({ object }) => cellOf(object) },
+      { title: 'Before', cell: (effect) => effect.before },
+      { title: 'After', cell: (effect) => effect.after },
+    ]),
+    subjects: new Table('Subjects', touched, [
+      { title: 'Subject', cell: ({ subject }) => cellOf(subject) },
+      {
+        title: 'Gains',
+        cell: ({ gained }) => permissionsCell(permissionsIn(gained), true, '+'),
+        sort: ({ gained }) => gained.length,
+      },
+      {
+        title: 'Loses',
+        cell: ({ lost }) => permissionsCell(permissionsIn(lost), true, '−'),
+        sort: ({ lost }) => lost.length,
+      },
+      ...(whatIf ? [{ title: 'Keeps', cell: keptCell }] : []),
+      {
+        title: 'Workloads that run as it',
+        cell: ({ subject }) => listed(workloadsRunningAs(cluster, subject).map(describeWorkload)),
+      },
+    ]),
+    roles: new Table('Roles', roles, [
+      { title: 'Role', cell: ({ role }) => cellOf(role) },
+      { title: 'State', cell: ({ state }) => state },
+      {
+        title: 'Gains',
+        cell: ({ gained }) => permissionsCell(gained, false, '+'),
+        sort: ({ gained }) => gained.length,
+      },
+      { title: 'Loses', cell: ({ lost }) => permissionsCell(lost, false, '−'), sort: ({ lost }) => lost.length },
+    ]),
+    leftovers: new Table('Upgrade leftovers', leftovers, [
+      { title: 'Default role', cell: ({ role }) => cellOf(role) },
+      { title: 'Only in', cell: ({ side }) => (side === 'baseline' ? 'the baseline' : 'this cluster') },
+      {
+        title: 'Left over',
+        cell: ({ permissions, isWholeRole }) =>
+          isWholeRole ? 'the whole role' : permissionLines(permissions, false).join('; '),
+      },
+    ]),
+  };
+  const sourcedJson = ({ permission, assignment }: Sourced) => ({
+    ...permissionJson(permission),
+    binding: refOf(assignment.binding),
+  });
+  return {
+    caption,
+    ...tables,
+    commands,
+    markdown: () =>
+      [
+        markdownCaption(caption),
+        ...Object.values(tables).map(
+          (table) => table.size && `### ${table.title}\n\n${markdownRows(table.page({ all: true }))}`,
+        ),
+        commands && `### Commands\n\n${markdownCode(commands, 'sh')}`,
+      ]
+        .filter(present)
+        .join('\n\n')
+        .concat('\n'),
+    json: () => ({
+      roles: roles.map(({ role, state, gained, lost }) => ({
+        role,
+        state,
+        gained: gained.map(permissionJson),
+        lost: lost.map(permissionJson),
+      })),
+      subjects: subjects.map(({ subject, gained, lost, kept }) => ({
+        subject,
+        gained: gained.map(sourcedJson),
+        lost: lost.map(sourcedJson),
+        kept: kept.map(sourcedJson),
+      })),
+      renamed: renamed.map(([from, to]) => ({ from, to })),
+      effects,
+      leftovers: leftovers.map(({ permissions, ...leftover }) => ({
+        ...leftover,
+        permissions: permissions.map(permissionJson),
+      })),
+      gaps: caption.gaps,
+    }),
+  };
+}
+
+export const changesMarkdown = (scene: Scene) => ({ text: changes(scene).markdown() });
+
+export function changesGraph(scene: Scene, { open }: Params) {
+  const { subjects, caption } = compare(scene);
+  const items = subjects.flatMap((change) =>
+    (['gained', 'lost'] as const).flatMap((way) =>
+      [...groupBy(change[way], ({ assignment }) => assignment)].map(([assignment, same]) => ({
+        subject: change.subject,
+        way,
+        assignment,
+        permissions: permissionsIn(same),
+      })),
+    ),
+  );
+  return chainGraph({
+    caption,
+    columns: ['Subject', 'Binding', 'Role', 'Change'],
+    items,
+    chain({ subject, way, assignment, permissions }) {
+      const role = refCard(2, roleRefOf(assignment.binding));
+      const lines = permissionLines(permissions, true);
+      const name =
+        lines.length === 1 && (lines[0]?.length ?? 0) < 70
+          ? (lines[0] as string)
+          : count(permissions.length, 'permission');
+      const change = textCard(3, way === 'gained' ? '+ Gained' : '− Lost', name, {
+        tone: way === 'gained' ? 'warn' : 'info',
+        facts: lines,
+      });
+      return {
+        cards: [
+          subjectCard(scene.cluster, 0, subject),
+          refCard(1, refOf(assignment.binding)),
+          role,
+          { ...change, id: `${change.id}/${role.id}/${assignment.namespace}` },
+        ],
+        style: way === 'gained' ? 'added' : 'removed',
+        why: [`${way === 'gained' ? 'Now' : 'Before'}: ${describeAssignment(assignment)}.`],
+      };
+    },
+    tail: () => [],
+    noun: 'change',
+    open,
+  });
+}

@@ -1,0 +1,95 @@
+import type { Cluster } from '../../engine/cluster';
+import { type Finding, findingsOf } from '../../engine/findings/findings';
+import { groupBy, once, unique } from '../../model/collections';
+import { RBAC_KINDS } from '../../model/kinds';
+import { kindLabel } from '../../model/ref';
+import { SEVERITIES, type Severity } from '../../model/severity';
+import { count, figure, listed } from '../../model/text';
+import { type Cell, type Params, refCell, type Tone } from '../../model/view';
+import { captionOf, describeSource, type Scene } from '../kit/scene';
+import { type Column, Table } from '../kit/table';
+import { toSarif } from './sarif';
+
+const TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'warn', low: 'info', info: 'muted' };
+const severityCell = (severity: Severity): Cell => ({ text: severity, tone: TONES[severity] });
+
+const baselineOf = ({ baseline, whatIf }: Scene): Cluster | undefined => baseline ?? whatIf?.original;
+const results = once((scene: Scene) => findingsOf(scene.cluster, baselineOf(scene)));
+
+const COLUMNS: Column<Finding>[] = [
+  {
+    title: 'Severity',
+    cell: ({ severity, isNew }) => ({ ...severityCell(severity), sub: isNew ? 'new' : undefined }),
+    sort: ({ severity }) => SEVERITIES.indexOf(severity),
+  },
+  {
+    title: 'Object',
+    cell: ({ objects: [first] }) =>
+      first ? { ...refCell(first), ...(/Webhook|ManagedSeed/.test(first.kind) && { link: undefined }) } : '',
+  },
+  {
+    title: 'Evidence',
+    cell: ({ evidence, folded }) => ({ text: evidence, sub: folded && `Folded by default: ${folded}` }),
+  },
+];
+
+const shownOf = (scene: Scene, { all }: Params) => results(scene).findings.filter(({ folded }) => all || !folded);
+
+export function findings(scene: Scene, params: Params) {
+  const { findings: every, notRun } = results(scene);
+  const shown = shownOf(scene, params);
+  const groups = [...groupBy(shown, ({ concern }) => concern)];
+  const folded = every.filter((each) => each.folded);
+  const baseline = baselineOf(scene);
+  const notes = [
+    baseline &&
+      `${figure(shown.filter(({ isNew }) => isNew).length)} new against ${describeSource(baseline.snapshot.source)}.`,
+    !params.all && folded.length > 0 && `${count(folded.length, 'more is', 'more are')} folded.`,
+    notRun.length > 0 &&
+      `Not checked: ${notRun.map(({ check }) => check).join(', ')}, for want of ${listed(unique(notRun.flatMap(({ gaps }) => gaps.map(({ kind }) => kindLabel(kind)))), 9)} objects.`,
+  ];
+  const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : 'No findings';
+  const caption = captionOf(scene, title, notes, scene.cluster.gaps(RBAC_KINDS));
+  return {
+    caption,
+    amount: shown.length,
+    groups: groups.map(([concern, same]) => ({
+      ...concern,
+      check: same[0]?.check ?? '',
+      severity: severityCell(same[0]?.severity ?? 'info'),
+      amount: same.length,
+      newOnes: same.filter(({ isNew }) => isNew).length,
+    })),
+    folded: [...groupBy(folded, (each) => each.folded)].map(([reason = '', same]) => ({ reason, amount: same.length })),
+    table: new Table('Findings', shown, [{ title: 'Check', cell: ({ check }) => check }, ...COLUMNS]),
+    /** With a baseline, only what is new can fail a gate. */
+    failing: (least: Severity) =>
+      shown.filter(
+        ({ severity, isNew }) => isNew !== false && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(least),
+      ).length,
+    sarif: (file: string) => toSarif(shown, file),
+    json: () => ({
+      findings: shown.map(({ check, severity, objects, concern, evidence, folded: reason, isNew }) => ({
+        check,
+        severity,
+        objects,
+        evidence,
+        ...concern,
+        folded: reason,
+        new: isNew,
+      })),
+      folded: params.all ? 0 : folded.length,
+      notRun,
+      gaps: caption.gaps,
+    }),
+  };
+}
+
+export function findingGroup(scene: Scene, params: Params) {
+  const same = shownOf(scene, params).filter(({ concern }) => concern.title === params.group);
+  const concern = same[0]?.concern;
+  return {
+    caption: captionOf(scene, params.group ?? '', [concern?.consequence, concern?.fix]),
+    table: new Table(params.group ?? '', same, COLUMNS),
+  };
+}

@@ -1,0 +1,175 @@
+import type { Cluster } from '../../engine/cluster';
+import { roleRefOf } from '../../engine/rbac/assignments';
+import { describeRule, EVERYTHING } from '../../engine/rbac/match';
+import { covers } from '../../engine/rbac/permissions';
+import { allSccGrants, type SccGrant } from '../../engine/scc/grants';
+import { describeSccLevel } from '../../engine/scc/level';
+import { accountSccGrants, levelIn, namespaceSccs, SCC_KINDS } from '../../engine/scc/namespaceSccs';
+import { groupBy, once, present, sortBy } from '../../model/collections';
+import { LEVELS } from '../../model/level';
+import { describeRef, parseRefKey, type Ref, refOf } from '../../model/ref';
+import { canonical, isEveryone, namespaceOfGroup } from '../../model/subjects';
+import { count } from '../../model/text';
+import { type Card, levelTone, type Params } from '../../model/view';
+import { type Chain, chainGraph, refCard, textCard } from '../kit/chainGraph';
+import { builtInFold, describeGrant, subjectCard } from '../kit/grants';
+import { captionOf, notInSnapshot, requireNamespace, type Scene } from '../kit/scene';
+
+const COLUMNS = ['Service account', 'Group', 'Binding', 'Role', 'SCC', 'Level'];
+
+interface Item {
+  grant: SccGrant;
+  /** The account that a group's grant is shown for; none shows the crowd. */
+  account?: Ref;
+  namespace?: string;
+  /** Set where one wildcard rule gives every SCC, and this grant of the loosest stands for all. */
+  isEvery?: boolean;
+}
+
+const levelOf = (cluster: Cluster, { grant, namespace }: Item) => levelIn(cluster, grant, namespace);
+const loosestFirst = (cluster: Cluster, items: Item[]) =>
+  sortBy(
+    items,
+    (item) =>
+      -2 * LEVELS.indexOf(levelOf(cluster, item).level ?? 'privileged') +
+      (item.grant.subject.kind === 'Group' && !crowdOf(item.grant) ? 1 : 0),
+  );
+
+/** The accounts that a group's grant reaches: one namespace's, or all. None for a group of people. */
+function crowdOf({ subject, through }: SccGrant): { namespace?: string } | undefined {
+  if (subject.kind !== 'Group') return undefined;
+  const namespace = namespaceOfGroup(subject.name);
+  return namespace ? { namespace } : isEveryone(subject) ? { namespace: through?.assignment.namespace } : undefined;
+}
+
+function itemsOf(cluster: Cluster, grants: SccGrant[], namespace?: string): Item[] {
+  const items = grants.map((grant) => ({
+    grant,
+    namespace: namespace ?? grant.through?.assignment.namespace ?? canonical(grant.subject).namespace,
+  }));
+  const isWildcard = ({ grant }: Item) => Boolean(grant.through && covers([grant.through.rule], EVERYTHING));
+  const merged = [...groupBy(items.filter(isWildcard), ({ grant }) => grant.through?.assignment).values()].flatMap(
+    (same) => {
+      const loosest =
+        same.find(({ grant }) => grant.scc.metadata.name === 'privileged') ?? loosestFirst(cluster, same)[0];
+      return loosest ? [{ ...loosest, isEvery: same.length > 1 }] : [];
+    },
+  );
+  return loosestFirst(cluster, [...items.filter((item) => !isWildcard(item)), ...merged]);
+}
+
+const everything = once((cluster: Cluster) => itemsOf(cluster, allSccGrants(cluster)));
+
+function focused(cluster: Cluster, focus: Ref | undefined): { title: string; items: Item[] } {
+  if (!focus) return { title: 'Who may use which SCC, loosest first', items: everything(cluster) };
+  const { kind, name, namespace = '' } = focus;
+  if (kind === 'Namespace') {
+    requireNamespace(cluster, name);
+    return {
+      title: `Why the accounts of ${name} get their level`,
+      items: itemsOf(cluster, namespaceSccs(cluster, name).grants, name),
+    };
+  }
+  if (kind === 'SecurityContextConstraints' && cluster.find(focus)) {
+    return {
+      title: `Who may use SCC ${name}`,
+      items: itemsOf(
+        cluster,
+        allSccGrants(cluster).filter(({ scc }) => scc.metadata.name === name),
+      ),
+    };
+  }
+  const grants = kind === 'ServiceAccount' ? accountSccGrants(cluster, namespace, name) : [];
+  if (kind !== 'ServiceAccount' || (!cluster.find(focus) && grants.every(({ subject }) => subject.kind === 'Group')))
+    throw notInSnapshot(focus);
+  return {
+    title: `The SCCs of ${describeRef(focus)}`,
+    items: itemsOf(cluster, grants, namespace).map((item) => ({ ...item, account: focus })),
+  };
+}
+
+function tail(cluster: Cluster, item: Item): Card[] {
+  const converted = levelOf(cluster, item);
+  const scc = item.isEvery
+    ? textCard(4, 'SCC', 'every SCC')
+    : refCard(4, refOf(item.grant.scc), { facts: describeSccLevel(converted) });
+  return [scc, textCard(5, 'Pod Security', converted.level ?? 'unknown', { tone: levelTone(converted.level) })];
+}
+
+function holderCards(cluster: Cluster, { grant, account, namespace: shownIn }: Item): Card[] {
+  const subject = canonical(grant.subject);
+  if (subject.kind !== 'Group') return [subjectCard(cluster, 0, subject)];
+  const crowd = crowdOf(grant);
+  const namespace = crowd?.namespace ?? shownIn;
+  const size = (namespace ? cluster.inNamespace('ServiceAccount', namespace) : cluster.all('ServiceAccount')).length;
+  const members = account
+    ? subjectCard(cluster, 0, account)
+    : crowd &&
+      textCard(0, namespace ? `All in ${namespace}` : 'All in the cluster', count(size, 'account'), {
+        fold: `crowd/${namespace ?? ''}`,
+      });
+  return [members, refCard(1, subject)].filter(present);
+}
+
+function chain(cluster: Cluster, item: Item): Chain {
+  const { scc, subject, through, seenBySyncer } = item.grant;
+  const middle = through
+    ? [
+        refCard(2, refOf(through.assignment.binding)),
+        refCard(3, roleRefOf(through.assignment.binding), { facts: [`Rule: ${describeRule(through.rule)}`] }),
+      ]
+    : [];
+  const account = canonical(subject);
+  const scope = through?.assignment.namespace;
+  const isUnseen = !seenBySyncer && account.kind === 'ServiceAccount';
+  const why = [
+    through
+      ? describeGrant(through)
+      : `SCC ${scc.metadata.name} lists ${subject.name} under ${subject.kind === 'Group' ? 'groups' : 'users'}.`,
+    isUnseen && 'The label syncer does not see this grant, as it names the account as a User.',
+    scope &&
+      account.namespace &&
+      scope !== account.namespace &&
+      `It holds only for pods that the account creates in ${scope}, and raises no namespace’s level.`,
+  ];
+  return {
+    cards: [...holderCards(cluster, item), ...middle, ...tail(cluster, item)],
+    style: isUnseen ? 'unseen' : 'plain',
+    why: why.filter(present),
+  };
+}
+
+/** Replaces each opened crowd by its accounts. */
+function withCrowds(cluster: Cluster, items: Item[], open: string[]): Item[] {
+  if (!open.some((id) => id.startsWith('crowd/'))) return items;
+  return items.flatMap((item) => {
+    const crowd = item.account ? undefined : crowdOf(item.grant);
+    const namespace = crowd?.namespace ?? item.namespace;
+    if (!crowd || !open.includes(`crowd/${namespace ?? ''}`)) return [item];
+    const accounts = namespace ? cluster.inNamespace('ServiceAccount', namespace) : cluster.all('ServiceAccount');
+    return accounts.map((account) => ({ ...item, account: refOf(account), namespace: account.metadata.namespace }));
+  });
+}
+
+export function sccGraph(scene: Scene, { focus, open }: Params) {
+  const { cluster } = scene;
+  const target = focus ? parseRefKey(focus) : undefined;
+  const { title, items } = focused(cluster, target);
+  const isOwnView = target && target.kind !== 'SecurityContextConstraints';
+  const builtIn = builtInFold<Item>(cluster, ({ grant }) => grant.subject);
+  return chainGraph({
+    caption: captionOf(
+      scene,
+      title,
+      [],
+      cluster.gaps(SCC_KINDS, target?.kind === 'Namespace' ? target.name : target?.namespace),
+    ),
+    columns: COLUMNS,
+    items: withCrowds(cluster, items, open?.split(',') ?? []),
+    chain: (item) => chain(cluster, item),
+    tail: (item) => tail(cluster, item),
+    noun: 'grant',
+    folds: isOwnView ? [] : [builtIn],
+    open,
+  });
+}

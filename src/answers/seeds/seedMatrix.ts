@@ -1,0 +1,54 @@
+import { seedOfGardenlet } from '../../engine/gardener/clients';
+import { seedActors, seedDeletion, seedVerdict } from '../../engine/gardener/seedAccess';
+import { seedNames, seedRef } from '../../engine/gardener/seedGraph';
+import { isBuiltInSubject } from '../../engine/rbac/builtIn';
+import { sortBy, uniqueBy } from '../../model/collections';
+import { type Ref, refKey } from '../../model/ref';
+import { canonical } from '../../model/subjects';
+import { type Cell, linkTo, type Params, refCell } from '../../model/view';
+import { captionOf, notInSnapshot, type Scene } from '../kit/scene';
+import { Table } from '../kit/table';
+import { gardenGaps, gardenNotes } from './notes';
+import { outcomeCell, SEED_VERBS, seedRequest } from './requests';
+
+const KEY =
+  'blocked: the API server stops everyone, as while Shoots use the Seed. refused: authorized, but stopped by SeedRestriction. indirect: by deleting the ManagedSeed.';
+
+export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
+  const { cluster } = scene;
+  if (seed && !cluster.get('Seed', seed)) throw notInSnapshot(seedRef(seed));
+  const names = seed ? [seed] : seedNames(cluster);
+  const indirect =
+    verb === 'delete'
+      ? names.flatMap((name) =>
+          seedDeletion(cluster, name).indirect.map(({ assignment }) => canonical(assignment.subject)),
+        )
+      : [];
+  const actors = uniqueBy([...seedActors(cluster, seedRequest(verb, '')), ...indirect], refKey);
+  const identityCell = (subject: Ref): Cell => {
+    const own = seedOfGardenlet(subject);
+    return own ? { text: own, sub: 'gardenlet', link: linkTo(subject) } : refCell(subject);
+  };
+  const cellOn = (name: string) => (subject: Ref) => {
+    const request = seedRequest(verb, name);
+    return {
+      ...outcomeCell(cluster, seedVerdict(cluster, subject, request), request),
+      select: `${name}/${refKey(subject)}`,
+    };
+  };
+  return {
+    caption: captionOf(
+      scene,
+      `Who may ${verb.replace(' status', ' the status of')} ${seed ? `Seed ${seed}` : 'which Seed'}`,
+      [...gardenNotes(cluster), KEY],
+      gardenGaps(cluster),
+    ),
+    verbs: SEED_VERBS,
+    seeds: seedNames(cluster),
+    table: new Table(
+      'Identities against Seeds',
+      sortBy(actors, (subject) => Number(isBuiltInSubject(cluster, subject))),
+      [{ title: 'Identity', cell: identityCell }, ...names.map((name) => ({ title: name, cell: cellOn(name) }))],
+    ),
+  };
+}

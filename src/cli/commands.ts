@@ -1,0 +1,207 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Command, Option } from 'commander';
+import { canI, reviewStatus } from '../answers/access/canI';
+import { cuts, paths } from '../answers/access/paths';
+import { whoCan } from '../answers/access/whoCan';
+import type { Scene } from '../answers/kit/scene';
+import { namespaces } from '../answers/podSecurity/namespaces';
+import { plan } from '../answers/podSecurity/plan';
+import { workloads } from '../answers/podSecurity/workloads';
+import { changes } from '../answers/review/changes';
+import { findings } from '../answers/review/findings';
+import { sccs } from '../answers/sccs/sccs';
+import { seeds } from '../answers/seeds/seeds';
+import { Stage } from '../answers/stage';
+import { hrefOf } from '../formats/links';
+import { writeReport } from '../formats/report';
+import { readReviews } from '../ingest/reviews';
+import { writeWorkspace } from '../ingest/savedWorkspace';
+import { writeSnapshot } from '../ingest/snapshotFormat';
+import { InputError } from '../model/errors';
+import { SEVERITIES, type Severity } from '../model/severity';
+import { count, visible } from '../model/text';
+import type { Params } from '../model/view';
+import { APP_FOLDER } from './appFolder';
+import { inputsAt } from './diskInputs';
+import { loadScene, loadWorkspace, type SourceOptions } from './load';
+import { outputOption, repeated } from './options';
+import { type Printable, print, printAnswer, printCaption, printJson, printTable, warn, warnOfGaps } from './print';
+
+interface Options extends SourceOptions {
+  output: string;
+  namespace?: string;
+  subresource?: string;
+  as?: string;
+  asGroup?: string[];
+  reviews?: string;
+  goal?: string;
+  cuts?: boolean;
+  all?: boolean;
+  failOn?: Severity;
+  format?: string;
+  view?: string;
+}
+
+type Run = (options: Options, words: string[]) => Promise<void>;
+
+const action =
+  (run: Run) =>
+  (...given: unknown[]) => {
+    const command = given.at(-1) as Command;
+    return run(command.optsWithGlobals(), command.args);
+  };
+
+const printing = (answer: (scene: Scene, options: Options, words: string[]) => Printable) =>
+  action(async (options, words) => printAnswer(answer(await loadScene(options), options, words), options.output));
+
+const requestParams = ({ namespace, subresource, as }: Options, [verb, resource]: string[]): Params => ({
+  verb,
+  resource,
+  namespace,
+  subresource,
+  as,
+});
+
+async function runReviews(file: string, options: Options): Promise<void> {
+  if (file === '-' && options.file?.includes('-')) throw new InputError('Standard input can be read only once.');
+  const [input] = await inputsAt(file);
+  if (!input || input.found) throw new InputError(`${file}: --reviews takes one file.`);
+  const reviews = readReviews(input.name, await input.bytes());
+  const scene = await loadScene(options);
+  for (const { written, spec } of reviews) printJson({ ...written, status: reviewStatus(scene, spec) }, 0);
+}
+
+const runCanI: Run = async (options, words) => {
+  if (options.reviews) return runReviews(options.reviews, options);
+  if (!options.as || words.length < 2)
+    throw new InputError('can-i needs VERB, RESOURCE and --as USER, or else --reviews FILE.');
+  const answer = canI(await loadScene(options), requestParams(options, words), options.asGroup ?? []);
+  for (const note of answer.caption.notes) warn(note);
+  if (options.output === 'json') printJson(answer.json());
+  else print(`${[answer.outcome, ...answer.reasons.map((reason) => `  ${visible(reason)}`)].join('\n')}\n`);
+  if (answer.outcome !== 'yes') process.exitCode = 1;
+};
+
+const runFindings: Run = async (options) => {
+  const answer = findings(await loadScene(options), { all: options.all ? '1' : undefined });
+  if (options.output === 'sarif')
+    printJson(answer.sarif(options.hideNames ? 'cluster' : (options.apply?.[0] ?? options.file?.at(-1) ?? 'cluster')));
+  else printAnswer(answer, options.output);
+  if (options.output !== 'table') for (const note of answer.caption.notes) warn(note);
+  const failing = options.failOn ? answer.failing(options.failOn) : 0;
+  if (!failing) return;
+  warn(`${count(failing, options.baseline ? 'new finding' : 'finding')} of severity ${options.failOn} or above.`);
+  process.exitCode = 1;
+};
+
+const runDiff: Run = async (options) => {
+  if (!(options.baseline || options.apply || options.without || options.demo))
+    throw new InputError('diff needs --baseline PATH, or a what-if: --apply or --without.');
+  const answer = changes(await loadScene(options, true));
+  (options.output === 'table' ? printCaption : warnOfGaps)(answer.caption);
+  if (options.output === 'json') return printJson(answer.json());
+  if (options.output === 'markdown') return print(answer.markdown());
+  for (const table of [answer.effects, answer.subjects, answer.roles, answer.leftovers].filter(({ size }) => size)) {
+    print(`\n${table.title}\n`);
+    printTable(table);
+  }
+};
+
+const runPlan: Run = async (options, names) => {
+  const answer = plan(await loadScene(options), { names: names.join('/'), format: options.format });
+  warnOfGaps(answer.caption);
+  print(answer.text);
+};
+
+const runReport: Run = async (options) => {
+  const stage = new Stage();
+  const workspace = await loadWorkspace(options, true);
+  // Refuses a bad assumption now, rather than in the reader's browser.
+  stage.scene(workspace, options);
+  const { pathname: path, searchParams } = new URL((options.view ?? '').replace(/^.*?#/, ''), 'view:/');
+  const view = hrefOf({ path, params: Object.fromEntries(searchParams) }, { ...options, hideNames: false });
+  print(
+    writeReport(
+      await readFile(join(APP_FOLDER, 'report.html'), 'utf8'),
+      writeWorkspace(stage.shown(workspace, options)),
+      view,
+    ),
+  );
+};
+
+export function addCommands(program: Command): void {
+  const command = (usage: string, description: string, example: string) =>
+    program.command(usage).description(description).addHelpText('after', `\nExample:\n  grantmap ${example}`);
+  const asking = (each: Command) =>
+    each
+      .option('--subresource <name>', 'such as exec or token')
+      .option('-n, --namespace <name>', 'cluster-wide without it')
+      .addOption(new Option('-A, --all-namespaces').conflicts('namespace').hideHelp());
+  const formats = (...choices: string[]) =>
+    new Option('-o, --output <format>', 'how to print').choices(choices).default(choices[0]);
+
+  command('namespaces', 'the Pod Security level each namespace should get', 'namespaces -f cluster.json -o json')
+    .addOption(outputOption())
+    .action(printing((scene) => namespaces(scene, {})));
+  command('workloads', 'the strictest level that admits each workload', 'workloads -n monitoring --pss-version v1.33')
+    .option('-n, --namespace <name>', 'only this one')
+    .addOption(outputOption())
+    .action(printing((scene, { namespace }) => workloads(scene, { namespace })));
+  command(
+    'plan [namespaces...]',
+    'the label changes to make, to review and run',
+    'plan --format script > pod-security.sh',
+  )
+    .option('--format <format>', 'commands, undo, script, yaml, kustomize-warn, kustomize, markdown or csv', 'commands')
+    .action(action(runPlan));
+  command('sccs', 'the SCCs that each service account may use', 'sccs --demo')
+    .addOption(outputOption())
+    .action(printing(sccs));
+  command('seeds', 'who may delete each Gardener Seed', 'seeds -f garden.json')
+    .addOption(outputOption())
+    .action(printing(seeds));
+  asking(
+    command(
+      'can-i [verb] [resource]',
+      'whether one user may do something, and why',
+      'can-i create pods --subresource exec -n shop --as system:serviceaccount:ci:runner',
+    ),
+  )
+    .option('--as <user>', 'the user to ask about')
+    .option('--as-group <group>', 'a group of that user; repeatable', repeated)
+    .option('--reviews <file>', 'answer a SubjectAccessReview a line instead')
+    .addOption(formats('table', 'json'))
+    .action(action(runCanI));
+  asking(command('who-can <verb> <resource>', 'everyone who may do something', 'who-can list secrets -n payments'))
+    .addOption(outputOption())
+    .action(printing((scene, options, words) => whoCan(scene, requestParams(options, words))));
+  command('paths', 'who is cluster-admin, and who can become it', 'paths --goal node')
+    .option('--goal <goal>', 'admin, node, scc or seed', 'admin')
+    .option('--cuts', 'the bindings whose removal cuts the most paths instead')
+    .addOption(outputOption())
+    .action(printing((scene, options) => (options.cuts ? cuts : paths)(scene, { goal: options.goal })));
+  command('findings', 'RBAC mistakes that reviewers miss', 'findings -f new/ --baseline old/ --fail-on medium -o sarif')
+    .option('--all', 'include those that are folded by default')
+    .addOption(
+      new Option(
+        '--fail-on <severity>',
+        'exit 1 at this severity or above; with --baseline, only for new findings',
+      ).choices(SEVERITIES),
+    )
+    .addOption(outputOption('sarif'))
+    .action(action(runFindings));
+  command('diff', 'what a change grants and takes away', 'diff --baseline last-week.json -o markdown')
+    .addOption(formats('table', 'json', 'markdown'))
+    .action(action(runDiff));
+  command('snapshot', 'write the slimmed cluster as one Kubernetes List', 'snapshot > snapshot.json')
+    .addOption(formats('json'))
+    .action(action(async (options) => print(writeSnapshot((await loadScene(options)).cluster.snapshot))));
+  command(
+    'report',
+    'write one HTML file that holds the app and the snapshot',
+    'report --hide-names --view /paths > report.html',
+  )
+    .option('--view <link>', 'the view to open on, such as /findings')
+    .action(action(runReport));
+}

@@ -1,0 +1,54 @@
+import { readdir, readFile, stat } from 'node:fs/promises';
+import { basename, join, relative, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { checkSize } from '../ingest/files/limits';
+import type { Input } from '../ingest/files/readFiles';
+import { InputError, messageOf } from '../model/errors';
+
+async function* limited(stream: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    checkSize(size);
+    yield chunk;
+  }
+}
+
+async function standardInput(): Promise<Input> {
+  const name = 'standard input';
+  const bytes = await buffer(limited(process.stdin)).catch((error) => {
+    throw new InputError(`${name}: It ${messageOf(error)}`);
+  });
+  return { name, size: bytes.length, bytes: async () => bytes };
+}
+
+/** Skips hidden entries, such as .git, and does not follow links to folders. */
+async function filesIn(root: string, folder = root): Promise<Input[]> {
+  const inputs: Input[] = [];
+  for (const entry of (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const path = join(folder, entry.name);
+    if (entry.name.startsWith('.')) continue;
+    if (entry.isDirectory()) for (const input of await filesIn(root, path)) inputs.push(input);
+    const stats = await stat(path).catch(() => undefined);
+    if (stats?.isFile())
+      inputs.push({
+        name: join(basename(resolve(root)), relative(root, path)),
+        size: stats.size,
+        bytes: () => readFile(path),
+        found: true,
+      });
+  }
+  return inputs;
+}
+
+/** A file, every file in a folder, or "-" for standard input. */
+export async function inputsAt(path: string): Promise<Input[]> {
+  if (path === '-') return [await standardInput()];
+  const stats = await stat(path).catch((error) => {
+    throw new InputError(`${path}: ${error.code === 'ENOENT' ? 'There is no such file or folder.' : messageOf(error)}`);
+  });
+  if (!stats.isDirectory()) return [{ name: basename(path), size: stats.size, bytes: () => readFile(path) }];
+  const inputs = await filesIn(path);
+  if (!inputs.length) throw new InputError(`${path}: The folder is empty.`);
+  return inputs;
+}

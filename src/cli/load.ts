@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Scene } from '../answers/kit/scene';
+import { Stage } from '../answers/stage';
+import { demo } from '../ingest/demo/demo';
+import { describeNotice } from '../ingest/files/assemble';
+import { readFiles } from '../ingest/files/readFiles';
+import type { Connection } from '../ingest/live/api';
+import { connect } from '../ingest/live/liveCluster';
+import type { Lens } from '../model/assumptions';
+import { InputError } from '../model/errors';
+import type { Progress, Snapshot, Workspace } from '../model/snapshot';
+import { figure } from '../model/text';
+import { inputsAt } from './diskInputs';
+import { type ClusterOptions, type KubectlProxy, startProxy } from './kubectlProxy';
+import { warn } from './print';
+
+export interface SourceOptions extends ClusterOptions, Lens {
+  file?: string[];
+  demo?: boolean;
+  defaultNamespace?: string;
+  namespaces?: string[];
+  baseline?: string[];
+  apply?: string[];
+}
+
+const MOST_NOTICES = 20;
+export const now = () => new Date().toISOString();
+
+async function fromDisk(paths: string[], { defaultNamespace, hideNames }: SourceOptions): Promise<Snapshot> {
+  const inputs = (await Promise.all(paths.map(inputsAt))).flat();
+  const snapshot = await readFiles(inputs, { now: now(), defaultNamespace });
+  // An answer from the rest would pass for an answer about all of the files.
+  const unreadable = snapshot.notices.filter(({ type }) => type === 'unreadable');
+  if (unreadable.length) throw new InputError(unreadable.map(describeNotice).join('\n'));
+  const shown = hideNames ? [] : snapshot.notices.slice(0, MOST_NOTICES);
+  for (const notice of shown) warn(describeNotice(notice));
+  if (snapshot.notices.length > shown.length)
+    warn(`${figure(snapshot.notices.length - shown.length)} notices about the files are not shown.`);
+  return snapshot;
+}
+
+export const connectionTo = async (proxy: KubectlProxy): Promise<Connection> => ({
+  base: await proxy.base(),
+  fetch,
+  sleep,
+});
+
+export const fallbackNamespaces = (proxy: KubectlProxy, { namespaces = [] }: SourceOptions) => [
+  ...namespaces,
+  proxy.namespace,
+];
+
+async function fromCluster(options: SourceOptions): Promise<Snapshot> {
+  const proxy = await startProxy(options);
+  const onProgress = ({ item, done, state }: Progress) =>
+    process.stderr.isTTY && state === 'reading' && process.stderr.write(`Reading ${item}: ${figure(done)}\x1b[K\r`);
+  try {
+    const cluster = await connect(await connectionTo(proxy), {
+      name: proxy.context,
+      namespaces: fallbackNamespaces(proxy, options),
+      onProgress,
+    });
+    return cluster.snapshot(now());
+  } finally {
+    if (process.stderr.isTTY) process.stderr.write('\x1b[K');
+    proxy.stop();
+  }
+}
+
+/** What the options name besides the cluster itself. */
+export async function loadExtras(options: SourceOptions): Promise<Partial<Workspace>> {
+  return {
+    ...(options.baseline && { baseline: await fromDisk(options.baseline, options) }),
+    ...(options.apply && { manifests: await fromDisk(options.apply, options) }),
+  };
+}
+
+export async function loadWorkspace(options: SourceOptions, withDemoBaseline = false): Promise<Workspace> {
+  const { file = [], baseline = [], apply = [] } = options;
+  if ([...file, ...baseline, ...apply].filter((path) => path === '-').length > 1)
+    throw new InputError('Standard input can be read only once.');
+  const extras = await loadExtras(options);
+  if (!options.demo)
+    return { current: await (options.file ? fromDisk(options.file, options) : fromCluster(options)), ...extras };
+  const invented = demo(now());
+  return { ...(withDemoBaseline ? invented : { current: invented.current }), ...extras };
+}
+
+export const loadScene = async (options: SourceOptions, withDemoBaseline = false): Promise<Scene> =>
+  new Stage().scene(await loadWorkspace(options, withDemoBaseline), options);

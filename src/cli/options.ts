@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { SYNC_MODES } from '../model/assumptions';
+import { OUTPUTS } from './print';
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function port(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
+  return Number(value);
+}
+
+export const outputOption = (...more: string[]) =>
+  new Option('-o, --output <format>', 'how to print').choices([...OUTPUTS, ...more]).default('table');
+
+/** Set on the program, so that they work before and after any command's name. */
+export function addSharedOptions(program: Command): Command {
+  const live = ['kubeconfig', 'context'];
+  return program
+    .optionsGroup('Source (the live cluster by default):')
+    .addOption(
+      new Option('-f, --file <path>', 'a file, a folder or - for standard input; repeatable')
+        .argParser(repeated)
+        .conflicts(live),
+    )
+    .addOption(new Option('--demo', 'the built-in demo cluster').conflicts(['file', ...live]))
+    .option('--kubeconfig <path>', 'as in kubectl')
+    .option('--context <name>', 'as in kubectl')
+    .option('--namespaces <a,b>', 'namespaces to read one by one where a cluster-wide list is forbidden', (value) =>
+      value.split(','),
+    )
+    .option('--default-namespace <name>', 'for manifests that name none', 'default')
+    .optionsGroup('Comparing:')
+    .option('--baseline <path>', 'an earlier or other cluster to compare with; repeatable', repeated)
+    .option('--apply <path>', 'what if these manifests were applied; repeatable', repeated)
+    .option(
+      '--without <kind/namespace/name>',
+      'what if this binding, role or subject were removed; repeatable',
+      repeated,
+    )
+    .optionsGroup('Assumptions (taken from the cluster by default):')
+    .addOption(new Option('--sync-mode <mode>', 'OpenShift’s label syncer').choices(SYNC_MODES))
+    .option('--pss-version <v1.N>', 'Pod Security Standards version')
+    .option('--gardener-version <v1.N>', 'Gardener release')
+    .addOption(new Option('--seed-authorizer <state>', 'Gardener’s seed authorizer').choices(['on', 'off']))
+    .addOption(new Option('--seed-restriction <state>', 'Gardener’s SeedRestriction webhook').choices(['on', 'off']))
+    .optionsGroup('Options:')
+    .option('--hide-names', 'replace custom names with consistent stand-ins');
+}

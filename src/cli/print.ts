@@ -1,0 +1,61 @@
+import type { AnyTable } from '../answers/kit/table';
+import { toCsv, toMarkdown } from '../formats/tables';
+import { visible, visibleLines } from '../model/text';
+import { type Caption, captionLines, cellText } from '../model/view';
+
+export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
+
+export const print = (text: string): void => void process.stdout.write(text);
+export const warn = (message: string): void => void process.stderr.write(`${visibleLines(message)}\n`);
+
+/** JSON leaves some terminal controls as they are, so those are spelled out too. */
+export const printJson = (value: unknown, indent = 2): void =>
+  print(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, visible)}\n`);
+
+const WIDEST_PADDING = 56;
+
+/** As kubectl prints: one line a row, so that grep finds whole rows. */
+export function printTable(table: AnyTable): void {
+  const { columns, rows } = table.page({ all: true });
+  const lines = [columns.map((title) => title.toUpperCase()), ...rows.map(({ cells }) => cells.map(cellText))].map(
+    (cells) => cells.map(visible),
+  );
+  const widths = columns.map((_, index) =>
+    lines.reduce((widest, cells) => Math.max(widest, Math.min(cells[index]?.length ?? 0, WIDEST_PADDING)), 0),
+  );
+  print(
+    lines
+      .map(
+        (cells) =>
+          `${cells
+            .map((text, index) => text.padEnd(widths[index] ?? 0))
+            .join('   ')
+            .trimEnd()}\n`,
+      )
+      .join(''),
+  );
+}
+
+export function warnOfGaps(caption: Caption): void {
+  if (caption.gaps.length) warn(captionLines(caption).at(-1) ?? '');
+  for (const { kind, state, reason } of caption.gaps) if (state === 'failed') warn(`  ${kind}: ${reason}`);
+}
+
+export function printCaption(caption: Caption): void {
+  for (const line of [caption.title, ...captionLines({ ...caption, gaps: [] })]) warn(visible(line));
+  warnOfGaps(caption);
+}
+
+export interface Printable {
+  caption: Caption;
+  table: AnyTable;
+  json(): unknown;
+}
+
+export function printAnswer({ caption, table, json }: Printable, output: string): void {
+  (output === 'table' ? printCaption : warnOfGaps)(caption);
+  if (output === 'json') printJson(json());
+  else if (output === 'csv') print(toCsv(table.page({ all: true })));
+  else if (output === 'markdown') print(toMarkdown(table.page({ all: true }), caption));
+  else if (table.size) printTable(table);
+}

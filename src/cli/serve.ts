@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import open from 'open';
+import { hrefOf } from '../formats/links';
+import { serverVersion } from '../ingest/live/liveCluster';
+import { writeWorkspace } from '../ingest/savedWorkspace';
+import { InputError, messageOf } from '../model/errors';
+import type { Launch } from '../model/launch';
+import { APP_FOLDER } from './appFolder';
+import { type KubectlProxy, startProxy } from './kubectlProxy';
+import { connectionTo, fallbackNamespaces, loadExtras, loadWorkspace, type SourceOptions } from './load';
+import { print, warn } from './print';
+import { listen } from './server';
+
+export async function serve(options: SourceOptions & { port: number; open: boolean }): Promise<void> {
+  const workspace = await (options.file ? loadWorkspace : loadExtras)(options);
+  const launch: Launch = {
+    id: randomUUID(),
+    mode: options.file ? 'files' : 'demo',
+    hasWorkspace: Object.keys(workspace).length > 0,
+  };
+  let proxy: KubectlProxy | undefined;
+  if (!options.file && !options.demo) {
+    try {
+      proxy = await startProxy(options);
+      Object.assign(launch, { mode: 'live', context: proxy.context, namespaces: fallbackNamespaces(proxy, options) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      launch.problem = error.message;
+      warn(`${error.message}\nShowing the demo instead.`);
+    }
+  }
+  const documents = new Map([
+    ['/launch.json', JSON.stringify(launch)],
+    ['/workspace.json', writeWorkspace(workspace)],
+  ]);
+  const origin = await listen({ folder: APP_FOLDER, documents, proxy }, options.port);
+  const address = origin + hrefOf({ path: '/' }, options).replace(/^#\/$/, '');
+  print(`${address}\n`);
+  warn('Grantmap is running. Stop it with Ctrl-C.');
+  if (options.open) await open(address).catch(() => warn('No browser could be opened; open the address yourself.'));
+  // The page shows the same message, but the terminal is where people log in again.
+  if (proxy) await serverVersion(await connectionTo(proxy)).catch((error) => warn(messageOf(error)));
+}

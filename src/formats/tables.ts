@@ -1,0 +1,37 @@
+import { markdownTable } from 'markdown-table';
+import Papa from 'papaparse';
+import { visible } from '../model/text';
+import { type Caption, captionLines, cellText, type TablePage } from '../model/view';
+
+/** Backslashes end markup. GitHub links addresses and @names even so, which a word joiner after the sign prevents. */
+export const markdownText = (text: string): string =>
+  visible(text)
+    .replace(/[\\`*_[\]<>|~&#!$]/g, '\\$&')
+    .replace(/(?<![\w.])@|:(?=\/\/)|(?<=www)\./gi, '$&\u2060');
+
+export function markdownCode(code: string, language = ''): string {
+  const longest = Math.max(2, ...(code.match(/`+/g) ?? []).map(({ length }) => length));
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}${language}\n${code.trimEnd()}\n${fence}`;
+}
+
+export const markdownRows = ({ columns, rows }: TablePage): string =>
+  markdownTable(
+    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(markdownText)),
+    { alignDelimiters: false },
+  );
+
+export const markdownCaption = (caption: Caption): string =>
+  `## ${markdownText(caption.title)}\n\n${captionLines(caption).map(markdownText).join('  \n')}`;
+
+export const toMarkdown = (table: TablePage, caption: Caption): string =>
+  `${markdownCaption(caption)}\n\n${markdownRows(table)}\n`;
+
+/** The library's own pattern misses a formula after spaces, and one in a cell of several lines. */
+const FORMULA = /^\s*[=+\-@＝＋－＠]/;
+
+export const toCsv = ({ columns, rows }: TablePage): string =>
+  `${Papa.unparse(
+    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(visible)),
+    { escapeFormulae: FORMULA, quotes: true },
+  )}\r\n`;

@@ -1,0 +1,101 @@
+import type { Scene } from '../answers/kit/scene';
+import { Stage } from '../answers/stage';
+import { demo } from '../ingest/demo/demo';
+import { readFiles } from '../ingest/files/readFiles';
+import { readWorkspace, writeWorkspace } from '../ingest/savedWorkspace';
+import { writeSnapshot } from '../ingest/snapshotFormat';
+import type { Lens } from '../model/assumptions';
+import { InputError } from '../model/errors';
+import type { Snapshot, Workspace } from '../model/snapshot';
+import type { TableView } from '../model/view';
+import { pageOf, replyTo } from './answering';
+import { type LiveSession, now, openLive } from './liveSession';
+import type { Attachment, Files, Listener, Origin, Question, TableHandle } from './protocol';
+
+/** A tab's session storage holds about 5 MB, which is about this many objects. */
+const MOST_REMEMBERED = 15_000;
+
+function read({ uploads, defaultNamespace }: Files, listener?: Listener): Promise<Snapshot> {
+  const inputs = uploads.map(({ name, content, found }) => ({
+    name,
+    found,
+    size: content.size,
+    bytes: async () => new Uint8Array(await content.arrayBuffer()),
+  }));
+  return readFiles(inputs, { now: now(), defaultNamespace, onProgress: listener?.onProgress });
+}
+
+/** One loaded cluster. It never crosses to the page; answers do. */
+export class Session {
+  private parts: Partial<Workspace> = {};
+  private live?: LiveSession;
+  private readonly stage = new Stage();
+  private last?: { key: unknown[]; scene: Scene; busyFor: number };
+
+  async open(
+    origin: Origin,
+    onProgress: Listener['onProgress'],
+    onChange: Listener['onChange'],
+    onStatus: Listener['onStatus'],
+  ): Promise<void> {
+    const listener = { onProgress, onChange, onStatus };
+    if (origin.type === 'demo') this.parts = demo(now());
+    else if (origin.type === 'files') this.parts = { current: await read(origin, listener) };
+    else if (origin.type === 'live') this.live = await openLive(origin, listener, () => this.last?.busyFor ?? 0);
+    if (origin.saved) this.parts = { ...this.parts, ...(await readWorkspace(await origin.saved.text(), now())) };
+  }
+
+  /** Reads files as a baseline or as manifests; `current` takes the cluster as it is now; nothing removes the part. */
+  async attach(part: Attachment, from?: Files | 'current'): Promise<void> {
+    const snapshot = from === 'current' ? this.workspace().current : from && (await read(from));
+    const unreadable = from !== 'current' && snapshot?.notices.find(({ type }) => type === 'unreadable');
+    // A comparison with only some of the files would report the rest as changes.
+    if (unreadable) throw new InputError(`${unreadable.file}: ${unreadable.message}`);
+    this.parts = { ...this.parts, [part]: snapshot };
+  }
+
+  ask(question: Question): unknown {
+    const scene = this.scene(question.lens);
+    const startedAt = performance.now();
+    const reply = replyTo(scene, question);
+    if (this.last) this.last.busyFor = Math.max(this.last.busyFor, performance.now() - startedAt);
+    return reply;
+  }
+
+  page(handle: TableHandle, view: TableView) {
+    return pageOf(this.scene(handle.question.lens), handle, view);
+  }
+
+  setPaused(paused: boolean): void {
+    this.live?.setPaused(paused);
+  }
+
+  /** The cluster itself, never a what-if of it. */
+  snapshot(lens: Lens): Blob {
+    return new Blob([writeSnapshot(this.stage.shown(this.workspace(), lens).current)], { type: 'application/json' });
+  }
+
+  written(lens: Lens): string {
+    return writeWorkspace(this.stage.shown(this.workspace(), lens));
+  }
+
+  /** What a reload could not get again by itself, unless it is too large to keep. */
+  toRemember(): string | undefined {
+    const size = Object.values(this.parts).reduce((sum, part) => sum + (part?.objects.length ?? 0), 0);
+    return size && size <= MOST_REMEMBERED ? writeWorkspace(this.parts) : undefined;
+  }
+
+  private workspace(): Workspace {
+    const current = this.live?.snapshot() ?? this.parts.current;
+    if (!current) throw new InputError('No cluster is loaded.');
+    return { ...this.parts, current };
+  }
+
+  private scene(lens: Lens): Scene {
+    const workspace = this.workspace();
+    const key = [workspace.current, this.parts, JSON.stringify(lens)];
+    if (!this.last || this.last.key.some((part, index) => part !== key[index]))
+      this.last = { key, scene: this.stage.scene(workspace, lens), busyFor: 0 };
+    return this.last.scene;
+  }
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import react from '@vitejs/plugin-react';
+import type { Plugin } from 'vite';
+import { viteSingleFile } from 'vite-plugin-singlefile';
+import { defineConfig } from 'vitest/config';
+import { API_PREFIX, CONTENT_POLICY } from './src/model/launch.ts';
+
+const policyTag = (policy: string) => `<meta http-equiv="Content-Security-Policy" content="${policy}">`;
+const withPolicy = (html: string, policy: string) =>
+  html.replace(/<meta charset[^>]*>/, (tag) => tag + policyTag(policy));
+
+const appPolicy: Plugin = {
+  name: 'app-policy',
+  apply: 'build',
+  transformIndexHtml: (html) => withPolicy(html, CONTENT_POLICY),
+};
+
+/** A report may run only the code that is in it, and may connect to nothing. */
+const reportFile: Plugin = {
+  name: 'report-file',
+  enforce: 'post',
+  generateBundle(_, bundle) {
+    const page = bundle['index.html'];
+    if (page?.type !== 'asset') return;
+    const html = String(page.source);
+    const hashes = (tag: string) =>
+      [...html.matchAll(new RegExp(`^\\s*<${tag}[^>]*>(.*?)</${tag}>`, 'gms'))]
+        .map(([, code = '']) => `'sha256-${createHash('sha256').update(code).digest('base64')}'`)
+        .join(' ');
+    const policy = `default-src 'none'; script-src ${hashes('script')}; style-src ${hashes('style')}; worker-src blob:; img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'`;
+    delete bundle['index.html'];
+    this.emitFile({ type: 'asset', fileName: 'report.html', source: withPolicy(html, policy) });
+  },
+};
+
+export default defineConfig(({ mode }) => {
+  if (mode === 'cli') {
+    const output = { entryFileNames: '[name].js', chunkFileNames: '[name].js' };
+    return {
+      logLevel: 'warn',
+      publicDir: false,
+      ssr: { noExternal: true, external: ['open'] },
+      build: {
+        ssr: 'src/cli/grantmap.ts',
+        outDir: 'dist/cli',
+        target: 'node20',
+        license: { fileName: 'licenses.md' },
+        rolldownOptions: { output },
+      },
+    };
+  }
+  if (mode === 'report') {
+    return {
+      logLevel: 'warn',
+      publicDir: false,
+      plugins: [react(), viteSingleFile(), reportFile],
+      // From file://, only an inlined classic worker starts.
+      resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
+      worker: { format: 'iife' },
+      build: { emptyOutDir: false },
+    };
+  }
+  const proxy = {
+    target: process.env.GRANTMAP_PROXY ?? 'http://127.0.0.1:8001',
+    ws: true,
+    rewrite: (path: string) => path.slice(API_PREFIX.length),
+  };
+  return {
+    base: './',
+    logLevel: mode === 'production' ? 'warn' : 'info',
+    plugins: [react(), appPolicy],
+    build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 600, license: { fileName: 'licenses.md' } },
+    server: { cors: false, proxy: { [API_PREFIX]: proxy } },
+    test: { include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
+  };
+});
