@@ -112,11 +112,11 @@ export function frame({ cluster, baseline, whatIf }: Scene) {
   return {
     source,
     switches,
+    hasSccs: cluster.hasSccs,
+    isGarden: cluster.isGarden,
     baseline: baseline?.snapshot.source.name,
     whatIf: whatIf && describeWhatIf(whatIf),
     missing: whatIf?.removed.filter((each) => /Role/.test(each.kind) && !whatIf.original.find(each)) ?? [],
-    hasManifests: Boolean(whatIf?.manifests),
     problems: notices.filter(({ type }) => type === 'unreadable' || type === 'malformed').slice(0, 3),
-    notices: notices.length,
   };
 }

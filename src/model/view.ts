@@ -54,6 +54,8 @@ export interface Section {
   text?: string;
   items?: Cell[];
   code?: string;
+  /** Lines that start with +, - or a space. */
+  diff?: string;
 }
 
 export interface Caption {

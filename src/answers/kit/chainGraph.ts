@@ -103,7 +103,7 @@ export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
     const head: Card = {
       id: `fold:${fold.id}`,
       column: 0,
-      kind: isStuck ? 'In the table below' : 'Folded · select to open',
+      kind: isStuck ? 'Only in the table' : 'Folded',
       name,
       fold: isStuck ? undefined : fold.id,
     };

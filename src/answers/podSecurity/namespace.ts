@@ -18,7 +18,7 @@ function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | und
   const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
   if (!plan)
     return Object.keys(advice.labels).length
-      ? { title: 'Labels now', code: labelDiff(advice.labels, advice.labels) }
+      ? { title: 'Labels now', diff: labelDiff(advice.labels, advice.labels) }
       : undefined;
   const text = [plan.held && 'enforce is held back until you have seen the warnings.', ...plan.notes]
     .filter(present)
@@ -26,7 +26,7 @@ function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | und
   return {
     title: 'Suggested label change',
     text,
-    code: labelDiff(advice.labels, { ...advice.labels, ...plan.first, ...plan.second }),
+    diff: labelDiff(advice.labels, { ...advice.labels, ...plan.first, ...plan.second }),
   };
 }
 
@@ -39,7 +39,7 @@ function syncerSection({ syncer, labels }: NamespaceAdvice): Section | undefined
     skips: `It leaves this namespace alone: ${syncer.why}.`,
     unknown: `What it does here is unknown: ${syncer.why}.`,
   }[syncer.state];
-  return { title: 'Label syncer', text, code: isPending ? diff : undefined };
+  return { title: 'Label syncer', text, diff: isPending ? diff : undefined };
 }
 
 function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {

@@ -40,7 +40,6 @@ export function sccs(scene: Scene) {
   };
   return {
     caption,
-    hasSccs: cluster.hasSccs,
     table: new Table(
       'Service accounts',
       cluster.hasSccs ? accounts : [],

@@ -31,7 +31,6 @@ export function seeds(scene: Scene) {
   };
   return {
     caption,
-    isGarden: cluster.isGarden,
     table: new Table('Seeds', all, [
       { title: 'Seed', cell: ({ name }) => ({ text: name, link: linkTo(seedRef(name)) }) },
       {

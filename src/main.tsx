@@ -1,0 +1,20 @@
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { HashRouter } from 'react-router';
+import { App } from './pages/shell/App';
+import { queryClient } from './state/answers';
+import { start } from './state/start';
+import './ui/styles/base.css';
+import './ui/styles/controls.css';
+import './ui/styles/content.css';
+import './ui/styles/shell.css';
+
+void start();
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <HashRouter useTransitions={false}>
+      <App />
+    </HashRouter>
+  </QueryClientProvider>,
+);

@@ -1,0 +1,110 @@
+import { Copy, FilePlus, FolderOpen, Pin, X } from 'lucide-react';
+import { ask, useAnswer } from '../state/answers';
+import { attach, uploadsOf } from '../state/loading';
+import { copyText } from '../state/sharing';
+import { useStore } from '../state/store';
+import { useView } from '../state/view';
+import { Code, Empty, Page, Panel } from '../ui/content';
+import { Button, FileButton } from '../ui/controls';
+import { Answered } from './shared/Answered';
+import { DataTable } from './shared/DataTable';
+import { GraphPanel } from './shared/GraphPanel';
+
+const TABLES = {
+  effects: 'Effects on other answers',
+  subjects: 'Subjects',
+  roles: 'Roles',
+  leftovers: 'Upgrade leftovers',
+} as const;
+
+function Comparison() {
+  const { params, lens } = useView();
+  const copyAll = () =>
+    copyText(
+      ask('changesMarkdown', {}, lens).then(({ text }) => text),
+      'Markdown',
+    );
+  const graph = useAnswer('changesGraph', { open: params.open });
+  const actions = (
+    <Button icon={Copy} onClick={copyAll}>
+      Copy for a pull request
+    </Button>
+  );
+  return (
+    <>
+      <Answered query={graph}>
+        {(answer) => <GraphPanel answer={answer} actions={actions} empty="No subject gains or loses a permission" />}
+      </Answered>
+      <Answered query={useAnswer('changes')}>
+        {(answer) => (
+          <>
+            {(Object.keys(TABLES) as (keyof typeof TABLES)[]).map(
+              (id) =>
+                answer[id].size > 0 && (
+                  <DataTable
+                    key={id}
+                    id={id}
+                    title={TABLES[id]}
+                    caption={answer.caption}
+                    isCaptionShown={false}
+                    table={answer[id]}
+                  />
+                ),
+            )}
+            {answer.commands && (
+              <Panel title="Commands that would make this change">
+                <Code text={answer.commands} what="Commands" />
+              </Panel>
+            )}
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
+
+export function ChangesPage() {
+  const frame = useAnswer('frame');
+  const isLive = useStore(({ live }) => Boolean(live));
+  const actions = (
+    <>
+      {isLive && (
+        <Button icon={Pin} onClick={() => attach('baseline', 'current')}>
+          Compare from now on
+        </Button>
+      )}
+      {frame.data?.baseline && (
+        <Button icon={X} onClick={() => attach('baseline')}>
+          Close baseline
+        </Button>
+      )}
+      <FileButton icon={FolderOpen} onFiles={(files) => attach('baseline', uploadsOf(files))}>
+        Open a baseline
+      </FileButton>
+      <FileButton icon={FilePlus} onFiles={(files) => attach('manifests', uploadsOf(files))}>
+        Try manifests
+      </FileButton>
+    </>
+  );
+  return (
+    <Page title="Changes" intro="What a change grants and takes away: effects, not text." actions={actions}>
+      <Answered query={frame}>
+        {({ baseline, whatIf }) =>
+          baseline || whatIf ? (
+            <Comparison />
+          ) : (
+            <div className="panel">
+              <Empty title="Nothing to compare yet">
+                <p>Open an earlier snapshot or a new install as the baseline.</p>
+                <p>
+                  Or try a change: drop manifests on this page, or choose “What if it is removed?” on a binding, role or
+                  subject. The cluster is never touched.
+                </p>
+              </Empty>
+            </div>
+          )
+        }
+      </Answered>
+    </Page>
+  );
+}

@@ -1,0 +1,96 @@
+import { ChevronRight } from 'lucide-react';
+import { figure } from '../model/text';
+import { useAnswer } from '../state/answers';
+import { useView } from '../state/view';
+import { CellView, Empty, Page, Panel } from '../ui/content';
+import { Toggle } from '../ui/controls';
+import { Answered } from './shared/Answered';
+import { TableExport, TableFilter, TableRows } from './shared/DataTable';
+
+function Group({ group, all, fix }: { group: string; all: string | undefined; fix: string }) {
+  return (
+    <Answered query={useAnswer('findingGroup', { group, all })}>
+      {({ caption, table }) => (
+        <div className="stack">
+          <div className="row">
+            <p className="grow">
+              <strong>Fix:</strong> {fix}
+            </p>
+            <TableFilter table={table} />
+            <TableExport table={table} caption={caption} />
+          </div>
+          <TableRows table={table} />
+        </div>
+      )}
+    </Answered>
+  );
+}
+
+export function FindingsPage() {
+  const { params, set, go, path } = useView();
+  const { all } = params;
+  return (
+    <Page title="Findings" intro="RBAC mistakes that reviewers miss, ranked by consequence.">
+      <Answered query={useAnswer('findings', { all })}>
+        {({ caption, groups, folded, table }) => {
+          const opened = params.group ?? groups[0]?.title;
+          const actions = (
+            <>
+              {folded.length > 0 && (
+                <Toggle
+                  label="Show folded"
+                  checked={Boolean(all)}
+                  onChange={(on) => set({ all: on ? '1' : undefined })}
+                />
+              )}
+              <TableExport id="all" table={table} caption={caption} />
+            </>
+          );
+          return (
+            <>
+              <Panel caption={caption} actions={actions}>
+                {!groups.length && <Empty title="None of the checks that ran found anything" />}
+                <div>
+                  {groups.map(({ title, check, severity, amount, newOnes, consequence, fix }) => (
+                    <details key={title} className="group" open={title === opened}>
+                      {/* biome-ignore lint/a11y/noStaticElementInteractions: summary is interactive; the address decides which group is open */}
+                      <summary
+                        onClick={(event) => {
+                          event.preventDefault();
+                          go({ path, params: { all, group: title === opened ? 'none' : title } });
+                        }}
+                      >
+                        <ChevronRight size={16} aria-hidden />
+                        <CellView cell={severity} />
+                        <span className="grow">
+                          <strong>{title}</strong>
+                          <small>{consequence}</small>
+                        </span>
+                        {newOnes > 0 && <CellView cell={{ text: `${figure(newOnes)} new`, tone: 'info' }} />}
+                        <small className="mono">{check}</small>
+                        <strong>{figure(amount)}</strong>
+                      </summary>
+                      {title === opened && <Group group={title} all={all} fix={fix} />}
+                    </details>
+                  ))}
+                </div>
+              </Panel>
+              {!all && folded.length > 0 && (
+                <Panel title="Folded, and why">
+                  <ul className="lines">
+                    {folded.map(({ reason, amount }) => (
+                      <li key={reason}>
+                        <CellView cell={{ text: figure(amount), tone: 'muted' }} />
+                        {reason}
+                      </li>
+                    ))}
+                  </ul>
+                </Panel>
+              )}
+            </>
+          );
+        }}
+      </Answered>
+    </Page>
+  );
+}

@@ -1,0 +1,98 @@
+import { useParams } from 'react-router';
+import { LEVELS, PSS_VERSIONS } from '../model/level';
+import { ref, refKey } from '../model/ref';
+import { visible } from '../model/text';
+import { useAnswer } from '../state/answers';
+import { useView } from '../state/view';
+import { CellView, Page, Panel, Sections } from '../ui/content';
+import { choicesOf, Segments, Select } from '../ui/controls';
+import { Answered } from './shared/Answered';
+import { DataTable } from './shared/DataTable';
+import { GraphPanel } from './shared/GraphPanel';
+
+function Trial({ name }: { name: string }) {
+  const { params, set } = useView();
+  return (
+    <Answered
+      query={useAnswer('trial', { name, level: params.level, version: params.version, workload: params.workload })}
+    >
+      {({ caption, table, level, version, selected, sections }) => (
+        <DataTable
+          caption={caption}
+          table={table}
+          empty={caption.gaps.length ? 'No workloads in what was read' : 'No workloads'}
+          selected={selected}
+          onSelect={(workload) => set({ workload })}
+          above={
+            <div className="row">
+              <Segments
+                label="Level to try"
+                choices={choicesOf(LEVELS)}
+                value={level}
+                onChange={(id) => set({ level: id })}
+              />
+              <Select
+                label="Version"
+                choices={choicesOf(PSS_VERSIONS)}
+                value={version}
+                onChange={(id) => set({ version: id })}
+              />
+            </div>
+          }
+          side={sections.length > 0 && <Sections sections={sections} />}
+        />
+      )}
+    </Answered>
+  );
+}
+
+function SccChain({ name }: { name: string }) {
+  const { params } = useView();
+  const query = useAnswer('sccGraph', { focus: refKey(ref('Namespace', name)), open: params.open });
+  return (
+    <Answered query={query}>
+      {(answer) => <GraphPanel answer={answer} empty="No account here may use an SCC" />}
+    </Answered>
+  );
+}
+
+export function NamespacePage() {
+  const { name = '' } = useParams();
+  const { href } = useView();
+  return (
+    <Answered query={useAnswer('namespace', { name })}>
+      {({ caption, status, reason, levels, sections, hasSccs, hasPlan, relabellers, relabelCaption }) => (
+        <Page
+          title={caption.title}
+          intro={visible(reason)}
+          actions={
+            hasPlan && (
+              <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
+                Get the commands
+              </a>
+            )
+          }
+        >
+          <Panel title="Pod Security" caption={caption} actions={<CellView cell={status} />}>
+            <div className="columns">
+              <dl className="levels">
+                {levels.map(({ title, cell }) => (
+                  <div key={title}>
+                    <dt>{title}</dt>
+                    <dd>
+                      <CellView cell={cell} />
+                    </dd>
+                  </div>
+                ))}
+              </dl>
+              <Sections sections={sections} />
+            </div>
+          </Panel>
+          {hasSccs && <SccChain name={name} />}
+          <Trial name={name} />
+          <DataTable id="who" caption={relabelCaption} table={relabellers} empty="Nobody in what was read" />
+        </Page>
+      )}
+    </Answered>
+  );
+}

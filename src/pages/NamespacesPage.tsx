@@ -1,0 +1,61 @@
+import { count, figure } from '../model/text';
+import { useAnswer } from '../state/answers';
+import { useView } from '../state/view';
+import { Page } from '../ui/content';
+import { Segments } from '../ui/controls';
+import { Term } from '../ui/Term';
+import { Answered } from './shared/Answered';
+import { DataTable } from './shared/DataTable';
+
+export function NamespacesPage() {
+  const { params, set, href } = useView();
+  const { status, level, names } = params;
+  const chosen = names?.split('/') ?? [];
+  const ticking = {
+    isTicked: (name: string) => chosen.includes(name),
+    onTick: (name: string, ticked: boolean) =>
+      set({ names: (ticked ? [...chosen, name] : chosen.filter((each) => each !== name)).join('/') }, true),
+  };
+  const intro = (
+    <>
+      The <Term of="Pod Security" /> level that each namespace has, needs and should get. On OpenShift its{' '}
+      <Term of="SCC">SCCs</Term> decide, and the <Term of="label syncer" /> may set it.
+    </>
+  );
+  const planLink = (
+    <a className="button primary" href={href({ path: '/plan', params: { names } })}>
+      {names ? `Plan ${count(chosen.length, 'namespace')}` : 'Plan all label changes'}
+    </a>
+  );
+  return (
+    <Page title="Namespaces" intro={intro} actions={planLink}>
+      <Answered query={useAnswer('namespaces', { status, level })}>
+        {({ caption, table, statuses }) => {
+          const choices = [
+            { id: 'all', name: 'All' },
+            ...statuses.map(({ id, text, amount }) => ({ id, name: `${text} · ${figure(amount)}` })),
+          ];
+          const onChange = (id: string) =>
+            set({ status: id === 'all' ? undefined : id, level: undefined, page: undefined });
+          const filters = (
+            <Segments
+              label="Status"
+              choices={choices}
+              value={status ?? (level ? undefined : 'all')}
+              onChange={onChange}
+            />
+          );
+          return (
+            <DataTable
+              caption={caption}
+              table={table}
+              ticking={ticking}
+              above={filters}
+              empty={status || level ? 'No namespace matches' : 'No namespaces were read'}
+            />
+          );
+        }}
+      </Answered>
+    </Page>
+  );
+}

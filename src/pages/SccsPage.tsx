@@ -1,0 +1,101 @@
+import { Crosshair, X } from 'lucide-react';
+import { useState } from 'react';
+import { refKey } from '../model/ref';
+import { useAnswer } from '../state/answers';
+import { useView } from '../state/view';
+import { Empty, Page } from '../ui/content';
+import { Button, Segments } from '../ui/controls';
+import { Term } from '../ui/Term';
+import { Answered } from './shared/Answered';
+import { DataTable } from './shared/DataTable';
+import { GraphPanel } from './shared/GraphPanel';
+import { SearchDialog } from './shared/SearchDialog';
+
+const TABS = [
+  { id: 'grants', name: 'Grants' },
+  { id: 'accounts', name: 'Accounts' },
+  { id: 'levels', name: 'SCC levels' },
+];
+
+function Grants() {
+  const { params, go, path } = useView();
+  const [isSearching, setSearching] = useState(false);
+  const actions = (
+    <>
+      {params.focus && (
+        <Button icon={X} onClick={() => go({ path })}>
+          Show all
+        </Button>
+      )}
+      <Button icon={Crosshair} onClick={() => setSearching(true)}>
+        Focus…
+      </Button>
+    </>
+  );
+  return (
+    <>
+      <Answered query={useAnswer('sccGraph', { focus: params.focus, open: params.open })}>
+        {(answer) => <GraphPanel answer={answer} actions={actions} empty="No grant of an SCC" />}
+      </Answered>
+      {isSearching && (
+        <SearchDialog
+          title="Focus on a namespace, account or SCC"
+          kinds="Namespace,ServiceAccount,SecurityContextConstraints"
+          onClose={() => setSearching(false)}
+          onPick={(target) => go({ path, params: { focus: refKey(target) } })}
+        />
+      )}
+    </>
+  );
+}
+
+function Lists({ tab }: { tab: string }) {
+  return (
+    <Answered query={useAnswer('sccs')}>
+      {({ caption, table, levels, levelsCaption }) =>
+        tab === 'levels' ? (
+          <DataTable key={tab} caption={levelsCaption} table={levels} empty="No SCCs were read" />
+        ) : (
+          <DataTable key={tab} caption={caption} table={table} empty="No service accounts were read" />
+        )
+      }
+    </Answered>
+  );
+}
+
+export function SccsPage() {
+  const { params, go, path, href } = useView();
+  const { tab = 'grants' } = params;
+  const frame = useAnswer('frame');
+  const intro = (
+    <>
+      Which accounts may use which <Term of="SCC" />, through which <Term of="binding" />, and the{' '}
+      <Term of="Pod Security" /> level that follows.
+    </>
+  );
+  const tabs = frame.data?.hasSccs && (
+    <Segments label="View" choices={TABS} value={tab} onChange={(id) => go({ path, params: { tab: id } })} />
+  );
+  return (
+    <Page title="Security context constraints" intro={intro} actions={tabs}>
+      <Answered query={frame}>
+        {({ hasSccs }) =>
+          !hasSccs ? (
+            <div className="panel">
+              <Empty title="This cluster has no SCCs">
+                <p>They exist only on OpenShift. Here, Pod Security labels alone decide what pods may do.</p>
+                <a className="button" href={href({ path: '/namespaces' })}>
+                  See namespace levels
+                </a>
+              </Empty>
+            </div>
+          ) : tab === 'grants' ? (
+            <Grants />
+          ) : (
+            <Lists tab={tab} />
+          )
+        }
+      </Answered>
+    </Page>
+  );
+}

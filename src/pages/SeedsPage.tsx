@@ -1,0 +1,118 @@
+import { useAnswer } from '../state/answers';
+import { useView } from '../state/view';
+import { Empty, Page, Sections } from '../ui/content';
+import { choicesOf, Segments, Select } from '../ui/controls';
+import { Term } from '../ui/Term';
+import { Answered } from './shared/Answered';
+import { DataTable } from './shared/DataTable';
+import { GraphPanel } from './shared/GraphPanel';
+
+function Access() {
+  const { params, set } = useView();
+  const { verb, seed, cell, open } = params;
+  const stages = useAnswer('seedStages', { verb, cell }, Boolean(cell));
+  return (
+    <>
+      <Answered query={useAnswer('seedMatrix', { verb, seed })}>
+        {({ caption, table, verbs, seeds }) => (
+          <DataTable
+            caption={caption}
+            table={table}
+            isMatrix
+            empty="Nobody in what was read"
+            selected={cell}
+            onSelect={(id) => set({ cell: id === cell ? undefined : id, selected: undefined })}
+            above={
+              <div className="row">
+                <Select
+                  label="Verb"
+                  choices={choicesOf(verbs)}
+                  value={verb ?? 'delete'}
+                  onChange={(id) => set({ verb: id })}
+                />
+                <Select
+                  label="Seed"
+                  choices={[{ id: '', name: 'all' }, ...choicesOf(seeds)]}
+                  value={seed}
+                  onChange={(id) => set({ seed: id, cell: undefined })}
+                />
+                {!cell && <small>Select a cell to see its verdict stage by stage.</small>}
+              </div>
+            }
+            side={cell && <Answered query={stages}>{({ sections }) => <Sections sections={sections} />}</Answered>}
+          />
+        )}
+      </Answered>
+      <Answered query={useAnswer('seedGraph', { open })}>
+        {(answer) => <GraphPanel answer={answer} path={cell ? stages.data?.path : undefined} empty="No Seeds" />}
+      </Answered>
+    </>
+  );
+}
+
+const Summary = () => (
+  <Answered query={useAnswer('seeds')}>
+    {({ caption, table }) => <DataTable caption={caption} table={table} empty="No Seeds were read" />}
+  </Answered>
+);
+
+const Labels = () => (
+  <Answered query={useAnswer('gardenLabels')}>
+    {({ caption, table, migrations, migrationCaption }) => (
+      <>
+        <DataTable
+          id="moving"
+          caption={migrationCaption}
+          table={migrations}
+          empty="No Shoot that was read is migrating"
+        />
+        <DataTable caption={caption} table={table} empty="No labels to compare" />
+      </>
+    )}
+  </Answered>
+);
+
+const Releases = () => (
+  <Answered query={useAnswer('gardenReleases')}>
+    {({ caption, table }) => <DataTable caption={caption} table={table} empty="No outcome differs in this garden" />}
+  </Answered>
+);
+
+const TABS = [
+  { id: 'access', name: 'Access', Tab: Access },
+  { id: 'summary', name: 'By Seed', Tab: Summary },
+  { id: 'labels', name: 'Labels and migrations', Tab: Labels },
+  { id: 'releases', name: 'Before and after v1.112', Tab: Releases },
+];
+
+export function SeedsPage() {
+  const { params, go, path } = useView();
+  const { id, Tab } = TABS.find((tab) => tab.id === params.tab) ?? { id: 'access', Tab: Access };
+  const frame = useAnswer('frame');
+  const intro = (
+    <>
+      Who may act on each <Term of="Seed" />: RBAC, then the <Term of="seed authorizer" /> and{' '}
+      <Term of="SeedRestriction" /> for each <Term of="gardenlet" />, and the way through a <Term of="ManagedSeed" />.
+    </>
+  );
+  const tabs = frame.data?.isGarden && (
+    <Segments label="View" choices={TABS} value={id} onChange={(tab) => go({ path, params: { tab } })} />
+  );
+  return (
+    <Page title="Gardener Seeds" intro={intro} actions={tabs}>
+      <Answered query={frame}>
+        {({ isGarden }) =>
+          isGarden ? (
+            <Tab />
+          ) : (
+            <div className="panel">
+              <Empty title="This cluster has no Gardener">
+                <p>Seeds exist only in a garden cluster. Connect to one, or open its export.</p>
+              </Empty>
+            </div>
+          )
+        }
+      </Answered>
+    </Page>
+  );
+}

@@ -1,0 +1,121 @@
+import { Download } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Caption, TableView as View } from '../../model/view';
+import { useTablePage } from '../../state/answers';
+import { useView } from '../../state/view';
+import { Empty, Panel, type Selecting } from '../../ui/content';
+import { Menu } from '../../ui/overlays';
+import { TableView, type Ticking } from '../../ui/TableView';
+import type { TableHandle } from '../../worker/protocol';
+import { Answered } from './Answered';
+import { tableExports } from './exports';
+
+export interface TableProps extends Selecting {
+  table: TableHandle;
+  /** Tells this table's URL parameters from those of others on the page. */
+  id?: string;
+  /** What to say where there are no rows at all. */
+  empty?: string;
+  ticking?: Ticking;
+  isMatrix?: boolean;
+}
+
+const FILTER_FROM = 8;
+
+export function useTableView(id?: string) {
+  const { params, set } = useView();
+  const key = (name: string) => (id ? `${id}.${name}` : name);
+  const view: View = {
+    filter: params[key('filter')],
+    sort: params[key('sort')],
+    page: Number(params[key('page')]) || 1,
+  };
+  const change = (name: keyof View, value: string | undefined) =>
+    set({ [key('page')]: undefined, [key(name)]: value }, name === 'filter');
+  return { view, change };
+}
+
+export function TableFilter({ table, id }: TableProps) {
+  const { view, change } = useTableView(id);
+  if (table.size < FILTER_FROM && !view.filter) return null;
+  // The address changes a moment after the key, so the field keeps its own text while it has the focus.
+  const follow = (input: HTMLInputElement | null) => {
+    if (input && input !== document.activeElement) input.value = view.filter ?? '';
+  };
+  return (
+    <input
+      ref={follow}
+      type="search"
+      placeholder="Filter"
+      aria-label="Filter rows"
+      onChange={({ target }) => change('filter', target.value)}
+    />
+  );
+}
+
+export function TableRows({ table, id, empty = 'Nothing to show', ...rest }: TableProps) {
+  const { view, change } = useTableView(id);
+  const query = useTablePage(table, view);
+  if (!table.size) return <Empty title={empty} />;
+  return (
+    <Answered query={query}>
+      {(page) => (
+        <TableView
+          page={page}
+          sort={view.sort}
+          onSort={(sort) => change('sort', sort)}
+          onPage={(number) => change('page', String(number))}
+          {...rest}
+        />
+      )}
+    </Answered>
+  );
+}
+
+export function TableExport({ table, id, caption }: TableProps & { caption: Caption }) {
+  const { text, picture } = tableExports(table, useTableView(id).view, caption);
+  return table.size ? <Menu label="Export" icon={Download} items={[...text, ...picture]} /> : null;
+}
+
+interface PanelProps extends TableProps {
+  caption: Caption;
+  title?: string;
+  /** The page shows the caption elsewhere; exports still carry it. */
+  isCaptionShown?: boolean;
+  actions?: ReactNode;
+  above?: ReactNode;
+  side?: ReactNode;
+}
+
+export function DataTable({ caption, title, isCaptionShown = true, actions, above, side, ...table }: PanelProps) {
+  const rows = <TableRows {...table} />;
+  const tools = (
+    <>
+      {actions}
+      <TableFilter {...table} />
+      <TableExport {...table} caption={title ? { ...caption, title: `${title}: ${caption.title}` } : caption} />
+    </>
+  );
+  return (
+    <Panel title={title ?? caption.title} caption={isCaptionShown ? caption : undefined} actions={tools}>
+      {above}
+      {side ? (
+        <div className="split wide">
+          <div className="stack">{rows}</div>
+          <Side label={`Details of ${table.table.question.name}`}>{side}</Side>
+        </div>
+      ) : (
+        rows
+      )}
+    </Panel>
+  );
+}
+
+export function Side({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <section className="side stack" aria-label={label} tabIndex={0} aria-live="polite">
+      {children}
+    </section>
+  );
+}

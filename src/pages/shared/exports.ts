@@ -1,0 +1,63 @@
+import { toCsv, toMarkdown } from '../../formats/tables';
+import { figure } from '../../model/text';
+import type { Caption, TablePage, TableView } from '../../model/view';
+import { pageOf } from '../../state/answers';
+import { copyText, download, fileName, share } from '../../state/sharing';
+import { drawTable } from '../../ui/drawTable';
+import type { MenuItem } from '../../ui/overlays';
+import { type Drawing, framed, pngOf, svgOf } from '../../ui/picture';
+import type { TableHandle } from '../../worker/protocol';
+
+const MOST_DRAWN_ROWS = 500;
+
+export function pictureExports(title: string, draw: () => Promise<Drawing>): MenuItem[] {
+  const png = async () => pngOf(await draw());
+  return [
+    { name: 'Export PNG', run: () => share(async () => download(fileName(title, 'png'), await png())) },
+    { name: 'Export SVG', run: () => share(async () => download(fileName(title, 'svg'), svgOf(await draw()))) },
+    {
+      name: 'Copy picture',
+      run: () => share(() => navigator.clipboard.write([new ClipboardItem({ 'image/png': png() })]), 'Picture copied'),
+    },
+  ];
+}
+
+/** Exports hold every page of a table, filtered and sorted as on screen. */
+export function tableExports(
+  handle: TableHandle,
+  view: TableView,
+  caption: Caption,
+): { text: MenuItem[]; picture: MenuItem[] } {
+  const whole = () => pageOf(handle, { ...view, all: true });
+  const captionFor = ({ matching, total }: TablePage): Caption =>
+    view.filter
+      ? {
+          ...caption,
+          notes: [...caption.notes, `Filtered by “${view.filter}”: ${figure(matching)} of ${figure(total)} rows.`],
+        }
+      : caption;
+  const draw = async () => {
+    const page = await whole();
+    if (page.rows.length > MOST_DRAWN_ROWS)
+      throw new Error(`a picture holds at most ${MOST_DRAWN_ROWS} rows. Filter the table, or download it as CSV.`);
+    return framed(drawTable(page), captionFor(page));
+  };
+  return {
+    text: [
+      {
+        name: 'Copy as Markdown',
+        run: () =>
+          copyText(
+            whole().then((page) => toMarkdown(page, captionFor(page))),
+            'Table',
+          ),
+      },
+      // The byte order mark makes spreadsheets read the file as UTF-8.
+      {
+        name: 'Download CSV',
+        run: () => share(async () => download(fileName(caption.title, 'csv'), `\ufeff${toCsv(await whole())}`)),
+      },
+    ],
+    picture: pictureExports(caption.title, draw),
+  };
+}

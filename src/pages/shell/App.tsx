@@ -1,0 +1,101 @@
+import { useLayoutEffect, useMemo } from 'react';
+import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
+import { Route, Routes, useLocation } from 'react-router';
+import { messageOf } from '../../model/errors';
+import { copyText } from '../../state/sharing';
+import { useStore } from '../../state/store';
+import { useIsDark } from '../../state/theme';
+import { useView } from '../../state/view';
+import { Empty, Host, Page } from '../../ui/content';
+import { Banner, Button, Loading } from '../../ui/controls';
+import { AccessPage } from '../AccessPage';
+import { ChangesPage } from '../ChangesPage';
+import { FindingsPage } from '../FindingsPage';
+import { NamespacePage } from '../NamespacePage';
+import { NamespacesPage } from '../NamespacesPage';
+import { ObjectPage } from '../ObjectPage';
+import { OverviewPage } from '../OverviewPage';
+import { PathsPage } from '../PathsPage';
+import { PlanPage } from '../PlanPage';
+import { SccsPage } from '../SccsPage';
+import { SeedsPage } from '../SeedsPage';
+import { SourcesPage } from '../SourcesPage';
+import { Banners } from './Banners';
+import { LoadProgress } from './LoadProgress';
+import { TopBar } from './TopBar';
+import { useFileDrop } from './useFileDrop';
+
+const NoSuchPage = () => (
+  <Page title="No such screen">
+    <Empty title="This link leads nowhere. Choose a screen above." />
+  </Page>
+);
+
+const SCREENS = {
+  '/': OverviewPage,
+  '/namespaces': NamespacesPage,
+  '/namespaces/:name': NamespacePage,
+  '/plan': PlanPage,
+  '/sccs': SccsPage,
+  '/seeds': SeedsPage,
+  '/access': AccessPage,
+  '/object': ObjectPage,
+  '/paths': PathsPage,
+  '/findings': FindingsPage,
+  '/changes': ChangesPage,
+  '/sources': SourcesPage,
+  '*': NoSuchPage,
+};
+
+const Crash = ({ error, resetErrorBoundary }: FallbackProps) => (
+  <Banner
+    tone="bad"
+    text={`This screen failed: ${messageOf(error)}\nThe cluster is still loaded, and the other screens work.`}
+  >
+    <Button onClick={resetErrorBoundary}>Try again</Button>
+  </Banner>
+);
+
+function Screen() {
+  const { pathname, search } = useLocation();
+  const { loaded, isStarting, loading } = useStore();
+  if (!loaded) return loading ? null : isStarting ? <Loading /> : <SourcesPage />;
+  return (
+    <ErrorBoundary FallbackComponent={Crash} resetKeys={[pathname, search]}>
+      <Routes key={pathname}>
+        {Object.entries(SCREENS).map(([path, Component]) => (
+          <Route key={path} path={path} element={<Component />} />
+        ))}
+      </Routes>
+    </ErrorBoundary>
+  );
+}
+
+export function App() {
+  const { href, path } = useView();
+  const host = useMemo(() => ({ href, copy: copyText }), [href]);
+  const toast = useStore((state) => state.toast);
+  const isDragging = useFileDrop();
+  const isDark = useIsDark();
+  useLayoutEffect(() => {
+    document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
+  }, [isDark]);
+  useLayoutEffect(() => {
+    if (path) scrollTo(0, 0);
+  }, [path]);
+  return (
+    <Host value={host}>
+      <div className={isDragging ? 'dropping' : undefined}>
+        <TopBar />
+        <main tabIndex={-1}>
+          <Banners />
+          <LoadProgress />
+          <Screen />
+          <div className="toast" role="status">
+            {toast}
+          </div>
+        </main>
+      </div>
+    </Host>
+  );
+}

@@ -1,0 +1,86 @@
+import { Undo2, X } from 'lucide-react';
+import { describeRef } from '../../model/ref';
+import { listed, moment } from '../../model/text';
+import { useAnswer } from '../../state/answers';
+import { attach, filesOf, load, uploadsOf } from '../../state/loading';
+import { useStore } from '../../state/store';
+import { useView } from '../../state/view';
+import { Banner, Button, FileButton } from '../../ui/controls';
+import { useHideNames } from './Settings';
+
+function ClusterBanners() {
+  const { path, params, lens, setLens, go, href } = useView();
+  const hideNames = useHideNames();
+  const { data: frame, error } = useAnswer('frame');
+  const { demoReason, reachable, live } = useStore();
+  if (error)
+    return (
+      <Banner tone="bad" text={error.message}>
+        <Button onClick={() => go({ path, params }, {})}>Reset assumptions</Button>
+      </Banner>
+    );
+  if (!frame) return null;
+  const undo = () => (lens.without?.length ? setLens({ without: lens.without.slice(0, -1) }) : attach('manifests'));
+  const missing = frame.missing.length ? ` Not in this snapshot: ${listed(frame.missing.map(describeRef))}.` : '';
+  return (
+    <>
+      {demoReason && (
+        <Banner tone="info" text={`This is the demo, not your cluster. ${demoReason}`}>
+          {reachable && <Button onClick={() => load(reachable)}>Try again</Button>}
+          <FileButton onFiles={(files) => load(filesOf(uploadsOf(files)))}>Open files</FileButton>
+          <a className="button" href={href({ path: '/sources' })}>
+            How to export
+          </a>
+          <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ demoReason: undefined })} />
+        </Banner>
+      )}
+      {live?.state === 'stale' && (
+        <Banner tone="warn" text={`Stale since ${moment(live.since)}; trying again. ${live.reason}`} />
+      )}
+      {live?.state === 'paused' && (
+        <Banner tone="info" text={`Paused: this is the cluster as of ${moment(live.since)}.`} />
+      )}
+      {frame.problems.length > 0 && path !== '/sources' && (
+        <Banner
+          tone="warn"
+          text={frame.problems.map(({ file, message }) => (file ? `${file}: ${message}` : message)).join('\n')}
+        >
+          <a className="button" href={href({ path: '/sources' })}>
+            All notices
+          </a>
+        </Banner>
+      )}
+      {frame.whatIf && (
+        <Banner tone="warn" text={`What if: every screen shows the cluster ${frame.whatIf}.${missing}`}>
+          {path !== '/changes' && (
+            <a className="button" href={href({ path: '/changes' })}>
+              See the effects
+            </a>
+          )}
+          <Button icon={Undo2} onClick={undo}>
+            Undo
+          </Button>
+        </Banner>
+      )}
+      {lens.hideNames && (
+        <Banner tone="info" text="Custom names are replaced by stand-ins, here and in every export.">
+          <Button onClick={() => hideNames(false)}>Show names</Button>
+        </Banner>
+      )}
+    </>
+  );
+}
+
+export function Banners() {
+  const { error, loaded } = useStore();
+  return (
+    <>
+      {error && (
+        <Banner tone="bad" text={`${error}${loaded ? '\nWhat was loaded is unchanged.' : ''}`}>
+          <Button icon={X} label="Dismiss the error" quiet onClick={() => useStore.setState({ error: undefined })} />
+        </Banner>
+      )}
+      {loaded && <ClusterBanners />}
+    </>
+  );
+}

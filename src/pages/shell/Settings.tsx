@@ -1,0 +1,54 @@
+import { SlidersHorizontal } from 'lucide-react';
+import { unique } from '../../model/collections';
+import { visible } from '../../model/text';
+import { useAnswer } from '../../state/answers';
+import { THEMES, useTheme } from '../../state/theme';
+import { useView } from '../../state/view';
+import { Button, choicesOf, Segments, Select, Toggle } from '../../ui/controls';
+import { Popup } from '../../ui/overlays';
+
+/** Parameters that hold no name, and so mean the same with names hidden or shown. */
+const NAMELESS = ['tab', 'form', 'goal', 'preset', 'status', 'level', 'all', 'group', 'format'];
+
+export function useHideNames() {
+  const { home, params, lens, go } = useView();
+  return (hideNames: boolean) => {
+    const kept = Object.fromEntries(NAMELESS.map((key) => [key, params[key]]));
+    go({ path: home, params: kept }, { ...lens, hideNames, without: [] });
+  };
+}
+
+export function Settings() {
+  const { lens, setLens } = useView();
+  const hideNames = useHideNames();
+  const theme = useTheme(({ choice }) => choice);
+  const switches = useAnswer('frame').data?.switches ?? [];
+  return (
+    <Popup label="Settings" trigger={<Button icon={SlidersHorizontal} label="Settings" quiet />}>
+      <Segments
+        label="Theme"
+        choices={choicesOf(THEMES)}
+        value={theme}
+        onChange={(choice) => useTheme.setState({ choice: choice as typeof theme })}
+      />
+      <div>
+        <Toggle label="Hide names" checked={Boolean(lens.hideNames)} onChange={hideNames} />
+        <small>Stand-ins replace custom names, on screen and in every export.</small>
+      </div>
+      {switches.map(({ id, name, value, basis, why, choices }) => (
+        <div key={id}>
+          <Select
+            label={name}
+            value={lens[id]}
+            choices={[
+              { id: '', name: basis === 'chosen' ? 'As the cluster shows' : `${value} (${basis})` },
+              ...choicesOf(unique([...choices, ...(lens[id] ? [lens[id]] : [])])),
+            ]}
+            onChange={(chosen) => setLens({ [id]: chosen || undefined })}
+          />
+          <small>{visible(why)}</small>
+        </div>
+      ))}
+    </Popup>
+  );
+}

@@ -1,0 +1,109 @@
+import { Database, Pause, Play, Search, Share2, Waypoints } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { visible } from '../../model/text';
+import { session, useAnswer } from '../../state/answers';
+import { copyText, saveReport, saveSnapshot } from '../../state/sharing';
+import { useStore } from '../../state/store';
+import { useView } from '../../state/view';
+import { Button } from '../../ui/controls';
+import { Menu } from '../../ui/overlays';
+import { SearchDialog } from '../shared/SearchDialog';
+import { Settings } from './Settings';
+
+const NAVIGATION = [
+  { name: 'Overview', paths: ['/'] },
+  { name: 'Namespaces', paths: ['/namespaces', '/plan'] },
+  { name: 'SCCs', paths: ['/sccs'] },
+  { name: 'Seeds', paths: ['/seeds'] },
+  { name: 'Access', paths: ['/access'] },
+  { name: 'Paths', paths: ['/paths'] },
+  { name: 'Findings', paths: ['/findings'] },
+  { name: 'Changes', paths: ['/changes'] },
+];
+
+function GlobalSearch() {
+  const { go } = useView();
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    const onKey = (event: KeyboardEvent) => {
+      const isTyping =
+        event.target instanceof Element && event.target.closest('input:not([type=checkbox]), textarea, select');
+      if (!(event.key === 'k' && (event.ctrlKey || event.metaKey)) && !(event.key === '/' && !isTyping)) return;
+      event.preventDefault();
+      setOpen(true);
+    };
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+  return (
+    <>
+      <Button icon={Search} onClick={() => setOpen(true)} aria-keyshortcuts="/ Control+K" title="Press / or Ctrl-K">
+        Search
+      </Button>
+      {isOpen && <SearchDialog title="Find any object" onClose={() => setOpen(false)} onPick={(_, link) => go(link)} />}
+    </>
+  );
+}
+
+function Tools() {
+  const { path, params, lens, href } = useView();
+  const source = useAnswer('frame').data?.source;
+  const live = useStore((state) => state.live);
+  const isPaused = live?.state === 'paused';
+  const items = [
+    { name: 'Copy link to this view', run: () => copyText(location.href, 'Link') },
+    { name: 'Save report', run: () => saveReport({ path, params }, lens) },
+    { name: 'Save snapshot', run: () => saveSnapshot(lens) },
+  ];
+  return (
+    <>
+      <GlobalSearch />
+      <a className="button source" href={href({ path: '/sources' })} title="Sources: open files, and see what was read">
+        <Database size={15} aria-hidden />
+        <span>{visible(source?.name ?? 'Sources')}</span>
+        {live && (
+          <span className={`badge ${{ live: 'good', paused: 'muted', stale: 'warn' }[live.state]}`}>{live.state}</span>
+        )}
+      </a>
+      {live && (
+        <Button
+          icon={isPaused ? Play : Pause}
+          label={isPaused ? 'Resume updates' : 'Pause updates'}
+          quiet
+          onClick={() => session().setPaused(!isPaused)}
+        />
+      )}
+      <Menu label="Share" icon={Share2} items={items} />
+      <Settings />
+    </>
+  );
+}
+
+export function TopBar() {
+  const { home, href } = useView();
+  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  return (
+    <header className="top">
+      <button type="button" className="button skip" onClick={() => document.querySelector('main')?.focus()}>
+        Skip to content
+      </button>
+      <a className="brand" href={href({ path: '/' })}>
+        <Waypoints size={26} aria-hidden />
+        Grantmap
+      </a>
+      <nav aria-label="Screens">
+        {isLoaded &&
+          NAVIGATION.map(({ name, paths }) => (
+            <a
+              key={name}
+              href={href({ path: paths[0] ?? '/' })}
+              aria-current={paths.includes(home) ? 'page' : undefined}
+            >
+              {name}
+            </a>
+          ))}
+      </nav>
+      {isLoaded && <Tools />}
+    </header>
+  );
+}

@@ -1,0 +1,68 @@
+import { hrefOf } from '../formats/links';
+import { REPORT_DATA_ID, REPORT_VIEW_ID, writeReport } from '../formats/report';
+import type { Lens } from '../model/assumptions';
+import { messageOf } from '../model/errors';
+import type { Link } from '../model/view';
+import { session } from './answers';
+import { isReport } from './start';
+import { toast, useStore } from './store';
+
+export function download(name: string, content: Blob | string): void {
+  const href = URL.createObjectURL(typeof content === 'string' ? new Blob([content]) : content);
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export const fileName = (title: string, extension: string): string =>
+  `${
+    title
+      .toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join('-')
+      .slice(0, 60) ?? 'grantmap'
+  }.${extension}`;
+
+/** Runs a save or a copy, and shows why if it fails. */
+export async function share(action: () => Promise<unknown>, done?: string): Promise<void> {
+  try {
+    await action();
+    if (done) toast(done);
+  } catch (error) {
+    useStore.setState({ error: `That did not work: ${messageOf(error)}` });
+  }
+}
+
+export const copyText = (text: string | Promise<string>, what: string) =>
+  share(async () => navigator.clipboard.writeText(await text), `${what} copied`);
+
+export const saveSnapshot = (lens: Lens) =>
+  share(async () => download('grantmap-snapshot.json', await session().snapshot(lens)));
+
+/** A report is the app itself, without the data and without what React has drawn. */
+function ownSource(): string {
+  const page = document.documentElement.cloneNode(true) as HTMLElement;
+  for (const extra of page.querySelectorAll(
+    `#${REPORT_DATA_ID}, #${REPORT_VIEW_ID}, body > :not(#root, noscript, script)`,
+  ))
+    extra.remove();
+  page.querySelector('#root')?.replaceChildren();
+  page.querySelector('title')?.replaceChildren('Grantmap');
+  return `<!doctype html>\n${page.outerHTML}`;
+}
+
+async function appSource(): Promise<string> {
+  if (isReport) return ownSource();
+  const response = await fetch('./report.html');
+  if (!response.ok || import.meta.env.DEV)
+    throw new Error('report.html is not served beside the app. Reports need the built folder.');
+  return response.text();
+}
+
+/** Hidden names are hidden in the data, so the report opens with the switch off. */
+export const saveReport = (view: Link, lens: Lens) =>
+  share(async () =>
+    download(
+      'grantmap-report.html',
+      writeReport(await appSource(), await session().written(lens), hrefOf(view, { ...lens, hideNames: false })),
+    ),
+  );

@@ -1,0 +1,74 @@
+import { REPORT_DATA_ID, REPORT_VIEW_ID } from '../formats/report';
+import { firstOf } from '../model/collections';
+import { API_PREFIX, type Launch } from '../model/launch';
+import type { Live } from '../worker/protocol';
+import { load } from './loading';
+import { recall } from './memory';
+import { useStore } from './store';
+
+async function jsonAt<T>(url: string): Promise<T | undefined> {
+  const response = await fetch(url, { cache: 'no-store' }).catch(() => undefined);
+  return response?.ok ? response.json().catch(() => undefined) : undefined;
+}
+
+/** Without a launcher: the dev server has the API under /k8s, and `kubectl proxy --www` at the root. Both are on loopback. */
+async function findApi(): Promise<string | undefined> {
+  if (!['localhost', '127.0.0.1', '[::1]'].includes(location.hostname)) return undefined;
+  const prefixes = location.pathname.startsWith('/static/') ? ['', API_PREFIX] : [API_PREFIX];
+  const replies = await Promise.all(
+    prefixes.map((prefix) => fetch(`${prefix}/version`, { cache: 'no-store' }).catch(() => undefined)),
+  );
+  // An error from the proxy or the server still shows that a cluster is meant; loading then explains it.
+  const isApi = (reply?: Response) =>
+    reply && reply.status !== 404 && (reply.status === 500 || reply.headers.get('Content-Type')?.includes('json'));
+  return firstOf(prefixes.entries(), ([index, prefix]) => (isApi(replies[index]) ? prefix : undefined));
+}
+
+async function showDemo(demoReason: string | undefined, saved?: Blob): Promise<void> {
+  if (await load({ type: 'demo', saved })) useStore.setState({ demoReason });
+}
+
+async function startServed(): Promise<void> {
+  const launch = (await jsonAt<Launch>('./launch.json')) ?? { mode: 'auto' };
+  const prefix = launch.mode === 'live' ? API_PREFIX : launch.mode === 'auto' ? await findApi() : undefined;
+  const reachable: Live | undefined =
+    prefix === undefined
+      ? undefined
+      : {
+          type: 'live',
+          base: location.origin + prefix,
+          name: launch.context ?? location.host,
+          namespaces: launch.namespaces,
+        };
+  useStore.setState({ reachable });
+  const memory = recall(launch.id);
+  const saved = memory
+    ? new Blob([memory.workspace])
+    : launch.hasWorkspace
+      ? await (await fetch('./workspace.json')).blob()
+      : undefined;
+  if (memory?.isWhole || launch.mode === 'files') await load({ type: 'saved', saved });
+  else if (!reachable)
+    await showDemo(
+      launch.problem ?? (launch.mode === 'auto' ? 'No cluster is connected to this page.' : undefined),
+      saved,
+    );
+  else if (!(await load({ ...reachable, saved })))
+    await showDemo(useStore.getState().error ?? 'You cancelled reading the cluster.');
+}
+
+const embedded = (id: string) => document.getElementById(id)?.textContent;
+
+export const isReport = Boolean(embedded(REPORT_DATA_ID));
+
+/** Decides what to show first. Only this page's own origin is ever asked, never an address from a link. */
+export async function start(): Promise<void> {
+  if (isReport && location.hash.length < 3)
+    history.replaceState(null, '', String(JSON.parse(embedded(REPORT_VIEW_ID) ?? '""')).replace(/^#?/, '#'));
+  try {
+    if (isReport) await load({ type: 'saved', saved: new Blob([embedded(REPORT_DATA_ID) ?? '']) });
+    else await startServed();
+  } finally {
+    useStore.setState({ isStarting: false });
+  }
+}

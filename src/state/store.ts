@@ -1,0 +1,40 @@
+import type { Remote } from 'comlink';
+import { create } from 'zustand';
+import type { LiveStatus, Progress } from '../model/snapshot';
+import type { Origin } from '../worker/protocol';
+import type { Session } from '../worker/session';
+
+export interface Loaded {
+  session: Remote<Session>;
+  origin: Origin;
+  close(): void;
+}
+
+interface State {
+  loaded?: Loaded;
+  /** Rises whenever answers go out of date. */
+  revision: number;
+  isStarting: boolean;
+  loading?: { progress: Progress[]; cancel(): void };
+  live?: LiveStatus;
+  /** Why the last load failed. What was loaded before is still there. */
+  error?: string;
+  /** Why the demo is shown instead of a cluster. */
+  demoReason?: string;
+  /** The live cluster that this page can reach, if any. */
+  reachable?: Origin;
+  defaultNamespace: string;
+  toast?: string;
+}
+
+export const useStore = create<State>(() => ({ revision: 0, isStarting: true, defaultNamespace: 'default' }));
+
+export const outdate = () => useStore.setState(({ revision }) => ({ revision: revision + 1 }));
+
+let toastTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function toast(text: string): void {
+  clearTimeout(toastTimer);
+  useStore.setState({ toast: text });
+  toastTimer = setTimeout(() => useStore.setState({ toast: undefined }), 4000);
+}

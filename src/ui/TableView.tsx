@@ -1,0 +1,106 @@
+import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react';
+import { figure, visible } from '../model/text';
+import type { Row, TablePage } from '../model/view';
+import { CellView, keyed, type Selecting } from './content';
+import { Button } from './controls';
+
+export interface Ticking {
+  isTicked(name: string): boolean;
+  onTick(name: string, ticked: boolean): void;
+}
+
+interface Props extends Selecting {
+  page: TablePage;
+  sort: string | undefined;
+  onSort(sort: string | undefined): void;
+  onPage(page: number): void;
+  /** Adds a checkbox to each row, named by its first cell. */
+  ticking?: Ticking;
+  isMatrix?: boolean;
+}
+
+/** A column of sentences takes the room that the others leave. */
+const isProse = (rows: Row[], column: number) =>
+  rows.some(({ cells }) => (cells[column]?.text.length ?? 0) > 60 || (cells[column]?.sub?.length ?? 0) > 70);
+
+export function TableView({ page, sort, onSort, onPage, ticking, isMatrix, ...selecting }: Props) {
+  const headings = page.columns.map((title, column) => {
+    const order = sort === title ? 'ascending' : sort === `-${title}` ? 'descending' : undefined;
+    const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
+    return (
+      <th key={title} scope="col" aria-sort={order} className={isProse(page.rows, column) ? 'prose' : undefined}>
+        <button type="button" onClick={() => onSort(order === 'ascending' ? `-${title}` : order ? undefined : title)}>
+          {visible(title)}
+          {order && <Arrow size={12} aria-hidden />}
+        </button>
+      </th>
+    );
+  });
+  return (
+    <>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <section className="scroller" tabIndex={0} aria-label={`Table: ${page.title}`}>
+        <table className={isMatrix ? 'matrix' : undefined}>
+          <thead>
+            <tr>
+              {ticking && (
+                <th scope="col" className="tick">
+                  <span className="hidden">Choose</span>
+                </th>
+              )}
+              {keyed(headings)}
+            </tr>
+          </thead>
+          <tbody>
+            {page.rows.map(({ id, cells }) => {
+              const name = cells[0]?.text ?? '';
+              return (
+                <tr key={id}>
+                  {ticking && (
+                    <td className="tick">
+                      <input
+                        type="checkbox"
+                        aria-label={`Choose ${name}`}
+                        checked={ticking.isTicked(name)}
+                        onChange={({ target }) => ticking.onTick(name, target.checked)}
+                      />
+                    </td>
+                  )}
+                  {keyed(
+                    cells.map((cell) => (
+                      <td key={cell.text}>
+                        <CellView cell={cell} {...selecting} />
+                      </td>
+                    )),
+                  )}
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </section>
+      {(page.pages > 1 || page.matching < page.total) && (
+        <div className="row pager">
+          <span role="status" className="grow">
+            {page.matching
+              ? `Showing ${figure(page.first + 1)}–${figure(page.first + page.rows.length)} of ${figure(page.matching)}`
+              : 'No row matches the filter'}
+            {page.matching < page.total && ` (${figure(page.total - page.matching)} filtered out)`}
+          </span>
+          <Button
+            icon={ChevronLeft}
+            label="Previous page"
+            disabled={page.page === 1}
+            onClick={() => onPage(page.page - 1)}
+          />
+          <Button
+            icon={ChevronRight}
+            label="Next page"
+            disabled={page.page === page.pages}
+            onClick={() => onPage(page.page + 1)}
+          />
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,166 @@
+import { clsx } from 'clsx';
+import { Copy } from 'lucide-react';
+import { createContext, Fragment, type ReactNode, use } from 'react';
+import { visible, visibleLines } from '../model/text';
+import { type Caption, type Cell, captionLines, type Link, type Section } from '../model/view';
+import { Button } from './controls';
+
+/** What the kit needs from the app around it. */
+export const Host = createContext({
+  href: (link: Link) => `#${link.path}`,
+  copy: (_text: string, _what: string): unknown => undefined,
+});
+
+export interface Selecting {
+  selected?: string;
+  onSelect?(id: string): void;
+}
+
+export function CellView({
+  cell: { text, sub, tone, mono, link, select },
+  selected,
+  onSelect,
+}: { cell: Cell } & Selecting) {
+  const { href } = use(Host);
+  const words = <span className={clsx(tone && `badge ${tone}`, { mono })}>{visible(text)}</span>;
+  const picker = select && onSelect && (
+    <button type="button" className="pick" aria-pressed={select === selected} onClick={() => onSelect(select)}>
+      {words}
+    </button>
+  );
+  return (
+    <>
+      {picker || (link ? <a href={href(link)}>{words}</a> : words)}
+      {sub && <small>{visible(sub)}</small>}
+    </>
+  );
+}
+
+const DIFF_TONES: Record<string, string> = { '+ ': 'added', '- ': 'removed' };
+
+export function Code({ text, what = 'Text', isDiff }: { text: string; what?: string; isDiff?: boolean }) {
+  const { copy } = use(Host);
+  const shown = visibleLines(
+    text.length > 60_000 ? `${text.slice(0, 60_000)}\n… Copy or download it for the rest.` : text,
+  );
+  return (
+    <div className="code">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <pre tabIndex={0}>
+        {isDiff
+          ? shown
+              .split('\n')
+              .map((line) => <span key={line} className={DIFF_TONES[line.slice(0, 2)]}>{`${line}\n`}</span>)
+          : shown}
+      </pre>
+      {!isDiff && <Button icon={Copy} label={`Copy ${what.toLowerCase()}`} quiet onClick={() => copy(text, what)} />}
+    </div>
+  );
+}
+
+/** Gives list items keys: they have no state, and no identity beyond their place. */
+export const keyed = (nodes: ReactNode[]): ReactNode[] =>
+  [...nodes.entries()].map(([place, node]) => <Fragment key={place}>{node}</Fragment>);
+
+export function Sections({ sections }: { sections: Section[] }) {
+  return keyed(
+    sections.map(({ title, verdict, text, items, code, diff }) => (
+      <div key={title} className="section">
+        <h3>
+          <span>{visible(title)}</span>
+          {verdict && <CellView cell={verdict} />}
+        </h3>
+        {text && <p>{visible(text)}</p>}
+        {items?.length ? (
+          <ul>
+            {keyed(
+              items.map((cell) => (
+                <li key={cell.text}>
+                  <CellView cell={cell} />
+                </li>
+              )),
+            )}
+          </ul>
+        ) : null}
+        {code && <Code text={code} what={title} />}
+        {diff && <Code text={diff} isDiff />}
+      </div>
+    )),
+  );
+}
+
+export function CaptionView({ caption }: { caption: Caption }) {
+  const { href } = use(Host);
+  const lines = captionLines(caption).map(visible);
+  const unread = caption.gaps.length ? lines.pop() : undefined;
+  return (
+    <p className="caption">
+      {lines[0]}. {lines.slice(1).join(' ')}{' '}
+      {unread && (
+        <a className="unread" href={href({ path: '/sources' })}>
+          {unread}
+        </a>
+      )}
+    </p>
+  );
+}
+
+export function Panel({
+  title,
+  caption,
+  actions,
+  children,
+}: {
+  title?: string;
+  caption?: Caption;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <div className="panel">
+      <div className="panel-head">
+        <div className="grow">
+          <h2>{visible(title ?? caption?.title ?? '')}</h2>
+          {caption && <CaptionView caption={caption} />}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </div>
+      {children}
+    </div>
+  );
+}
+
+export function Page({
+  title,
+  intro,
+  actions,
+  children,
+}: {
+  title: string;
+  intro?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <>
+      <title>{`${visible(title)} · Grantmap`}</title>
+      <div className="page-head">
+        <div className="grow">
+          <h1>{visible(title)}</h1>
+          {intro && <div className="intro">{intro}</div>}
+        </div>
+        {actions && <div className="row">{actions}</div>}
+      </div>
+      {children}
+    </>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <div className="empty">
+      <strong>{visible(title)}</strong>
+      {children}
+    </div>
+  );
+}
