@@ -1,14 +1,17 @@
 import { allAdvice, type Status } from '../engine/advice/namespaceAdvice';
+import { pathsTo } from '../engine/escalation/search';
 import { seedDeletion } from '../engine/gardener/seedAccess';
 import { seedNames } from '../engine/gardener/seedGraph';
+import { isBuiltInSubject } from '../engine/rbac/builtIn';
 import { unique } from '../model/collections';
 import { ALL_KINDS } from '../model/kinds';
 import { LEVELS } from '../model/level';
-import { refKey } from '../model/ref';
-import { type Link, levelTone, type Tone } from '../model/view';
+import { fullName, refKey } from '../model/ref';
+import { count } from '../model/text';
+import { type Link, levelTone, linkTo, type Tone } from '../model/view';
 import { pathsHeadline } from './access/paths';
 import { captionOf, type Scene } from './kit/scene';
-import { podSecurityNotes, STATUS_WORDS } from './podSecurity/cells';
+import { STATUS_WORDS } from './podSecurity/cells';
 import { findings } from './review/findings';
 import { gardenGaps } from './seeds/notes';
 
@@ -71,7 +74,7 @@ export function overview(scene: Scene) {
       : []),
   ];
   return {
-    caption: captionOf(scene, cluster.snapshot.source.name, podSecurityNotes(cluster), cluster.gaps(ALL_KINDS)),
+    caption: captionOf(scene, cluster.snapshot.source.name, [], cluster.gaps(ALL_KINDS)),
     namespaces: advice.length,
     levels,
     todo,
@@ -88,5 +91,12 @@ export function risks(scene: Scene) {
     { ...admin, amount: already, label: 'are cluster-admin', tone: 'bad' },
     { ...admin, amount: canGet, label: 'can become cluster-admin', tone: 'warn' },
   ];
-  return { admins, findings: amount, groups: groups.slice(0, 5) };
+  const nearest = pathsTo(scene.cluster, 'admin').filter(
+    ({ subject, steps }) => steps.length && !isBuiltInSubject(scene.cluster, subject),
+  );
+  const examples = nearest.slice(0, 3).map(({ subject, steps }) => ({
+    who: { text: fullName(subject), link: linkTo(subject) },
+    distance: count(steps.length, 'step'),
+  }));
+  return { admins, examples, findings: amount, groups: groups.slice(0, 5) };
 }

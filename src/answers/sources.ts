@@ -2,7 +2,7 @@ import { describeRelease, gardenSettings } from '../engine/gardener/settings';
 import { latestMinor } from '../engine/psa/policy';
 import { syncMode } from '../engine/scc/syncer';
 import { type Assumptions, chosen, type Setting, SYNC_MODES } from '../model/assumptions';
-import { ALL_KINDS, exportCommand, KINDS } from '../model/kinds';
+import { ALL_KINDS, KINDS, rawExportCommand } from '../model/kinds';
 import { PSS_VERSIONS } from '../model/level';
 import type { Kind } from '../model/objects';
 import { kindLabel } from '../model/ref';
@@ -26,9 +26,9 @@ export function sources(scene: Scene) {
     if (state === 'read') return { text: '' };
     if (state === 'missing')
       return {
-        text: exportCommand([kind], `${KINDS[kind].plural}.json`),
+        text: rawExportCommand(kind),
         mono: true,
-        sub: 'In an export, a forbidden kind and one with no objects look the same.',
+        sub: 'In a plain export, a forbidden kind and an empty one look the same. This form tells them apart.',
       };
     return {
       text:

@@ -75,7 +75,11 @@ export function kubectlName(name: Kind): string {
   return platform === 'Kubernetes' || !group ? plural : `${plural}.${group}`;
 }
 
-export function exportCommand(kinds: Kind[], file: string): string {
+/** The server's own list names its kind even when it is empty; kubectl's does not. */
+export const rawExportCommand = (name: Kind): string =>
+  `kubectl get --raw ${apiPath(name)} > ${KINDS[name].plural}.json`;
+
+function exportCommand(kinds: Kind[], file: string): string {
   const only = kinds.length === 1 && kinds[0] ? KINDS[kinds[0]].only : undefined;
   if (only) return `kubectl get configmap ${only.name} -n ${only.namespace} -o json > ${file}`;
   const owners = kinds.includes('Namespace') ? ' --show-managed-fields' : '';

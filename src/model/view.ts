@@ -17,6 +17,8 @@ export interface Cell {
   sub?: string;
   tone?: Tone;
   mono?: boolean;
+  /** Shows each part of `sub`, between semicolons, on a line of its own. */
+  isList?: boolean;
   link?: Link;
   /** Makes the cell a button that selects this id. */
   select?: string;

@@ -74,19 +74,21 @@ export function NamespacePage() {
           }
         >
           <Panel title="Pod Security" caption={caption} actions={<CellView cell={status} />}>
-            <div className="columns">
-              <dl className="levels">
-                {levels.map(({ title, cell }) => (
-                  <div key={title}>
-                    <dt>{title}</dt>
-                    <dd>
-                      <CellView cell={cell} />
-                    </dd>
-                  </div>
-                ))}
-              </dl>
-              <Sections sections={sections} />
-            </div>
+            <dl className="levels">
+              {levels.map(({ title, cell }) => (
+                <div key={title}>
+                  <dt>{title}</dt>
+                  <dd>
+                    <CellView cell={cell} />
+                  </dd>
+                </div>
+              ))}
+            </dl>
+            {sections.length > 0 && (
+              <div className="columns">
+                <Sections sections={sections} />
+              </div>
+            )}
           </Panel>
           {hasSccs && <SccChain name={name} />}
           <Trial name={name} />

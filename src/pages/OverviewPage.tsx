@@ -5,7 +5,6 @@ import { count, figure } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CaptionView, CellView, Page, Panel } from '../ui/content';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 
 function Figures({ figures }: { figures: Figure[] }) {
@@ -25,14 +24,20 @@ function Risks() {
   const { href } = useView();
   return (
     <Answered query={useAnswer('risks')}>
-      {({ admins, findings, groups }) => (
+      {({ admins, examples, findings, groups }) => (
         <>
-          <Panel title="Who is or can become admin">
+          <Panel title="Who is or can become admin" actions={<a href={href({ path: '/paths' })}>See the paths</a>}>
             <Figures figures={admins} />
-            <small>
-              <Term of="cluster-admin">Admin</Term> means equal rights, whatever the role’s name. Others get there by
-              taking over an account or granting themselves a role.
-            </small>
+            <ul className="lines">
+              {examples.map(({ who, distance }) => (
+                <li key={who.text}>
+                  <span className="grow">
+                    <CellView cell={who} />
+                  </span>
+                  {distance}
+                </li>
+              ))}
+            </ul>
           </Panel>
           <Panel
             title={findings ? count(findings, 'finding') : 'No findings'}

@@ -54,7 +54,7 @@ function OpenFiles() {
       />
       <div className="form">
         <Field
-          label="Namespace for manifests without one"
+          label="Default namespace"
           value={defaultNamespace}
           onChange={({ target }) => useStore.setState({ defaultNamespace: target.value.trim() })}
         />

@@ -17,7 +17,7 @@ export interface Selecting {
 }
 
 export function CellView({
-  cell: { text, sub, tone, mono, link, select },
+  cell: { text, sub, tone, mono, isList, link, select },
   selected,
   onSelect,
 }: { cell: Cell } & Selecting) {
@@ -31,7 +31,11 @@ export function CellView({
   return (
     <>
       {picker || (link ? <a href={href(link)}>{words}</a> : words)}
-      {sub && <small>{visible(sub)}</small>}
+      {sub && (
+        <small className={isList ? 'list' : undefined}>
+          {isList ? visible(sub).replaceAll('; ', '\n') : visible(sub)}
+        </small>
+      )}
     </>
   );
 }

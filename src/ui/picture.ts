@@ -24,9 +24,9 @@ export function widthOf(text: string, { size, isBold }: Type): number {
 
 /** Breaks after spaces and punctuation, and inside a word only if it must. A picture has no tooltip, so nothing is cut. */
 export function wrap(text: string, type: Type, width: number): string[] {
-  const pieces = visible(text)
-    .split(/(?<=[ :/.\-@_])/)
-    .flatMap((word) => (widthOf(word.trimEnd(), type) > width ? [...word] : word));
+  const split = (words: string[], at: RegExp) =>
+    words.flatMap((word) => (widthOf(word.trimEnd(), type) > width ? word.split(at) : word));
+  const pieces = [/(?<= )/, /(?<=[:/])/, /(?<=[.\-@_])/, /(?:)/u].reduce(split, [visible(text)]);
   const lines = [''];
   for (const piece of pieces) {
     const line = lines.at(-1) ?? '';

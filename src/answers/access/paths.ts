@@ -175,6 +175,7 @@ export function pathsGraph(scene: Scene, params: Params) {
     columns: [...DISTANCES.slice(0, depth + 1).reverse(), 'Goal'],
     items: all,
     chain,
+    start: ({ steps }) => depth - Math.min(steps.length, depth),
     tail: () => [end],
     noun: 'subject',
     folds: [builtInFold<Path>(cluster, ({ subject }) => subject)],

@@ -38,7 +38,7 @@ const bySubject = (accesses: Access[]) =>
 
 export function whoCan(scene: Scene, params: Params) {
   const { cluster } = scene;
-  const { caption, accesses } = holdersOf(scene, params);
+  const { caption: asked, accesses } = holdersOf(scene, params);
   const whole = sortBy(
     accesses.filter(({ limit }) => !limit),
     ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
@@ -46,10 +46,19 @@ export function whoCan(scene: Scene, params: Params) {
   const limited = accesses.filter(({ limit }) => limit);
   const subjects = unique(whole.map(({ subject }) => refKey(subject))).length;
   const builtIn = builtInFold<Access>(cluster, ({ subject }) => subject);
-  const nobody = caption.gaps.length ? 'Nobody in what was read' : 'Nobody';
-  const summary = `${subjects ? count(subjects, 'subject') : nobody}${limited.length ? `, and ${count(limited.length, 'grant')} limited to some names or namespaces` : ''}.`;
+  const nobody = asked.gaps.length ? 'nobody in what was read' : 'nobody';
+  const caption = {
+    ...asked,
+    title: `${asked.title}: ${subjects ? count(subjects, 'subject') : nobody}`,
+    notes: [
+      ...(limited.length
+        ? [`Besides, ${count(limited.length, 'grant is', 'grants are')} limited to some names or namespaces.`]
+        : []),
+      ...asked.notes,
+    ],
+  };
   const { graph } = chainGraph({
-    caption: { ...caption, notes: [summary, ...caption.notes] },
+    caption,
     columns: ['Subject', 'Binding', 'Role', 'Permission'],
     items: [...whole, ...limited],
     chain: (access) => chain(cluster, access),
@@ -71,7 +80,7 @@ export function whoCan(scene: Scene, params: Params) {
     open: params.open,
   });
   return {
-    caption: { ...caption, notes: [summary, ...caption.notes] },
+    caption,
     graph,
     table: new Table(
       'Grants',

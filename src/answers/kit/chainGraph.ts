@@ -1,4 +1,4 @@
-import { append, cached } from '../../model/collections';
+import { append, cached, groupBy } from '../../model/collections';
 import { kindLabel, type Ref, refKey } from '../../model/ref';
 import { count } from '../../model/text';
 import type { Caption, Card, Cell, EdgeStyle, Graph, Route } from '../../model/view';
@@ -24,6 +24,8 @@ interface Spec<T> {
   chain(item: T): Chain;
   /** The cards that still show where a folded item leads. */
   tail(item: T): Card[];
+  /** Where an item starts, if not in the first column. */
+  start?(item: T): number;
   /** What one item is, such as "grant". */
   noun: string;
   folds?: Fold<T>[];
@@ -45,7 +47,9 @@ const PATIENCE = 200;
 export const refCard = (column: number, target: Ref, extra: Partial<Card> = {}): Card => ({
   id: `${column}:${refKey(target)}`,
   column,
-  kind: target.namespace ? `${kindLabel(target.kind)} · ${target.namespace}` : kindLabel(target.kind),
+  kind: target.namespace
+    ? `${kindLabel(target.kind).replace('ServiceAccount', 'Account')} · ${target.namespace}`
+    : kindLabel(target.kind),
   name: target.name,
   ref: target,
   ...extra,
@@ -64,7 +68,7 @@ const routeId = (cards: Card[]) => cards.map(({ id }) => id).join('>');
 /** Draws whole chains until a column is full, and folds the rest into counted cards: no drawn path is ever cut. */
 export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
   const open = spec.open?.split(',') ?? [];
-  const most = open.length && spec.open ? ROWS.opened : (spec.rows ?? ROWS.usual);
+  const most = spec.open ? ROWS.opened : (spec.rows ?? ROWS.usual);
   const cards = new Map<string, Card>();
   const routes = new Map<string, Route>();
   const heights = spec.columns.map(() => 0);
@@ -98,19 +102,21 @@ export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
   for (const fold of [more, ...closed]) {
     const items = folded.get(fold);
     if (!items) continue;
-    const name = fold.label(items);
     const isStuck = fold === more && most === ROWS.opened;
-    const head: Card = {
-      id: `fold:${fold.id}`,
-      column: 0,
-      kind: isStuck ? 'Only in the table' : 'Folded',
-      name,
-      fold: isStuck ? undefined : fold.id,
-    };
-    labels.push(name);
-    for (const item of items) {
-      const tail = spec.tail(item).filter(({ id, column }) => cards.has(id) || (heights[column] ?? 0) < most + 8);
-      if (!routes.has(routeId([head, ...tail]))) draw({ cards: [head, ...tail], style: 'folded', why: [] });
+    labels.push(fold.label(items));
+    for (const [column, same] of groupBy(items, (item) => spec.start?.(item) ?? 0)) {
+      const kind = isStuck ? 'Only in the table' : 'Folded';
+      const head: Card = {
+        id: `fold:${fold.id}:${column}`,
+        column,
+        kind,
+        name: fold.label(same),
+        fold: isStuck ? undefined : fold.id,
+      };
+      for (const item of same) {
+        const tail = spec.tail(item).filter((card) => cards.has(card.id) || (heights[card.column] ?? 0) < most + 8);
+        if (!routes.has(routeId([head, ...tail]))) draw({ cards: [head, ...tail], style: 'folded', why: [] });
+      }
     }
   }
 

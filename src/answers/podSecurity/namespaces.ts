@@ -50,9 +50,7 @@ export function namespaces(scene: Scene, params: Params) {
     {
       title: 'Workloads need',
       cell: ({ workloads: { level: needed, judged } }) =>
-        needed && !judged.length
-          ? { text: 'no workloads' }
-          : levelCell(needed, needed && count(judged.length, 'workload')),
+        needed && !judged.length ? { text: 'empty' } : levelCell(needed, needed && count(judged.length, 'workload')),
       sort: ({ workloads }) => rank(workloads.level),
     },
     ...onOpenShift({

@@ -1,12 +1,18 @@
 import { labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
 import { present } from '../../model/collections';
+import type { Labels } from '../../model/pod';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
 import { captionOf, oneOf, requireNamespace, type Scene } from '../kit/scene';
 import { Table } from '../kit/table';
 import { labelsCell, podSecurityGaps, podSecurityNotes } from './cells';
 import { PLAN_FORMATS, type PlanFormat } from './planTexts';
+
+function pinOf(labels: Labels = {}): string | undefined {
+  const version = Object.entries(labels).find(([key]) => key.endsWith('-version'))?.[1];
+  return version && `pinned to ${version}`;
+}
 
 /** The roll-out for the named namespaces, or for all whose labels someone should change. */
 export function plan(scene: Scene, params: Params) {
@@ -25,13 +31,13 @@ export function plan(scene: Scene, params: Params) {
     podSecurityGaps(cluster),
   );
   const enforceCell = ({ plan: each }: (typeof rows)[number]): Cell =>
-    each?.held ? { text: 'held back', tone: 'warn', sub: each.held } : levelCell(each?.level);
+    each?.held ? { text: 'held back', tone: 'warn', sub: each.held } : levelCell(each?.level, pinOf(each?.second));
   const table = new Table('Roll-out', rows, [
     { title: 'Namespace', cell: ({ advice: { name } }) => ({ text: name, link: namespaceLink(name) }) },
     { title: 'Enforced now', cell: ({ advice }) => labelsCell(cluster, advice.name, advice.policy) },
     {
       title: '1. Warn and audit',
-      cell: (row) => levelCell(row.plan?.level, row.plan && `pinned to v1.${row.advice.minor}`),
+      cell: (row) => levelCell(row.plan?.level, pinOf(row.plan?.first)),
     },
     { title: '2. Enforce', cell: enforceCell },
     { title: 'Why', cell: (row) => [row.advice.reason, ...(row.plan?.notes ?? [])].join(' ') },

@@ -34,14 +34,14 @@ function explainWorkload(cluster: Cluster, judged: Judged, level: Level, minor: 
   const items = violations.map(
     ({ site, field, found, allowed, check, pod }): Cell => ({
       text: `${site?.container ? `Container ${site.container.name}` : 'Pod'}: ${field} is ${describeFound(found)}`,
-      sub: `Passes with: ${allowed}. Check: ${check.reason}${pod ? `, in pod ${pod}` : ''}.`,
+      sub: `Must be ${allowed}${pod ? `; in pod ${pod}` : ''} (${check.id})`,
     }),
   );
   const head: Section = { title, verdict: { text: `fails ${level}`, tone: 'bad' }, items };
   const remedy = remedyFor(workload, violations);
   if ('obstacles' in remedy) {
     const text = `No securityContext patch can make it pass, because of: ${listed(remedy.obstacles, 9)}. Redesign it, or move it to a namespace of its own.`;
-    return [{ title: 'No patch exists', text }, head];
+    return [{ ...head, text }];
   }
   const { kind, name, namespace } = workload.ref;
   const caution = 'It passes admission; whether the program still works without these rights is for you to test.';
@@ -54,7 +54,11 @@ function explainWorkload(cluster: Cluster, judged: Judged, level: Level, minor: 
         title: 'Command',
         code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
       };
-  return [head, { title: 'Patch that passes', text: caution, code: dump(remedy.patch) }, command];
+  return [
+    head,
+    { title: 'Patch that passes', text: caution, code: dump(remedy.patch, { noArrayIndent: true }) },
+    command,
+  ];
 }
 
 /** What a level and version would do to one namespace's workloads. */

@@ -37,7 +37,7 @@ const compare = once((scene: Scene) => {
   const subjects = touched.filter(hasChanged);
   const title =
     roles.length + subjects.length
-      ? `Permissions change for ${count(subjects.length, 'subject')} and ${count(roles.length, 'role')}`
+      ? `Permissions change for ${listed([subjects.length && count(subjects.length, 'subject'), roles.length && count(roles.length, 'role')].filter(present))}`
       : 'No permission changes';
   const notes = [
     !whatIf && `Compared with the baseline ${describeSource(before.snapshot.source)}.`,
@@ -67,7 +67,7 @@ export function changes(scene: Scene) {
     return kept.length
       ? {
           ...cell,
-          sub: `Through ${listed(bindingsOf(kept).map((binding) => describeRef(refOf(binding))))}: ${cell.sub}`,
+          sub: `Through ${listed(bindingsOf(kept).map((binding) => describeRef(refOf(binding))))}; ${cell.sub}`,
         }
       : cell;
   };

@@ -8,7 +8,11 @@ import type { Cell } from '../../model/view';
 export function permissionLines(permissions: Permission[], withScope: boolean): string[] {
   return [...groupBy(permissions, ({ namespace }) => namespace)].flatMap(([namespace, inScope]) => {
     const byTarget = groupBy(inScope, (each) => `${describeTarget(each)}${each.name ? ` named ${each.name}` : ''}`);
-    const byVerbs = groupBy(byTarget, ([, same]) => unique(same.map(({ verb }) => verb)).join(', '));
+    const byVerbs = groupBy(byTarget, ([, same]) =>
+      unique(same.map(({ verb }) => verb))
+        .sort()
+        .join(', '),
+    );
     return [...byVerbs].map(
       ([verbs, targets]) =>
         `${verbs} on ${listed(
@@ -29,6 +33,7 @@ export function permissionsCell(permissions: Permission[], withScope: boolean, s
     text: `${sign} ${count(permissions.length, 'permission')}`.trim(),
     tone: ({ '+': 'warn', '−': 'info', '': 'muted' } as const)[sign],
     sub,
+    isList: true,
   };
 }
 

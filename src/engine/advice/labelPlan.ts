@@ -22,6 +22,9 @@ export interface LabelPlan {
 export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan | undefined {
   const { name, suggested: level, labels, minor, doubt, syncer } = advice;
   if (!level) return undefined;
+  // Pinning a version would take a label from a syncer that already has the level right.
+  const isLeftToSyncer = (label: string) =>
+    label.endsWith('-version') && syncer?.level === level && syncer.writes.includes(label);
   const stage = (modes: readonly PsaMode[]): Labels =>
     Object.fromEntries(
       modes
@@ -32,7 +35,7 @@ export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan 
               [versionLabel(mode), `v1.${minor}`],
             ] as const,
         )
-        .filter(([label, value]) => labels[label] !== value),
+        .filter(([label, value]) => labels[label] !== value && !isLeftToSyncer(label)),
     );
   const first = stage(PSA_MODES.filter((mode) => mode !== 'enforce'));
   const second = doubt ? {} : stage(['enforce']);

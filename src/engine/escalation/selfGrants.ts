@@ -62,7 +62,7 @@ export function selfGrants(
     const mayBind = (role: Role) => holder.has(ROLE_POWERS[role.kind].bind, role.metadata.name);
     for (const role of create ? roles() : []) {
       const needs = ifAll(mayBind(role), create);
-      if (needs) yield grant('bind', 'bind it to itself', role, rulesOf(cluster, role), needs);
+      if (needs) yield grant('bind', `bind ${role.metadata.name} to itself`, role, rulesOf(cluster, role), needs);
     }
     // A binding's role cannot be changed, but its subjects can.
     const change = namespace ? POWERS.changeRoleBindings : POWERS.changeClusterRoleBindings;
@@ -92,7 +92,7 @@ export function selfGrants(
       const mayRewrite = ({ metadata }: Role) => ifAll(has(escalate, metadata.name), has(change, metadata.name));
       for (const { role, namespace: scope } of held()) {
         const needs = role?.kind === kind && scope === namespace && mayRewrite(role);
-        if (needs) yield grant('escalate', 'write any rule into it, a role that it holds', role, ALL_RULES, needs);
+        if (needs) yield grant('escalate', 'write any rule into a role that it holds', role, ALL_RULES, needs);
       }
       // An emptied role may be bound by anyone who can create bindings, and filled afterwards.
       const fresh: Role = {
@@ -106,7 +106,7 @@ export function selfGrants(
       for (const role of create ? [...candidates, ...(has(createRole) ? [fresh] : [])] : []) {
         const needs = mayRewrite(role);
         if (needs)
-          yield grant('escalate', 'empty it, bind it to itself, then write any rule into it', role, ALL_RULES, [
+          yield grant('escalate', 'bind an emptied role, then write any rule into it', role, ALL_RULES, [
             ...needs,
             create as Held,
           ]);

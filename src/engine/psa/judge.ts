@@ -50,8 +50,8 @@ export function workloadViolations(
   level: Level,
   minor: number,
 ): WorkloadViolation[] {
-  const all = specimens(cluster, workload).flatMap((specimen) => {
-    const pod = specimen === workload.template ? undefined : (specimen as Pod).metadata.name;
+  const all = specimens(cluster, workload).flatMap((specimen, index) => {
+    const pod = index === 0 ? undefined : (specimen as Pod).metadata.name;
     return violationsOf(specimen, level, minor).map((violation) => ({ ...violation, pod }));
   });
   // A sidecar shifts the indexes in a pod, so a container counts by its name.

@@ -56,7 +56,7 @@ function whyNotControlled(namespace: Namespace): string | undefined {
   if (labels?.[SYNC_LABEL] === 'true') return undefined;
   if (name.startsWith('openshift-')) return 'its name starts with openshift-';
   if (labelsOwnedBy(namespace, 'other').length === PSA_LABELS.length) return 'others own all six labels';
-  return labels?.[SYNC_LABEL] === 'false' ? 'it opted out with podSecurityLabelSync=false' : undefined;
+  return labels?.[SYNC_LABEL] === 'false' ? 'its sync label is false' : undefined;
 }
 
 function whySkipped(cluster: Cluster, namespace: Namespace): string | undefined {
@@ -110,6 +110,6 @@ export function syncerOutcome(cluster: Cluster, name: string): SyncerOutcome {
     return { level, labels, writes, state: 'unknown', why: 'label owners were not exported (--show-managed-fields)' };
   }
   const taken = modes.length * 2 - writes.length;
-  const why = isForced ? 'podSecurityLabelSync=true' : taken ? `others own ${taken} of its labels` : 'by default';
+  const why = isForced ? 'its sync label is true' : taken ? `others own ${taken} of its labels` : 'by default';
   return { level, labels, writes, state: 'manages', why };
 }

@@ -1,4 +1,4 @@
-import { unique } from '../../model/collections';
+import { unique, uniqueBy } from '../../model/collections';
 import { isSubject, refKey } from '../../model/ref';
 import { count, figure, visible } from '../../model/text';
 import { type Card, type Graph, linkTo, type Route } from '../../model/view';
@@ -56,6 +56,7 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
       </>
     );
   }
+  const folds = uniqueBy(graph.cards, ({ fold }) => fold);
   const drawn = count(graph.routes.filter(({ style }) => style !== 'folded').length, 'path');
   const text = selected
     ? 'The selection is folded away, or is not in this snapshot.'
@@ -63,11 +64,15 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
   return (
     <>
       <Sections sections={[{ title: `${drawn} drawn`, text }]} />
-      {graph.cards.map(
+      {folds.map(
         ({ id, fold, name, kind }) =>
           fold && (
             <Button key={id} onClick={() => onOpen(fold)}>
-              {visible(`Show ${name}${id.startsWith('fold:') ? '' : ` (${kind.replace('All in ', '')})`}`)}
+              {visible(
+                id.startsWith('fold:')
+                  ? `Show ${name.replace(/^[\d,]+ (.*?)s?$/, '$1s')}`
+                  : `Show the accounts ${kind.replace('All ', '')}`,
+              )}
             </Button>
           ),
       )}

@@ -140,7 +140,7 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
     if (view && !view.destroyed()) view.resize().viewport({ zoom, pan: { x: 0, y: 0 } });
   }, [view, zoom]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new layout or palette replaces the elements, which then need their classes again
+  // A new layout or palette replaces the elements, which then need their classes again.
   useEffect(() => {
     view?.batch(() => {
       for (const element of view.elements('edge, node[card]')) {

@@ -2,9 +2,9 @@ import { unique } from '../../model/collections';
 import type { EdgeStyle, Graph } from '../../model/view';
 import { edgeColour, LIGHT, type Palette } from '../palette';
 import { type Drawing, framed, LINE, SMALL, STRONG, svgStroke, svgText } from '../picture';
-import { CARD_PAD, type Layout, layOut, type PlacedCard } from './layout';
+import { CARD_PAD, edgeStyles, type Layout, layOut, type PlacedCard } from './layout';
 
-export const FADED = 0.25;
+export const FADED = 0.3;
 const EXPORT_WIDTH = 1280;
 
 /** The one way a card is drawn, on screen and in exports. */
@@ -27,8 +27,7 @@ export const drawHeadings = ({ headings, width }: Layout, palette: Palette): Dra
   body: headings.map(({ text, x }) => svgText([text], x, 0, STRONG, palette.muted)).join(''),
 });
 
-export const legendOf = ({ routes }: Graph): EdgeStyle[] =>
-  unique(routes.filter(({ cards }) => cards.length > 1).map(({ style }) => style));
+export const legendOf = (graph: Graph): EdgeStyle[] => unique(edgeStyles(graph).values());
 
 /** The whole graph, whatever part of it is on screen, with the selection lit. */
 export function drawGraph(graph: Graph, lit: Set<string> | undefined): Drawing {

@@ -35,9 +35,21 @@ export interface Layout {
 export const CARD_PAD = 9;
 const HEADING = 28;
 const CARD = { narrowest: 104, widest: 300 };
-const GAP = { least: 28, most: 130 };
+const GAP = { least: 30, most: 200 };
 
-export const edgeId = (from: string, to: string, style: EdgeStyle): string => JSON.stringify([from, to, style]);
+export const edgeId = (from: string, to: string): string => JSON.stringify([from, to]);
+
+/** An edge that routes of several styles share is plain, so a style marks only the part that is special. */
+export function edgeStyles({ routes }: Graph): Map<string, EdgeStyle> {
+  const styles = new Map<string, EdgeStyle>();
+  for (const { cards, style } of routes) {
+    for (const id of cards.slice(1).map((to, index) => edgeId(cards[index] ?? '', to))) {
+      const earlier = styles.get(id);
+      if (!earlier || style !== 'folded') styles.set(id, earlier && earlier !== style ? 'plain' : style);
+    }
+  }
+  return styles;
+}
 
 /** Each column gets the width that its text needs; the widest give way first, and wrap. Text never shrinks. */
 function columnWidths(columns: Card[][], titles: string[], available: number): number[] {
@@ -90,11 +102,12 @@ export function layOut(graph: Graph, available: number): Layout {
       return { card, column, lines, slot: slotIn(column, Object.values(lines).flat().length * LINE + 10) };
     });
   const links = new Map<string, { from: string; to: string; style: EdgeStyle; slots: Slot[] }>();
-  for (const { cards: ids, style } of graph.routes) {
+  const styles = edgeStyles(graph);
+  for (const { cards: ids } of graph.routes) {
     for (const [index, to] of ids.entries()) {
       const [from, end] = [ids[index - 1], boxOf(to)];
       if (from === undefined) continue;
-      cached(links, edgeId(from, to, style), () => {
+      cached(links, edgeId(from, to), () => {
         const start = boxOf(from);
         const lanes = Array.from({ length: end.column - start.column - 1 }, (_, step) =>
           slotIn(start.column + step + 1, 0),
@@ -104,7 +117,7 @@ export function layOut(graph: Graph, available: number): Layout {
           slots[at]?.after.push(slot);
           slot.before.push(slots[at] as Slot);
         }
-        return { from, to, style, slots };
+        return { from, to, style: styles.get(edgeId(from, to)) ?? 'plain', slots };
       });
     }
   }

@@ -17,9 +17,6 @@ export function routesAlong({ routes, cards }: Graph, path: string[]): Route[] {
 export function litBy(routes: Route[]): Set<string> | undefined {
   if (!routes.length) return undefined;
   return new Set(
-    routes.flatMap(({ cards, style }) => [
-      ...cards,
-      ...cards.slice(1).map((to, index) => edgeId(cards[index] ?? '', to, style)),
-    ]),
+    routes.flatMap(({ cards }) => [...cards, ...cards.slice(1).map((to, index) => edgeId(cards[index] ?? '', to))]),
   );
 }

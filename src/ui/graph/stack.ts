@@ -47,7 +47,12 @@ function settle(slots: Slot[], side: 'before' | 'after', total: number): void {
 }
 
 function orderBy(slots: Slot[], side: 'before' | 'after'): void {
-  const keys = new Map(slots.map((slot) => [slot, pull(slot, side) ?? middle(slot)]));
+  const keys = new Map(
+    slots.map((slot) => [
+      slot,
+      pull(slot, side) ?? (slot.before.length + slot.after.length ? middle(slot) : Number.MAX_SAFE_INTEGER),
+    ]),
+  );
   slots.sort((a, b) => (keys.get(a) ?? 0) - (keys.get(b) ?? 0));
   pack(slots);
 }

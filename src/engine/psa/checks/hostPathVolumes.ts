@@ -11,7 +11,7 @@ export const hostPathVolumes: PodCheck = {
         report({
           field: `spec.volumes[${index}].hostPath`,
           found: hostPath.path ?? hostPath,
-          allowed: 'no hostPath volume',
+          allowed: 'unset',
         });
     });
   },

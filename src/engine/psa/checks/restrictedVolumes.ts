@@ -16,7 +16,7 @@ export const restrictedVolumes: PodCheck = {
         report({
           field: `spec.volumes[${index}].${type}`,
           found: volume.hostPath?.path ?? type,
-          allowed: RESTRICTED_VOLUMES.join(', '),
+          allowed: `one of ${RESTRICTED_VOLUMES.join(', ')}`,
         });
     });
   },
