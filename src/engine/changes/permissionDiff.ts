@@ -84,6 +84,8 @@ function onlyIn(cluster: Cluster, other: Cluster): Set<Assignment> {
   return new Set(allAssignments(cluster).filter((each) => each.rules.length && isComparable(each) && !hasTwin(each)));
 }
 
+const isWildcard = ({ verb, group, resource }: Permission) => [verb, group, resource].includes('*');
+
 export function subjectChanges(before: Cluster, after: Cluster): SubjectChange[] {
   const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
   const members = [...before.all('Group'), ...after.all('Group')].flatMap(({ users = [] }) => users.map(user));
@@ -100,6 +102,12 @@ export function subjectChanges(before: Cluster, after: Cluster): SubjectChange[]
       .filter(({ namespace }) => namespace);
     for (const assignment of held.filter((each) => differing.has(each) || isLeft(each))) {
       const others = subjectIndex(to).heldIn(identity, assignment.namespace);
+      // Of a lost wildcard, what the subject's own other bindings spell out is kept.
+      const own = permissionsOf(assignment.rules).some(isWildcard) ? subjectIndex(to).naming(subject) : [];
+      for (const other of own.filter(({ namespace }) => !assignment.namespace || namespace === assignment.namespace)) {
+        for (const permission of permissionsGiven(to, other))
+          if (covers(assignment.rules, permission)) kept.push({ permission, assignment: other });
+      }
       for (const permission of permissionsGiven(from, assignment)) {
         const covering = others.find(({ rules }) => covers(rules, permission));
         if (covering) kept.push({ permission, assignment: covering });

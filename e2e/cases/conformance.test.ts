@@ -1,0 +1,135 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { reviewStatus } from '../../src/answers/access/canI';
+import { namespaces } from '../../src/answers/podSecurity/namespaces';
+import { sccs } from '../../src/answers/sccs/sccs';
+import { isOrphaned } from '../../src/answers/seeds/requests';
+import { seeds } from '../../src/answers/seeds/seeds';
+import { seedOfClient } from '../../src/engine/gardener/clients';
+import { seedDeletion } from '../../src/engine/gardener/seedAccess';
+import { seedLabels } from '../../src/engine/gardener/seedLabels';
+import { seedRestriction } from '../../src/engine/gardener/seedRestriction';
+import { gardenSettings } from '../../src/engine/gardener/settings';
+import { levelOfPod, violationsOf } from '../../src/engine/psa/evaluate';
+import { slim } from '../../src/ingest/slim/slim';
+import { lacksShared, shared } from '../support/available';
+import { readShared, sceneOf, sharedScene } from '../support/scenes';
+
+const text = (path) => readFileSync(shared(`conformance/${path}`), 'utf8');
+const json = (path) => JSON.parse(text(path));
+const lines = (path) =>
+  text(path)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+describe.skipIf(lacksShared())('answers recorded from upstream programs', () => {
+  test('kube-apiserver: access reviews', async () => {
+    const scene = await sharedScene('conformance/rbac/snapshot.json');
+    const reviews = lines('rbac/reviews.jsonl');
+    expect(reviews).toHaveLength(4000);
+    expect(reviews.filter(({ spec, status }) => reviewStatus(scene, spec).allowed !== status.allowed)).toEqual([]);
+  });
+
+  describe.each(['stock', 'random'])('cluster-policy-controller: %s', (name) => {
+    const snapshot = () => readShared(`conformance/openshift/${name}/snapshot.json`);
+
+    test('each account’s SCCs, for admission and for the syncer', async () => {
+      const names = (all) => all.map((scc) => scc.name);
+      const found = sccs(sceneOf(await snapshot()))
+        .json()
+        .serviceAccounts.map((each) => [
+          `${each.namespace}/${each.name}`,
+          { admission: names(each.sccs), syncer: names(each.sccs.filter((scc) => scc.seenBySyncer)) },
+        ]);
+      expect(Object.fromEntries(found)).toEqual(json(`openshift/${name}/sccs.json`));
+    });
+
+    test.each(['enforcing', 'advising'])('labels and level when %s', async (syncMode) => {
+      const found = namespaces(sceneOf(await snapshot(), { syncMode }), {})
+        .json()
+        .namespaces.map(({ name: key, syncer }) => [key, { labels: syncer.labels, level: syncer.level }]);
+      expect(Object.fromEntries(found)).toEqual(json(`openshift/${name}/after-${syncMode}.json`));
+    });
+  });
+
+  test.each(['upstream-fixtures', 'random'])('pod-security-admission: %s, at 38 versions', (name) => {
+    const cases = lines(`pod-security/${name}.jsonl`);
+    expect(cases.length).toBeGreaterThan(300);
+    const wrong = [];
+    for (const recorded of cases) {
+      const pod = slim('Pod', 'v1', recorded.pod, 'default');
+      const expected = {};
+      for (let minor = 0; minor <= 37; minor++) {
+        for (const level of ['baseline', 'restricted']) {
+          // Upstream puts some reasons in the plural when several containers fail.
+          expected[level] =
+            recorded[level][`v1.${minor}`]?.map((reason) => reason.replace('profiles', 'profile')).sort() ??
+            expected[level];
+          const found = [...new Set(violationsOf(pod, level, minor).map(({ check }) => check))]
+            .map(({ reason }) => reason)
+            .sort();
+          if (String(found) !== String(expected[level]))
+            wrong.push({ pod: pod.metadata.name, minor, level, found, expected: expected[level] });
+        }
+        const level = ['restricted', 'baseline'].find((each) => !expected[each].length) ?? 'privileged';
+        if (levelOfPod(pod, minor) !== level) wrong.push({ pod: pod.metadata.name, minor, level });
+      }
+    }
+    expect(wrong.slice(0, 5)).toEqual([]);
+  });
+
+  describe.each(['small', 'random-1'])('Gardener: %s', (name) => {
+    const garden = () => readShared(`conformance/gardener/${name}/garden.json`);
+
+    test.each([
+      ['decisions', undefined],
+      ['decisions-at-11062', 'v1.112'],
+      ['decisions-before-11062', 'v1.111'],
+    ])('%s', async (file, gardenerVersion) => {
+      const scene = sceneOf(await garden(), { gardenerVersion });
+      const release = gardenSettings(scene.cluster).release.value;
+      const rows = json(`gardener/${name}/${file}.json`);
+      expect(rows.length).toBeGreaterThan(500);
+      const wrong = rows.filter(({ user, groups, verb, subresource, seed, authorizer, admission }) => {
+        const request = { verb, subresource, name: seed, group: 'core.gardener.cloud', resource: 'seeds' };
+        const { allowed } = reviewStatus(scene, { user, groups, resourceAttributes: request });
+        const ruling = seedRestriction(scene.cluster, release, seedOfClient({ user, groups }, release), request);
+        return (
+          allowed !== (authorizer === 'allow') ||
+          admission !== (ruling ? (ruling.allowed ? 'allow' : 'deny') : 'not-intercepted')
+        );
+      });
+      expect(wrong.slice(0, 5)).toEqual([]);
+    });
+
+    test('who may delete, blocking Shoots and expected labels', async () => {
+      const scene = sceneOf(await garden());
+      const answer = seeds(scene).json().seeds;
+      const deletes = json(`gardener/${name}/decisions.json`).filter(
+        (row) => row.verb === 'delete' && row.authorizer === 'allow' && row.admission === 'allow',
+      );
+      for (const row of json(`gardener/${name}/apiserver.json`)) {
+        const { blockedBy, mayDelete } =
+          answer.find((seed) => seed.name === row.seed) ?? seedDeletion(scene.cluster, row.seed);
+        if (row.verb === 'delete') {
+          expect(blockedBy.length > 0, row.seed).toBe(row.seedValidator === 'deny');
+          if (!scene.cluster.get('Seed', row.seed)) continue;
+          const gardenlets = (users) => users.filter((user) => user.startsWith('gardener.cloud')).sort();
+          expect(gardenlets(mayDelete.map(({ subject }) => subject.name))).toEqual(
+            gardenlets(deletes.filter(({ seed }) => seed === row.seed).map(({ user }) => user)),
+          );
+          continue;
+        }
+        expect(isOrphaned(scene.cluster, row.seed), row.seed).toBe(row.seedMutator === 'deny');
+        if (row.seedMutator === 'deny' || !scene.cluster.get('Seed', row.seed)) continue;
+        const { expected } = seedLabels(scene.cluster).find(
+          ({ object }) => object.kind === 'Seed' && object.name === row.seed,
+        );
+        expect(Object.fromEntries(expected.map((seed) => [`name.seed.gardener.cloud/${seed}`, 'true']))).toEqual(
+          row.labels,
+        );
+      }
+    });
+  });
+});

@@ -1,0 +1,85 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findKubernetes } from '../../.ci/tools.mjs';
+import { inRepository } from './available.js';
+
+export const GRANTMAP = inRepository('dist/cli/grantmap.js');
+
+const root = mkdtempSync(join(tmpdir(), 'grantmap-'));
+const children = new Set();
+process.on('exit', () => {
+  for (const child of children) child.kill();
+  rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+});
+
+export const scratchFolder = () => mkdtempSync(join(root, 'case-'));
+
+export function scratchFile(name, content) {
+  const path = join(scratchFolder(), name);
+  writeFileSync(path, typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content));
+  return path;
+}
+
+/** Tests never see the developer's own kubeconfig. */
+const environment = (more) => ({
+  ...process.env,
+  PATH: [findKubernetes(), process.env.PATH].filter(Boolean).join(delimiter),
+  KUBECONFIG: join(root, 'none'),
+  KUBECACHEDIR: join(root, 'cache'),
+  ...more,
+});
+
+export const run = (program, words, { env, ...options } = {}) =>
+  spawnSync(program, words, { encoding: 'utf8', maxBuffer: 2 ** 30, env: environment(env), ...options });
+
+export const grantmap = (words, options) => run(process.execPath, [GRANTMAP, ...words], options);
+
+export function start(program, words, { env, ...options } = {}) {
+  const child = spawn(program, words, { env: environment(env), stdio: ['ignore', 'pipe', 'ignore'], ...options });
+  children.add(child);
+  const ended = once(child, 'exit');
+  const stop = async (signal) => {
+    child.kill(signal);
+    await ended;
+    children.delete(child);
+  };
+  return { child, stop };
+}
+
+/** Starts a server and waits for it to print its loopback address. */
+export async function serving(program, words, options) {
+  const started = start(program, words, options);
+  let printed = '';
+  const port = await new Promise((resolve, reject) => {
+    started.child.stdout.on('data', (chunk) => {
+      printed += chunk;
+      const found = printed.match(/127\.0\.0\.1:\D*(\d+)/)?.[1];
+      if (found) resolve(found);
+    });
+    started.child.on('exit', () => reject(new Error(`${program} ended without serving: ${printed}`)));
+  });
+  return { ...started, url: `http://127.0.0.1:${port}/` };
+}
+
+export const launch = (words, options) => serving(process.execPath, [GRANTMAP, '--no-open', ...words], options);
+
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
+export async function until(condition, what) {
+  for (let attempt = 0; attempt < 1200; attempt++) {
+    if (await condition()) return;
+    await sleep(50);
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}

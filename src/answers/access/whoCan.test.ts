@@ -1,0 +1,211 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import {
+  binding,
+  EVERYTHING,
+  grant,
+  object,
+  RBAC,
+  role,
+  rule,
+  scc,
+  seed,
+  spell,
+  useScc,
+} from '../../../e2e/support/objects';
+import { randomAttributes, randomRbac, USERS } from '../../../e2e/support/randomRbac';
+import { readObjects, rowsOf, sceneOf, sceneWith } from '../../../e2e/support/scenes';
+import { canI } from './canI';
+import { object as objectPage } from './object';
+import { whoCan } from './whoCan';
+
+test('who-can and can-i agree on random RBAC', async () => {
+  let allowed = 0;
+  const property = fc.asyncProperty(
+    randomRbac,
+    fc.array(randomAttributes, { minLength: 10 }),
+    async (objects, requests) => {
+      const scene = await sceneWith(objects);
+      for (const { group, resource, ...rest } of requests) {
+        const question = { ...rest, resource: `${resource}.${group}` };
+        const holders = whoCan(scene, question)
+          .json()
+          .subjects.map(({ subject }) =>
+            subject.namespace ? `system:serviceaccount:${subject.namespace}:${subject.name}` : spell(subject),
+          );
+        for (const as of USERS) {
+          const { identity, outcome } = canI(scene, { ...question, as }).json();
+          expect(outcome).toBe(
+            [as, ...identity.groups.map((name) => `@${name}`)].some((name) => holders.includes(name)) ? 'yes' : 'no',
+          );
+          if (outcome === 'yes') allowed++;
+        }
+      }
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 150 });
+  expect(allowed).toBeGreaterThan(300);
+});
+
+const ask = async (objects, question) => {
+  const { subjects, limited } = whoCan(await sceneWith(objects), question).json();
+  return [
+    ...subjects.map(({ subject }) => spell(subject)),
+    ...limited.map(({ subject, grants }) => `${spell(subject)} ${grants[0].limit}`),
+  ];
+};
+const GET_PODS = { verb: 'get', resource: 'pods', namespace: 'a' };
+const reader = rule('get', 'pods');
+
+test.each([
+  [
+    'null rules and subjects are valid and grant nothing',
+    [
+      role('a/r', null),
+      binding('a/r', 'a/r', ['x']),
+      role('a/s', [reader]),
+      { ...binding('a/s', 'a/s', []), subjects: null },
+    ],
+    GET_PODS,
+    [],
+  ],
+  [
+    'an account without a namespace is the binding’s',
+    [role('a/r', [reader]), { ...binding('a/r', 'a/r', []), subjects: [{ kind: 'ServiceAccount', name: 'web' }] }],
+    GET_PODS,
+    ['a/web'],
+  ],
+  [
+    'a ClusterRole is not the Role of the same name',
+    [role('a/r', [reader]), role('r', []), binding('a/b', 'r', ['x'])],
+    GET_PODS,
+    [],
+  ],
+  [
+    'a RoleBinding gives no cluster-scoped resource',
+    grant('a/r', [EVERYTHING], 'x'),
+    { verb: 'list', resource: 'no', namespace: 'a' },
+    [],
+  ],
+  [
+    'a RoleBinding gives its own Namespace',
+    grant('a/r', [EVERYTHING], 'x'),
+    { verb: 'patch', resource: 'Namespace/a' },
+    ['x'],
+  ],
+  [
+    'a RoleBinding gives the use of SCCs',
+    [scc('s'), grant('a/r', [useScc('s')], 'x')],
+    { verb: 'use', resource: 'scc/s', namespace: 'a' },
+    ['x'],
+  ],
+  [
+    'an SCC’s own list is shown apart',
+    [scc('s', { users: ['x'] })],
+    { verb: 'use', resource: 'scc/s' },
+    ['x at admission only'],
+  ],
+  ['names limit a grant', grant('r', [rule('get', 'pods', '', ['one'])], 'x'), GET_PODS, ['x only one']],
+  ['a namespace limits a grant', grant('a/r', [reader], 'x'), { verb: 'get', resource: 'po' }, ['x only in a']],
+  [
+    'a named create never allows a POST',
+    grant('r', [rule('create', 'pods', '', ['one'])], 'x'),
+    { verb: 'create', resource: 'pods' },
+    [],
+  ],
+  ['a resource is not its subresource', grant('r', [reader], 'x'), { ...GET_PODS, subresource: 'log' }, []],
+  ['a wildcard stays in its API group', grant('r', [rule('*', '*', 'toys.example')], 'x'), GET_PODS, []],
+  [
+    'a custom resource is found by the rules that name it',
+    grant('r', [rule('spin', 'tops', 'toys.example')], 'x'),
+    { verb: 'spin', resource: 'tops' },
+    ['x'],
+  ],
+  [
+    'groups are impersonated in the core group',
+    grant('r', [rule('impersonate', 'groups', 'user.openshift.io')], 'x'),
+    { verb: 'impersonate', resource: 'groups' },
+    [],
+  ],
+  [
+    'a URL matches by prefix',
+    grant('r', [{ verbs: ['get'], nonResourceURLs: ['/logs/*'] }], 'x'),
+    { verb: 'get', resource: '/logs/a' },
+    ['x'],
+  ],
+  ['get on exec counts as exec', grant('r', [rule('get', '*')], 'x'), { preset: 'exec' }, ['x']],
+  [
+    'gardenlets may delete their own Seed',
+    [seed('one'), seed('two')],
+    { verb: 'delete', resource: 'seeds/one' },
+    ['gardener.cloud:system:seed:one'],
+  ],
+])('%s', async (_, objects, question, expected) => {
+  expect(await ask(objects, question)).toEqual(expected);
+});
+
+test('aggregation is computed for manifests: it chains, and overwrites written rules', async () => {
+  const selecting = (tier) => ({ aggregationRule: { clusterRoleSelectors: [{ matchLabels: { tier } }] } });
+  const objects = [
+    role('top', [reader], {}, selecting('mid')),
+    role('mid', [], { labels: { tier: 'mid' } }, selecting('leaf')),
+    role('leaf', [rule('get', 'secrets')], { labels: { tier: 'leaf' } }),
+    binding('b', 'top', ['x']),
+  ];
+  expect([await ask(objects, GET_PODS), await ask(objects, { verb: 'get', resource: 'secrets' })]).toEqual([[], ['x']]);
+});
+
+test('an unread kind gives unknown, never no', async () => {
+  const objects = [grant('a/r', [reader], 'x'), grant('r', [], 'y')];
+  const outcome = async (as, unread) => canI(await sceneWith(objects, {}, unread), { ...GET_PODS, as }).outcome;
+  expect([
+    await outcome('y', []),
+    await outcome('y', ['RoleBinding']),
+    await outcome('x', ['ClusterRoleBinding']),
+    await outcome('x', ['Role']),
+  ]).toEqual(['no', 'unknown', 'yes', 'unknown']);
+  expect(whoCan(sceneOf(await readObjects(objects[0])), GET_PODS).caption.gaps).toMatchObject([
+    { kind: 'ClusterRoleBinding' },
+  ]);
+});
+
+test('folding hides built-in subjects, never someone added to a built-in binding', async () => {
+  const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
+  const scene = await sceneWith([
+    role('cluster-admin', [EVERYTHING], stock),
+    binding(
+      'cluster-admin',
+      'cluster-admin',
+      ['@system:masters', 'eve', 'kube-system/added', '@system:authenticated'],
+      stock,
+    ),
+  ]);
+  const names = whoCan(scene, GET_PODS)
+    .graph.cards.filter(({ column }) => column === 0)
+    .map(({ name }) => name);
+  expect(names.sort()).toEqual(['1 built-in subject', 'added', 'eve', 'system:authenticated']);
+});
+
+test('a crowd is counted rather than drawn, and the table keeps all of it', async () => {
+  const { graph, table } = whoCan(
+    await sceneWith(grant('r', [reader], ...Array.from({ length: 500 }, (_, index) => `user-${index}`))),
+    GET_PODS,
+  );
+  expect([graph.cards.length < 50, graph.caption.notes.at(-1), table.size]).toEqual([
+    true,
+    'Folded: 460 more grants.',
+    500,
+  ]);
+});
+
+test('a user’s page has the rights of its OpenShift groups, and a cell opens its grants', async () => {
+  const scene = await sceneWith([
+    object('user.openshift.io/v1', 'Group', 'team', { users: ['x'] }),
+    grant('a/r', [rule('get bind', 'roles', RBAC)], '@team'),
+  ]);
+  const { table } = objectPage(scene, { ref: 'User//x' });
+  expect(rowsOf(table)).toEqual([['in a', 'roles', '✓', '', '', '', '', '', '', '', 'bind']]);
+  const cell = table.page().rows[0].cells[2].select;
+  expect(objectPage(scene, { ref: 'User//x', cell }).sections[0].items).toMatchObject([{ text: 'RoleBinding a/r' }]);
+  expect(() => objectPage(scene, { ref: 'User//y' })).toThrow('User y is not in this snapshot');
+});

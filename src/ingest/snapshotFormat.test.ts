@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { object, pod, podSpec } from '../../e2e/support/objects';
+import { NOW, readObjects, readWhole, sceneOf } from '../../e2e/support/scenes';
+import { paths } from '../answers/access/paths';
+import { namespaces } from '../answers/podSecurity/namespaces';
+import { seeds } from '../answers/seeds/seeds';
+import { readFiles, textInput } from './files/readFiles';
+import { writeSnapshot } from './snapshotFormat';
+
+const open = (text) => readFiles([textInput('saved.json', text)], { now: NOW });
+const FORMAT_1 = readFileSync('e2e/fixtures/snapshot-format-1.json', 'utf8');
+
+test('a snapshot of format 1 opens whole', async () => {
+  const [snapshot, saved] = [await open(FORMAT_1), JSON.parse(FORMAT_1)];
+  expect([snapshot.notices, snapshot.source, snapshot.coverage]).toEqual([
+    [],
+    saved.grantmap.source,
+    expect.objectContaining(saved.grantmap.coverage),
+  ]);
+  expect(snapshot.objects).toHaveLength(saved.items.length);
+  expect(snapshot.objects).toEqual(expect.arrayContaining(saved.items));
+  const scene = sceneOf(snapshot);
+  expect([namespaces(scene, {}).table.size, paths(scene, {}).caption.title, seeds(scene).table.size]).toEqual([
+    14,
+    '4 are cluster-admin, 7 can become it',
+    6,
+  ]);
+});
+
+test('a newer format is refused', async () => {
+  await expect(open(FORMAT_1.replace('"format":1', '"format":2'))).rejects.toThrow(
+    /format 2, saved by a newer Grantmap/,
+  );
+});
+
+test('what was empty and what was forbidden stay apart', async () => {
+  const { coverage } = await open(writeSnapshot(await readWhole([pod('a/p')], ['Role'])));
+  expect([coverage.Job, coverage.Role]).toEqual([{ state: 'read' }, { state: 'failed', reason: 'forbidden' }]);
+});
+
+test('a snapshot holds no Secret data, env value, argument or last-applied annotation', async () => {
+  const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': 'hunter2' };
+  const container = {
+    name: 'app',
+    image: 'hunter2',
+    env: [{ name: 'KEY', value: 'hunter2' }],
+    args: ['hunter2'],
+    command: ['hunter2'],
+    livenessProbe: { httpGet: { httpHeaders: [{ value: 'hunter2' }] } },
+  };
+  const leaky = [
+    pod(
+      'a/p',
+      podSpec({ containers: [container], volumes: [{ name: 'v', csi: { volumeAttributes: { key: 'hunter2' } } }] }),
+      { annotations },
+    ),
+    ...['Secret', 'ConfigMap', 'ServiceAccount', 'Namespace'].map((kind) =>
+      object('v1', kind, 'a/x', { data: { key: 'hunter2' } }, { annotations }),
+    ),
+  ];
+  const text = writeSnapshot(await readObjects(leaky));
+  expect([JSON.parse(text).kind, JSON.parse(text).items.length, text.includes('hunter2')]).toEqual(['List', 3, false]);
+});
