@@ -4,7 +4,7 @@ import { namespaceNames } from '../engine/namespaces';
 import { workloadsIn } from '../engine/psa/workloads';
 import { allBindings, allRoles } from '../engine/rbac/assignments';
 import { once, sortBy } from '../model/collections';
-import { WORKLOAD_KINDS } from '../model/kinds';
+import { isKind, WORKLOAD_KINDS } from '../model/kinds';
 import type { Kind } from '../model/objects';
 import { fullName, kindLabel, type Ref, ref, refKey, refOf } from '../model/ref';
 import { type Link, linkTo, namespaceLink, type Params } from '../model/view';
@@ -25,7 +25,7 @@ const index = once((cluster: Cluster) => {
 });
 
 function pageOf(cluster: Cluster, target: Ref): Link {
-  if (WORKLOAD_KINDS.includes(target.kind as Kind))
+  if (WORKLOAD_KINDS.includes(target.kind as Kind) || !(isKind(target.kind) || target.kind === 'User'))
     return { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
   if (target.kind !== 'Shoot' && target.kind !== 'ManagedSeed') return linkTo(target);
   const seed =

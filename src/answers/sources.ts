@@ -116,7 +116,7 @@ export function frame({ cluster, baseline, whatIf }: Scene) {
     isGarden: cluster.isGarden,
     baseline: baseline?.snapshot.source.name,
     whatIf: whatIf && describeWhatIf(whatIf),
-    missing: whatIf?.removed.filter((each) => /Role/.test(each.kind) && !whatIf.original.find(each)) ?? [],
+    missing: whatIf?.missing ?? [],
     problems: notices.filter(({ type }) => type === 'unreadable' || type === 'malformed').slice(0, 3),
   };
 }

@@ -2,6 +2,7 @@ import { Aliases } from '../engine/anonymize/aliases';
 import { hideNames } from '../engine/anonymize/hideNames';
 import { withManifests, without } from '../engine/changes/whatIf';
 import { Cluster } from '../engine/cluster';
+import { exists } from '../engine/escalation/actors';
 import { parseRelease } from '../engine/gardener/settings';
 import { parseVersion } from '../engine/psa/policy';
 import { type Lens, SYNC_MODES } from '../model/assumptions';
@@ -33,12 +34,15 @@ export class Stage {
     const removed = lens.without ?? [];
     const scene: Scene = { cluster: new Cluster(current, lens), baseline: baseline && new Cluster(baseline, lens) };
     if (!manifests && !removed.length) return scene;
+    const applied = withManifests(current, manifests?.objects ?? []);
+    const before = manifests ? new Cluster(applied) : scene.cluster;
     return {
       ...scene,
-      cluster: new Cluster(without(withManifests(current, manifests?.objects ?? []), removed), lens),
+      cluster: new Cluster(without(applied, removed), lens),
       whatIf: {
         original: scene.cluster,
         removed: removed.map(parseRefKey),
+        missing: removed.map(parseRefKey).filter((target) => !exists(before, target)),
         manifests: manifests && (lens.hideNames ? 'manifests' : manifests.source.name),
       },
     };

@@ -8,6 +8,7 @@ import type { Connection } from '../ingest/live/api';
 import { connect } from '../ingest/live/liveCluster';
 import type { Lens } from '../model/assumptions';
 import { InputError } from '../model/errors';
+import { describeRef } from '../model/ref';
 import type { Progress, Snapshot, Workspace } from '../model/snapshot';
 import { figure } from '../model/text';
 import { inputsAt } from './diskInputs';
@@ -26,9 +27,13 @@ export interface SourceOptions extends ClusterOptions, Lens {
 const MOST_NOTICES = 20;
 export const now = () => new Date().toISOString();
 
-async function fromDisk(paths: string[], { defaultNamespace, hideNames }: SourceOptions): Promise<Snapshot> {
+async function fromDisk(
+  paths: string[],
+  { defaultNamespace, hideNames }: SourceOptions,
+  mayBeEmpty = false,
+): Promise<Snapshot> {
   const inputs = (await Promise.all(paths.map(inputsAt))).flat();
-  const snapshot = await readFiles(inputs, { now: now(), defaultNamespace });
+  const snapshot = await readFiles(inputs, { now: now(), defaultNamespace, mayBeEmpty });
   // An answer from the rest would pass for an answer about all of the files.
   const unreadable = snapshot.notices.filter(({ type }) => type === 'unreadable');
   if (unreadable.length) throw new InputError(unreadable.map(describeNotice).join('\n'));
@@ -70,7 +75,7 @@ async function fromCluster(options: SourceOptions): Promise<Snapshot> {
 /** What the options name besides the cluster itself. */
 export async function loadExtras(options: SourceOptions): Promise<Partial<Workspace>> {
   return {
-    ...(options.baseline && { baseline: await fromDisk(options.baseline, options) }),
+    ...(options.baseline && { baseline: await fromDisk(options.baseline, options, true) }),
     ...(options.apply && { manifests: await fromDisk(options.apply, options) }),
   };
 }
@@ -86,5 +91,9 @@ export async function loadWorkspace(options: SourceOptions, withDemoBaseline = f
   return { ...(withDemoBaseline ? invented : { current: invented.current }), ...extras };
 }
 
-export const loadScene = async (options: SourceOptions, withDemoBaseline = false): Promise<Scene> =>
-  new Stage().scene(await loadWorkspace(options, withDemoBaseline), options);
+export async function loadScene(options: SourceOptions, withDemoBaseline = false): Promise<Scene> {
+  const scene = new Stage().scene(await loadWorkspace(options, withDemoBaseline), options);
+  const [missing] = scene.whatIf?.missing ?? [];
+  if (missing) throw new InputError(`--without: ${describeRef(missing)} is not in the cluster.`);
+  return scene;
+}

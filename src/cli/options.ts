@@ -1,8 +1,22 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { SYNC_MODES } from '../model/assumptions';
+import { RBAC_KINDS } from '../model/kinds';
+import { ref, refKey } from '../model/ref';
 import { OUTPUTS } from './print';
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+const REMOVABLE = [...RBAC_KINDS, 'ServiceAccount', 'User', 'Group'];
+
+function removal(value: string, earlier: string[] = []): string[] {
+  const [spelled = '', ...rest] = value.split('/');
+  const kind = REMOVABLE.find((each) => each.toLowerCase() === spelled.toLowerCase());
+  const namespace = kind && /^(Role|Service)/.test(kind) ? rest.shift() : undefined;
+  const name = rest.join('/').replace(/^\//, '');
+  if (!kind || !name)
+    throw new InvalidArgumentError(`Give KIND/NAME or KIND/NAMESPACE/NAME, with one of ${REMOVABLE.join(', ')}.`);
+  return [...earlier, refKey(ref(kind, name, namespace))];
+}
 
 export function port(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a number from 0 to 65535.');
@@ -33,9 +47,9 @@ export function addSharedOptions(program: Command): Command {
     .option('--baseline <path>', 'an earlier or other cluster to compare with; repeatable', repeated)
     .option('--apply <path>', 'what if these manifests were applied; repeatable', repeated)
     .option(
-      '--without <kind/namespace/name>',
+      '--without <kind/[namespace/]name>',
       'what if this binding, role or subject were removed; repeatable',
-      repeated,
+      removal,
     )
     .optionsGroup('Assumptions (taken from the cluster by default):')
     .addOption(new Option('--sync-mode <mode>', 'OpenShift’s label syncer').choices(SYNC_MODES))

@@ -36,8 +36,13 @@ export interface Container {
   lifecycle?: { postStart?: Handler; preStop?: Handler };
 }
 
-/** Beside `name`, one key per source. Only hostPath keeps its content. */
-export type Volume = { name: string; hostPath?: { path?: string }; [source: string]: unknown };
+/** Beside `name`, one key per source. Only hostPath, and whether a token is projected, keep their content. */
+export type Volume = {
+  name: string;
+  hostPath?: { path?: string };
+  projected?: { sources?: { serviceAccountToken?: object }[] };
+  [source: string]: unknown;
+};
 
 export const CONTAINER_LISTS = ['initContainers', 'containers', 'ephemeralContainers'] as const;
 export type ContainerList = (typeof CONTAINER_LISTS)[number];

@@ -25,3 +25,6 @@ export const kindLabel = (kind: string): string => (kind === 'SecurityContextCon
 export const describeRef = (target: Ref): string => `${kindLabel(target.kind)} ${fullName(target)}`;
 
 export const isSubject = ({ kind }: Ref): boolean => kind === 'User' || kind === 'Group' || kind === 'ServiceAccount';
+
+export const isSameRef = (a: Ref, b: Ref): boolean =>
+  a.name === b.name && a.kind === b.kind && a.namespace === b.namespace;

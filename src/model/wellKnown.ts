@@ -39,3 +39,6 @@ export const SEED_RESTRICTION_WEBHOOK = 'seed-restriction.gardener.cloud';
 export const GARDENER_INFO = { namespace: 'gardener-system-public', name: 'gardener-info' };
 
 export const isSystemNamespace = (name: string): boolean => /^(kube-|openshift(-|$))/.test(name);
+
+export const isDefaultRoleName = (name: string): boolean =>
+  /^(cluster-admin|admin|edit|view|extension-apiserver-authentication-reader|system:.*)$/.test(name);

@@ -1,5 +1,5 @@
 import type { Cluster } from '../../engine/cluster';
-import { castOf } from '../../engine/escalation/actors';
+import { exists } from '../../engine/escalation/actors';
 import { pathsTo } from '../../engine/escalation/search';
 import { gardenIdentityOf, seedOfGardenlet } from '../../engine/gardener/clients';
 import { workloadsRunningAs } from '../../engine/psa/workloads';
@@ -11,7 +11,7 @@ import { sccGrantsOf } from '../../engine/scc/grants';
 import { present, unique } from '../../model/collections';
 import { RBAC_KINDS } from '../../model/kinds';
 import { type Binding, isBinding, isRole, type Role, type Rule } from '../../model/objects';
-import { describeRef, isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
+import { describeRef, isSameRef, isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
 import { canonical, group, user } from '../../model/subjects';
 import { figure } from '../../model/text';
 import { type Cell, linkTo, namespaceLink, type Params, refCell, type Section } from '../../model/view';
@@ -35,18 +35,11 @@ function list<T>(title: string, items: T[], cell: (item: T) => Cell): Section | 
 }
 
 function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profile {
-  const key = refKey(subject);
-  if (
-    !castOf(cluster).actors.some((actor) => actor.subject.name === subject.name && refKey(actor.subject) === key) &&
-    !cluster.find(subject)
-  )
-    throw notInSnapshot(subject);
+  if (!exists(cluster, subject)) throw notInSnapshot(subject);
   const identity = gardenIdentityOf(cluster, subject);
   const own = subjectIndex(cluster).naming(subject);
   const held = withImplied ? subjectIndex(cluster).held(identity) : own;
-  const path = pathsTo(cluster, 'admin').find(
-    (each) => each.subject.name === subject.name && refKey(each.subject) === key,
-  );
+  const path = pathsTo(cluster, 'admin').find((each) => isSameRef(each.subject, subject));
   const sccs = unique(sccGrantsOf(cluster, identity, subject.namespace).map(({ scc }) => scc));
   const state = accountState(cluster, subject);
   return {

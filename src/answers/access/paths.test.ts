@@ -75,6 +75,21 @@ test.each([
     [account('a/web'), binding('b', 'cluster-admin', ['@system:serviceaccounts:a']), grant('a/r', [runPods], 'x')],
     ['create-pod'],
   ],
+  [
+    'escalate on a part of a role that it holds',
+    [
+      role('all', [], {}, { aggregationRule: { clusterRoleSelectors: [{ matchLabels: { part: 'yes' } }] } }),
+      role('part', [], { labels: { part: 'yes' } }),
+      binding('all', 'all', ['x']),
+      grant('r', [rule('escalate update', 'clusterroles', RBAC, ['part'])], '@system:authenticated'),
+    ],
+    ['escalate'],
+  ],
+  [
+    'escalate and create, bound to a missing role',
+    [binding('b', 'gone', ['x']), grant('r', [rule('escalate create', 'clusterroles', RBAC)], 'x')],
+    ['escalate'],
+  ],
   ['exec without a pod', grant('ops/r', [rule('create', 'pods/exec')], 'x'), undefined],
   [
     'exec into a finished pod',

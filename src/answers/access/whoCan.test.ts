@@ -209,3 +209,14 @@ test('a user’s page has the rights of its OpenShift groups, and a cell opens i
   expect(objectPage(scene, { ref: 'User//x', cell }).sections[0].items).toMatchObject([{ text: 'RoleBinding a/r' }]);
   expect(() => objectPage(scene, { ref: 'User//y' })).toThrow('User y is not in this snapshot');
 });
+
+test('manifests may bind cluster-admin without holding it; other default roles make the answer unknown', async () => {
+  const scene = sceneOf(
+    await readObjects([role('r', []), binding('a', 'cluster-admin', ['x']), binding('b', 'edit', ['y'])]),
+  );
+  expect(['x', 'y', 'z'].map((as) => canI(scene, { as, verb: 'get', resource: 'pods' }).outcome)).toEqual([
+    'yes',
+    'unknown',
+    'no',
+  ]);
+});

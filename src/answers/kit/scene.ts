@@ -19,6 +19,8 @@ export interface WhatIf {
   /** The cluster as it really is. */
   original: Cluster;
   removed: Ref[];
+  /** Those of them that were not there to remove. */
+  missing: Ref[];
   /** The name of the manifests on top of it. */
   manifests?: string;
 }

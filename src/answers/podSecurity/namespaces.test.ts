@@ -56,6 +56,11 @@ describe('without SCCs', () => {
       ],
       'restricted',
     ],
+    [
+      'nor does an old revision of an operator’s kind',
+      [pod('a/p'), workload('ReplicaSet', 'a/r-1', onHost, { replicas: 0 }, ownedBy('Rollout', 'r'))],
+      'restricted',
+    ],
     ['a finished pod does not', [pod('a/p', onHost, {}, { phase: 'Succeeded' }), pod('a/q')], 'restricted'],
     [
       'a sidecar in a running pod does',

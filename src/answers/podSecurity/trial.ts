@@ -8,7 +8,7 @@ import { parseVersion } from '../../engine/psa/policy';
 import { describeWorkload } from '../../engine/psa/workloads';
 import { kubectl, objectWords } from '../../formats/shell';
 import { sortBy } from '../../model/collections';
-import { WORKLOAD_KINDS } from '../../model/kinds';
+import { isKind, WORKLOAD_KINDS } from '../../model/kinds';
 import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
 import { parseRefKey, refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
@@ -45,15 +45,17 @@ function explainWorkload(cluster: Cluster, judged: Judged, level: Level, minor: 
   }
   const { kind, name, namespace } = workload.ref;
   const caution = 'It passes admission; whether the program still works without these rights is for you to test.';
-  const command: Section = remedy.needsRecreating
-    ? {
-        title: 'Applying it',
-        text: `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`,
-      }
-    : {
-        title: 'Command',
-        code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
-      };
+  const command: Section = !isKind(kind)
+    ? { title: 'Applying it', text: `Set these fields wherever a ${kind} takes its pods’ settings.` }
+    : remedy.needsRecreating
+      ? {
+          title: 'Applying it',
+          text: `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`,
+        }
+      : {
+          title: 'Command',
+          code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
+        };
   return [
     head,
     { title: 'Patch that passes', text: caution, code: dump(remedy.patch, { noArrayIndent: true }) },

@@ -57,6 +57,7 @@ test.each([
     [role('a/r', [rule('list', 'nodes')])],
     [role('a/r', [rule('get', 'namespaces'), useScc('s')])],
   ],
+  ['rule-never-matches', [role('r', [rule('get', 'deployments')])], [role('r', [rule('get', 'deployments', 'apps')])]],
   ['missing-role', [binding('b', 'gone', ['x'])], grant('r', [], 'x')],
   ['missing-account', grant('r', reader, 'a/web'), [account('a/web'), grant('r', reader, 'a/web')]],
   ['unused-role', [role('r', reader)], grant('r', reader, 'x')],
@@ -137,4 +138,31 @@ test('SARIF validates against the 2.1.0 schema', () => {
   expect(sarif.runs[0].results.length).toBeGreaterThan(10);
   expect([validate(sarif), validate.errors]).toEqual([true, null]);
   expect(validate({ ...sarif, runs: [{}] })).toBe(false);
+});
+
+test('a known finding fails the gate once it gets worse, and not when it gets better', async () => {
+  const deprecated = role('old', reader, { annotations: { 'kubernetes.io/deprecation': 'soon' } });
+  const failing = async (before, after) =>
+    findings(sceneOf(await readWhole(after), {}, { baseline: await readWhole(before) }), {}).failing('low');
+  const [mild, grave] = [reader, [rule('get', 'secrets')]].map((rules) => grant('r', rules, 'system:anonymous'));
+  const [few, many] = [['x'], ['x', 'y']].map((subjects) => [deprecated, binding('b', 'old', subjects)]);
+  expect([
+    await failing(mild, grave),
+    await failing(grave, mild),
+    await failing(few, many),
+    await failing(many, few),
+  ]).toEqual([1, 0, 1, 0]);
+});
+
+test('what someone adds to a built-in binding is not folded', async () => {
+  const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
+  const scene = await sceneWith([
+    role('r', [{ verbs: ['*'], nonResourceURLs: ['*'] }], stock),
+    binding('b', 'r', ['dev/ghost', '@system:unauthenticated'], stock),
+  ]);
+  expect(
+    findings(scene, {})
+      .json()
+      .findings.map(({ check }) => check),
+  ).toEqual(['anonymous-access', 'missing-account']);
 });

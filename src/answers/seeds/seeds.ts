@@ -57,6 +57,7 @@ export function seeds(scene: Scene) {
           restriction,
         })),
         blockedBy,
+        blocked: blockedBy.length > 0 || (cluster.isRead('Shoot') ? false : null),
         throughManagedSeed: indirect.map(grantJson),
         delayedBy: delaysOf(cluster, name),
       })),

@@ -47,6 +47,8 @@ const STOCK_ACCOUNTS = ['default', 'builder', 'deployer', 'pipeline'];
 /** Why today's workloads may not be all that the namespace will run. */
 export function doubtAbout(cluster: Cluster, namespace: string, judged: Judged[]): string | undefined {
   const active = judged.filter(({ workload }) => !workload.finished);
+  if (!cluster.isManifests && !cluster.isRead('Pod', namespace))
+    return 'the export holds no pods, so workloads of the kinds that it lacks are unseen';
   if (!active.length) return 'it has no workloads yet';
   const unfilled = active.find(({ uncertain, level }) => uncertain && level !== 'restricted');
   if (unfilled)

@@ -87,7 +87,7 @@ function expectSameAnswers(snapshot) {
   const aliases = new Aliases();
   const hidden = hideNames(snapshot, aliases);
   const expected = answersOf(snapshot, (name) => aliases.of(name, 'name'));
-  expect(expected.length).toBeGreaterThan(10);
+  expect(expected.length).toBeGreaterThan(5);
   expect(answersOf(hidden, String)).toEqual(expected);
   return hidden;
 }

@@ -1,3 +1,4 @@
+import { isKind } from '../../model/kinds';
 import { isLevel, PSA_PREFIX } from '../../model/level';
 import type { KubeObject } from '../../model/objects';
 import type { Snapshot } from '../../model/snapshot';
@@ -28,8 +29,6 @@ const sortOf = (kind: unknown) =>
 /** Fields that hold words of the API rather than names. Every other text is replaced, so a new field is hidden by default. */
 const VOCABULARY = new Set([
   'apiVersion',
-  'kind',
-  'verbs',
   'type',
   'operator',
   'phase',
@@ -43,7 +42,6 @@ const VOCABULARY = new Set([
   'requiredDropCapabilities',
   'allowedUnsafeSysctls',
   'volumes',
-  'sysctls',
   'os',
   'version',
   'gardenerAPIServer',
@@ -83,7 +81,7 @@ class Hider {
     const alias = this.aliases.isKept(plural.toLowerCase())
       ? plural
       : this.aliases.of(plural, /[A-Z]/.test(plural) ? 'Resource' : 'resource');
-    return [alias, ...rest].join('/');
+    return [alias, ...rest.map((each) => this.aliases.of(each, 'subresource'))].join('/');
   }
 
   private url(url: string): string {
@@ -108,6 +106,12 @@ class Hider {
   }
 
   private text(text: string, field: string, parent: Tree, kind: unknown): string {
+    if (field === 'kind')
+      return isKind(text) || text === 'User' || text === 'Node' ? text : this.aliases.of(text, 'Kind');
+    if (field === 'verbs')
+      return this.aliases.isKept(text.toLowerCase())
+        ? text
+        : this.aliases.of(text, /[A-Z]/.test(text) ? 'Verb' : 'verb');
     if (field === 'resources') return this.resource(text);
     if (field === 'nonResourceURLs') return this.url(text);
     if (field === 'key') return this.labelKey(text);
@@ -117,8 +121,8 @@ class Hider {
 
   walk(value: unknown, field: string, parent: Tree, kind: unknown): unknown {
     if (typeof value === 'string') return VOCABULARY.has(field) ? value : this.text(value, field, parent, kind);
-    if (Array.isArray(value))
-      return field === 'sysctls' ? value : value.map((each) => this.walk(each, field, parent, kind));
+    if (Array.isArray(value)) return value.map((each) => this.walk(each, field, parent, kind));
+    if (field === 'sysctls') return { name: (value as Tree).name };
     if (typeof value !== 'object' || value === null || field === 'os' || field === 'fieldsV1') return value;
     const entries = Object.entries(value);
     if (field === 'labels' || field === 'matchLabels' || field === 'annotations') {
@@ -187,7 +191,7 @@ export function hideNames(snapshot: Snapshot, aliases: Aliases): Snapshot {
       group: aliases.of(group, 'api'),
       plural: hider.resource(plural),
       namespaced,
-      subresources,
+      subresources: subresources?.map((each) => aliases.of(each, 'subresource')),
       shortNames: aliases.isKept(group) || !group ? shortNames : undefined,
     })),
     notices: snapshot.notices.map(({ type }) => ({ type, message: 'Hidden, as it may hold names.' })),

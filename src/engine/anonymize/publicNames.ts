@@ -4,7 +4,7 @@ import * as known from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { allBindings, allRoles } from '../rbac/assignments';
 import { isBuiltIn, isBuiltInSubject } from '../rbac/builtIn';
-import { KNOWN_RESOURCES } from '../rbac/knownResources';
+import { COMMON_SUBRESOURCES, COMMON_VERBS, KNOWN_RESOURCES, SPECIAL_VERBS } from '../rbac/knownResources';
 import { EXEMPT_NAMESPACES } from '../scc/exempt';
 
 const STOCK_SCCS =
@@ -25,7 +25,8 @@ const FIXED = [
   ...PSA_LABELS,
   ...EXEMPT_NAMESPACES,
   ...STOCK_SCCS,
-  ...KNOWN_RESOURCES.flatMap(({ group, plural }) => [group, plural]),
+  ...[...COMMON_VERBS, ...SPECIAL_VERBS, ...COMMON_SUBRESOURCES],
+  ...KNOWN_RESOURCES.flatMap(({ group, plural }) => [group, plural, plural.replace(/s$/, '')]),
   ...[
     'cluster-admin',
     'admin',
@@ -51,8 +52,8 @@ export function* publicNames(cluster: Cluster): Iterable<string> {
     }
     // An aggregated role holds add-ons' rules too.
     const rules = isRole(object) && !object.aggregationRule ? (object.rules ?? []) : [];
-    for (const { apiGroups = [], resources = [], nonResourceURLs = [] } of rules) {
-      yield* [...apiGroups, ...resources.map((each) => each.split('/')[0] ?? ''), ...nonResourceURLs];
+    for (const { verbs = [], apiGroups = [], resources = [], nonResourceURLs = [] } of rules) {
+      yield* [...apiGroups, ...resources.flatMap((each) => each.split('/')), ...verbs, ...nonResourceURLs];
     }
   }
 }

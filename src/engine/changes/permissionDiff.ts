@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import { sortBy, unique, uniqueBy } from '../../model/collections';
-import type { Binding, Role } from '../../model/objects';
+import type { Binding, Kind, Role } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { canonical, user } from '../../model/subjects';
 import type { Cluster } from '../cluster';
@@ -31,6 +31,10 @@ export interface SubjectChange {
   kept: Sourced[];
 }
 
+/** Whether what a side lacks is really absent there. Manifests are whole, and a what-if shares its original's blind spots. */
+const shows = (side: Cluster, other: Cluster, kind: Kind, namespace: string | undefined): boolean =>
+  side.isRead(kind, namespace) || side.isManifests || side.snapshot.coverage === other.snapshot.coverage;
+
 export function roleChanges(before: Cluster, after: Cluster): { roles: RoleChange[]; renamed: [Ref, Ref][] } {
   const changes: RoleChange[] = [];
   const rules = (cluster: Cluster, role: Ref) => {
@@ -38,9 +42,8 @@ export function roleChanges(before: Cluster, after: Cluster): { roles: RoleChang
     return stored && rulesOf(cluster, stored);
   };
   for (const role of sortBy(uniqueBy([...allRoles(before), ...allRoles(after)].map(refOf), refKey), refKey)) {
-    // A kind that one side did not read has not been removed or added.
-    if (!before.isRead(role.kind as Role['kind'], role.namespace) && !before.isManifests) continue;
-    if (!after.isRead(role.kind as Role['kind'], role.namespace) && !after.isManifests) continue;
+    const kind = role.kind as Role['kind'];
+    if (!shows(before, after, kind, role.namespace) || !shows(after, before, kind, role.namespace)) continue;
     const [old, now] = [rules(before, role), rules(after, role)];
     if (dequal(old, now)) continue;
     const gained = permissionsOf(now ?? []).filter((each) => !covers(old ?? [], each));
@@ -80,7 +83,7 @@ function onlyIn(cluster: Cluster, other: Cluster): Set<Assignment> {
           (twin.rules === rules || dequal(twin.rules, rules)),
       );
   const isComparable = ({ binding, role, namespace }: Assignment) =>
-    other.isManifests || (other.isRead(binding.kind, namespace) && (!role || other.isRead(role.kind, namespace)));
+    shows(other, cluster, binding.kind, namespace) && (!role || shows(other, cluster, role.kind, namespace));
   return new Set(allAssignments(cluster).filter((each) => each.rules.length && isComparable(each) && !hasTwin(each)));
 }
 

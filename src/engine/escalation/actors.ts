@@ -1,10 +1,13 @@
-import { append, once } from '../../model/collections';
+import { append, once, unique } from '../../model/collections';
 import type { Binding } from '../../model/objects';
-import { type Ref, refOf } from '../../model/ref';
-import { canonical, group, user, userNameOf } from '../../model/subjects';
+import { accountNameOf } from '../../model/pod';
+import { isSameRef, type Ref, refOf } from '../../model/ref';
+import { account, canonical, group, isEveryone, namespaceOfGroup, user, userNameOf } from '../../model/subjects';
 import { MASTERS } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { gardenIdentityOf, seedClients } from '../gardener/clients';
+import { namespaceNames } from '../namespaces';
+import { workloadsIn } from '../psa/workloads';
 import {
   type Assignment,
   allAssignments,
@@ -14,7 +17,7 @@ import {
   subjectIndex,
 } from '../rbac/assignments';
 import { listedGroups } from '../rbac/identity';
-import { Holder, powersIn } from './powers';
+import { Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
 
 export interface Actor {
   subject: Ref;
@@ -25,6 +28,17 @@ export interface Cast {
   actors: Actor[];
   /** Who is sure to be in each group. */
   members: Map<string, Actor[]>;
+}
+
+/** Accounts that must exist though no object shows them: each namespace's default, and those that workloads run as. */
+function impliedAccounts(cluster: Cluster): Ref[] {
+  const ofGroups = allAssignments(cluster).flatMap(
+    ({ subject }) => (subject.kind === 'Group' && namespaceOfGroup(subject.name)) || [],
+  );
+  return unique(['default', ...namespaceNames(cluster), ...ofGroups]).flatMap((namespace) => {
+    const names = workloadsIn(cluster, namespace).map(({ template, pods }) => accountNameOf(template ?? pods[0] ?? {}));
+    return ['default', ...names].map((name) => account(namespace, name));
+  });
 }
 
 /** Every identity that the snapshot shows. */
@@ -40,7 +54,8 @@ export const castOf = once((cluster: Cluster): Cast => {
   };
   add(group(MASTERS));
   for (const { subject } of allAssignments(cluster)) add(subject);
-  for (const account of cluster.all('ServiceAccount')) add(refOf(account));
+  cluster.all('ServiceAccount').map(refOf).forEach(add);
+  if (cluster.isManifests || !cluster.isRead('ServiceAccount')) impliedAccounts(cluster).forEach(add);
   for (const { users: listed = [] } of cluster.all('Group')) listed.map(user).forEach(add);
   for (const scc of cluster.all('SecurityContextConstraints'))
     [...(scc.users ?? []).map(user), ...(scc.groups ?? []).map(group)].forEach(add);
@@ -48,23 +63,34 @@ export const castOf = once((cluster: Cluster): Cast => {
   return { actors: [...groups.values(), ...users.values()], members };
 });
 
+const HALVES = [POWERS.impersonateGroups, ROLE_POWERS.ClusterRole.escalate, ROLE_POWERS.Role.escalate];
+
 /** The assignments that hold some power, which are few, optionally as if one binding were gone. */
 export class Arsenal {
   private readonly index: SubjectIndex;
+  /** What crowds hold that works only together with something of a member's own. Most clusters have none. */
+  private readonly halves?: SubjectIndex;
 
   constructor(
     private readonly cluster: Cluster,
     readonly without?: Binding,
   ) {
-    this.index = new SubjectIndex(
-      allAssignments(cluster).filter(({ rules, binding }) => powersIn(rules) && binding !== without),
+    const powerful = allAssignments(cluster).filter(({ rules, binding }) => powersIn(rules) && binding !== without);
+    const isCrowd = (subject: Ref) =>
+      subject.kind === 'Group' && (isEveryone(subject) || namespaceOfGroup(subject.name));
+    const halves = powerful.filter(
+      ({ subject, rules }) => isCrowd(subject) && HALVES.some((half) => powersIn(rules)?.has(half)),
     );
+    this.index = new SubjectIndex(powerful);
+    this.halves = halves.length ? new SubjectIndex(halves) : undefined;
   }
 
   /** What tells an actor from the other members of its implied groups. */
-  own({ subject }: Actor): Assignment[] {
+  own({ subject, identity }: Actor): Assignment[] {
     const listed = listedGroups(this.cluster, subject);
-    const direct = this.index.naming(subject);
+    const direct = this.halves
+      ? [...this.index.naming(subject), ...this.halves.held(identity)]
+      : this.index.naming(subject);
     return listed.length ? [...direct, ...listed.flatMap((name) => this.index.naming(group(name)))] : direct;
   }
 
@@ -86,3 +112,7 @@ export class Arsenal {
 }
 
 export const arsenalOf = once((cluster: Cluster) => new Arsenal(cluster));
+
+/** Whether the snapshot holds an object, or names a subject. */
+export const exists = (cluster: Cluster, target: Ref): boolean =>
+  Boolean(cluster.find(target)) || castOf(cluster).actors.some(({ subject }) => isSameRef(subject, canonical(target)));

@@ -57,6 +57,8 @@ function opening(
   namespace: string,
 ): Arrival | undefined {
   const { level } = policyIn(cluster, namespace).enforce;
+  if (!cluster.get('Namespace', namespace))
+    return { how: 'unless its labels, which were not read, forbid it', grants: [] };
   if (!level || level === 'privileged')
     return { how: level ? 'which enforces privileged' : 'which has no enforce label', grants: [] };
   const relabel = arsenal.holder(actor, namespace, gained).has(POWERS.changeNamespace, namespace);
@@ -71,7 +73,11 @@ const privilegedScc = (cluster: Cluster, arsenal: Arsenal, grants: SccGrant[], n
   );
 
 const placesOf = (cluster: Cluster, scopes: (string | undefined)[]) =>
-  scopes.includes(undefined) ? namespaceNames(cluster) : (scopes as string[]);
+  scopes.includes(undefined)
+    ? namespaceNames(cluster).length
+      ? namespaceNames(cluster)
+      : ['default']
+    : (scopes as string[]);
 
 const node: Goal = {
   name: 'root on a node',

@@ -2,8 +2,8 @@ import { once, sortBy, uniqueBy } from '../../model/collections';
 import type { Binding, Role, Rule } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';
-import { rulesOf } from '../rbac/aggregation';
-import { type Assignment, roleOf, roleRefOf } from '../rbac/assignments';
+import { reachedFrom, rulesOf } from '../rbac/aggregation';
+import { type Assignment, CLUSTER_ADMIN, roleOf, roleRefOf } from '../rbac/assignments';
 import { EVERYTHING } from '../rbac/match';
 import { covers } from '../rbac/permissions';
 import { type Held, type Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
@@ -15,13 +15,7 @@ export interface SelfGrant {
   gained: Assignment;
 }
 
-const ALL_RULES: Rule[] = [{ verbs: ['*'], apiGroups: ['*'], resources: ['*'] }];
-const CLUSTER_ADMIN: Role = {
-  apiVersion: '',
-  kind: 'ClusterRole',
-  metadata: { name: 'cluster-admin' },
-  rules: ALL_RULES,
-};
+const ALL_RULES = CLUSTER_ADMIN.rules ?? [];
 const MADE_UP = '(made in the step before)';
 
 /** ClusterRoles worth binding, strongest first. Every server has cluster-admin, even where the files do not. */
@@ -69,8 +63,7 @@ export function selfGrants(
     for (const binding of !create && holder.has(change)
       ? cluster.inNamespace(namespace ? 'RoleBinding' : 'ClusterRoleBinding', namespace)
       : []) {
-      const role =
-        roleOf(cluster, binding) ?? (roleRefOf(binding).name === 'cluster-admin' ? CLUSTER_ADMIN : undefined);
+      const role = roleOf(cluster, binding);
       const needs = role && ifAll(mayBind(role), holder.has(change, binding.metadata.name));
       if (needs)
         yield grant(
@@ -90,9 +83,23 @@ export function selfGrants(
       const has = (power: typeof escalate, name?: string) => holder.has(power, name, kind === 'ClusterRole');
       if (!has(escalate)) continue;
       const mayRewrite = ({ metadata }: Role) => ifAll(has(escalate, metadata.name), has(change, metadata.name));
-      for (const { role, namespace: scope } of held()) {
-        const needs = role?.kind === kind && scope === namespace && mayRewrite(role);
-        if (needs) yield grant('escalate', 'write any rule into a role that it holds', role, ALL_RULES, needs);
+      for (const { role, binding } of held().filter(
+        (each) => each.namespace === namespace && each.binding.roleRef.kind === kind,
+      )) {
+        // The controller overwrites an aggregated role, but takes in whatever is written into its parts.
+        for (const part of role ? reachedFrom(cluster, role).filter(({ aggregationRule }) => !aggregationRule) : []) {
+          const needs = mayRewrite(part);
+          if (needs) yield grant('escalate', 'write any rule into a role that it holds', part, ALL_RULES, needs);
+        }
+        const needs = !role && cluster.isRead(kind, namespace) && ifAll(has(escalate, ''), has(createRole));
+        if (needs)
+          yield grant(
+            'escalate',
+            'create the missing role that it is bound to',
+            { apiVersion: '', kind, metadata: roleRefOf(binding) },
+            ALL_RULES,
+            needs,
+          );
       }
       // An emptied role may be bound by anyone who can create bindings, and filled afterwards.
       const fresh: Role = {

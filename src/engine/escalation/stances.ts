@@ -1,10 +1,10 @@
-import { present, unique } from '../../model/collections';
+import { once, present, unique } from '../../model/collections';
 import type { Cluster } from '../cluster';
 import { namespaceNames } from '../namespaces';
 import type { Assignment } from '../rbac/assignments';
 import { EVERYTHING } from '../rbac/match';
 import { covers } from '../rbac/permissions';
-import type { Actor, Arsenal } from './actors';
+import { type Actor, type Arsenal, castOf } from './actors';
 import { Holder } from './powers';
 import { maySelfGrant, selfGrants } from './selfGrants';
 import type { Step } from './step';
@@ -18,6 +18,10 @@ export interface Stance {
   /** Where it has powers beyond those of its implied groups; undefined stands for cluster-wide. */
   scopes: (string | undefined)[];
 }
+
+const inhabited = once((cluster: Cluster) =>
+  unique([...namespaceNames(cluster), ...castOf(cluster).actors.flatMap(({ subject }) => subject.namespace ?? [])]),
+);
 
 const MOST_SELF_GRANTS = 3;
 
@@ -39,7 +43,7 @@ export function stancesOf(cluster: Cluster, arsenal: Arsenal, actor: Actor): Sta
     if (steps.length === MOST_SELF_GRANTS) continue;
     const everywhere = scopes.includes(undefined) && maySelfGrant(arsenal.holder(actor, undefined, gained));
     for (const namespace of everywhere
-      ? unique([undefined, ...namespaceNames(cluster), ...scopes.filter(present)])
+      ? unique([undefined, ...inhabited(cluster), ...scopes.filter(present)])
       : scopes) {
       const holder = arsenal.holder(actor, namespace, gained);
       for (const next of selfGrants(cluster, holder, actor.subject, namespace, () => [

@@ -1,5 +1,5 @@
 import { firstOf } from '../../model/collections';
-import type { Pod } from '../../model/objects';
+import type { Controller, Pod } from '../../model/objects';
 import { accountNameOf, type PodSpec } from '../../model/pod';
 import { type Ref, refOf } from '../../model/ref';
 import { userNameOf } from '../../model/subjects';
@@ -61,13 +61,14 @@ function mountsToken(cluster: Cluster, spec: PodSpec | undefined, { name, namesp
   const automount =
     spec?.automountServiceAccountToken ?? cluster.get('ServiceAccount', name, namespace)?.automountServiceAccountToken;
   // A projected volume is how a token is mounted by hand.
-  return automount !== false || Boolean(spec?.volumes?.some((volume) => 'projected' in volume));
+  return automount !== false || Boolean(spec?.volumes?.some(({ projected }) => projected?.sources?.length));
 }
 
 /** Pods that hold the account's token. Where pods were not read, a workload's template stands in, without a name. */
 function podsOf(cluster: Cluster, target: Ref): { pod?: Pod; via: Ref }[] {
-  const isRead = cluster.isRead('Pod', target.namespace);
-  return workloadsRunningAs(cluster, target).flatMap(({ ref, template, pods }) => {
+  const isRead = cluster.isRead('Pod', target.namespace) && !cluster.isManifests;
+  return workloadsRunningAs(cluster, target).flatMap(({ ref, object, template, pods }) => {
+    if ((object as Controller | undefined)?.spec?.replicas === 0 && !pods.length) return [];
     if (!isRead && !pods.length) return mountsToken(cluster, template?.spec, target) ? [{ via: ref }] : [];
     return pods
       .filter((pod) => accountNameOf(pod) === target.name && mountsToken(cluster, pod.spec, target))

@@ -1,6 +1,7 @@
 import type { Kind } from '../../model/objects';
 import type { Ref } from '../../model/ref';
 import type { Severity } from '../../model/severity';
+import type { Gap } from '../../model/snapshot';
 import type { Cluster } from '../cluster';
 
 /** What the findings of one group have in common. */
@@ -26,6 +27,8 @@ export interface Check {
   id: string;
   /** The check does not run unless these were read. */
   needs: Kind[];
+  /** Where it ran, the unread kinds that made it leave some objects out. */
+  skipped?(cluster: Cluster): Gap[];
   find(cluster: Cluster, baseline?: Cluster): Iterable<Hit>;
 }
 

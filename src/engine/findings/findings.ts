@@ -3,7 +3,7 @@ import { refKey } from '../../model/ref';
 import { SEVERITIES } from '../../model/severity';
 import type { Gap } from '../../model/snapshot';
 import type { Cluster } from '../cluster';
-import type { Check, Hit } from './check';
+import { BUILT_IN, type Check, type Hit } from './check';
 import { accountWithoutRole } from './checks/accountWithoutRole';
 import { anonymousAccess } from './checks/anonymousAccess';
 import { clobberableName } from './checks/clobberableName';
@@ -57,19 +57,27 @@ function run(cluster: Cluster, baseline?: Cluster): Finding[] {
   return runnable.flatMap((check) => Array.from(check.find(cluster, baseline), (hit) => ({ ...hit, check: check.id })));
 }
 
+/** A finding that the baseline has still counts as new once it is graver, or takes in more objects. */
+const isWorse = (now: Finding, before: Finding | undefined): boolean =>
+  !before ||
+  SEVERITIES.indexOf(now.severity) > SEVERITIES.indexOf(before.severity) ||
+  (before.folded === BUILT_IN && !now.folded) ||
+  now.objects.some((object) => !before.objects.map(refKey).includes(refKey(object)));
+
 export function findingsOf(
   cluster: Cluster,
   baseline?: Cluster,
 ): { findings: Finding[]; notRun: { check: string; gaps: Gap[] }[] } {
   const findings = run(cluster, baseline);
   if (baseline) {
-    const known = new Set(run(baseline).map(fingerprint));
-    for (const finding of findings) finding.isNew = !known.has(fingerprint(finding));
+    const known = new Map(run(baseline).map((finding) => [fingerprint(finding), finding]));
+    for (const finding of findings) finding.isNew = isWorse(finding, known.get(fingerprint(finding)));
   }
   return {
     findings: sortBy(findings, ({ severity }) => -SEVERITIES.indexOf(severity)),
-    notRun: CHECKS.map((check) => ({ check: check.id, gaps: unreadFor(cluster, check) })).filter(
-      ({ gaps }) => gaps.length,
-    ),
+    notRun: CHECKS.map((check) => ({
+      check: check.id,
+      gaps: [...unreadFor(cluster, check), ...(check.skipped?.(cluster) ?? [])],
+    })).filter(({ gaps }) => gaps.length),
   };
 }

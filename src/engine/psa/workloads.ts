@@ -21,11 +21,17 @@ const hasEnded = ({ status }: Pod) => status?.phase === 'Succeeded' || status?.p
 const isFinishedJob = ({ kind, status }: Controller) =>
   kind === 'Job' && Boolean(status?.conditions?.some((each) => each.status === 'True'));
 
-/** Follows owners up through the workload kinds. An operator's own kind holds no template, so it ends the chain. */
+/** Pods and revisions belong to whatever made them, such as a Rollout. A Deployment that an operator made stands for itself. */
+const PARTS = ['Pod', 'ReplicaSet', 'ReplicationController'];
+
 function topOwner(cluster: Cluster, object: Controller | Pod, depth = 0): { kind: string; name: string } {
   const { name, namespace, ownerReferences, labels } = object.metadata;
   const owner = ownerReferences?.find(({ controller }) => controller) ?? ownerReferences?.[0];
-  if (!owner || !isControllerKind(owner.kind) || depth > CONTROLLER_KINDS.length) return { kind: object.kind, name };
+  if (!owner || depth > CONTROLLER_KINDS.length) return { kind: object.kind, name };
+  if (!isControllerKind(owner.kind))
+    return PARTS.includes(object.kind) && owner.controller && owner.kind !== 'Node'
+      ? owner
+      : { kind: object.kind, name };
   const stored = cluster.get(owner.kind, owner.name, namespace);
   if (stored) return topOwner(cluster, stored, depth + 1);
   // Where ReplicaSets were not exported, their name still leads to the Deployment.

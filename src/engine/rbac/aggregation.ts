@@ -28,7 +28,7 @@ export function partsOf(cluster: Cluster, role: Role): Role[] {
 }
 
 /** The role itself and all that aggregation reaches from it. Cycles are harmless. */
-function reachedFrom(cluster: Cluster, role: Role): Role[] {
+export function reachedFrom(cluster: Cluster, role: Role): Role[] {
   const reached = new Set([role]);
   for (const next of reached) for (const part of partsOf(cluster, next)) reached.add(part);
   return [...reached];

@@ -2,6 +2,7 @@ import { append, groupBy, once, sortBy } from '../../model/collections';
 import type { Binding, Role, Rule } from '../../model/objects';
 import { type Ref, ref } from '../../model/ref';
 import { userNameOf } from '../../model/subjects';
+import { RBAC_GROUP } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { rulesOf } from './aggregation';
 
@@ -31,10 +32,23 @@ export interface Identity {
 export const roleRefOf = ({ roleRef, metadata }: Binding): Ref =>
   ref(roleRef.kind, roleRef.name, roleRef.kind === 'Role' ? metadata.namespace : undefined);
 
-export const roleOf = (cluster: Cluster, { roleRef, metadata }: Binding): Role | undefined =>
-  roleRef.kind === 'Role'
-    ? cluster.get('Role', roleRef.name, metadata.namespace)
-    : cluster.get('ClusterRole', roleRef.name);
+export const CLUSTER_ADMIN: Role = {
+  apiVersion: `${RBAC_GROUP}/v1`,
+  kind: 'ClusterRole',
+  metadata: { name: 'cluster-admin' },
+  rules: [
+    { verbs: ['*'], apiGroups: ['*'], resources: ['*'] },
+    { verbs: ['*'], nonResourceURLs: ['*'] },
+  ],
+};
+
+export function roleOf(cluster: Cluster, { roleRef: { kind, name }, metadata }: Binding): Role | undefined {
+  if (kind === 'Role') return cluster.get('Role', name, metadata.namespace);
+  // Manifests bind cluster-admin without holding it, and every server has it.
+  return (
+    cluster.get('ClusterRole', name) ?? (name === 'cluster-admin' && cluster.isManifests ? CLUSTER_ADMIN : undefined)
+  );
+}
 
 /** In an order that does not depend on the order of the files, so that neither does any explanation. */
 export const allBindings = once((cluster: Cluster): Binding[] => {

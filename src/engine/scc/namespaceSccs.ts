@@ -5,6 +5,7 @@ import type { Gap } from '../../model/snapshot';
 import { account, userNameOf } from '../../model/subjects';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
+import { roleOf } from '../rbac/assignments';
 import { accountGroups } from '../rbac/identity';
 import { type SccGrant, sccGrantsOf } from './grants';
 import { type SccLevel, sccLevel } from './level';
@@ -63,8 +64,7 @@ function verdictOf(grants: SccGrant[], uidRange: string | undefined): SccVerdict
 function gapsIn(cluster: Cluster, namespace: string): Gap[] {
   const lacksRole = (kind: Kind) =>
     [...cluster.all('ClusterRoleBinding'), ...cluster.inNamespace('RoleBinding', namespace)].some(
-      ({ roleRef }) =>
-        roleRef.kind === kind && !cluster.get(kind, roleRef.name, kind === 'Role' ? namespace : undefined),
+      (binding) => binding.roleRef.kind === kind && !roleOf(cluster, binding),
     );
   return cluster
     .gaps(SCC_KINDS, namespace)
@@ -83,7 +83,7 @@ export function namespaceSccs(cluster: Cluster, namespace: string): NamespaceScc
     const gaps = gapsIn(cluster, namespace);
     const uidRange = uidRangeOf(cluster, namespace);
     // More grants can only loosen a level, so privileged stands whatever is unread. Manifests are taken as all there is.
-    const isSure = !gaps.length || cluster.isManifests;
+    const isSure = !gaps.length || (cluster.isManifests && gaps.every(({ kind }) => kind !== 'ClusterRole'));
     const settle = (verdict: SccVerdict) => (isSure || verdict.level === 'privileged' ? verdict : {});
     const admission = settle(verdictOf(grants, uidRange));
     const seen = grants.filter(({ seenBySyncer }) => seenBySyncer);

@@ -3,17 +3,18 @@ import { unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { ALL_KINDS, KINDS, type Platform } from '../../model/kinds';
 import { ObjectMap } from '../../model/objectMap';
-import type { Kind, KubeObject } from '../../model/objects';
+import { isBinding, type Kind, type KubeObject } from '../../model/objects';
 import { describeRef, refOf } from '../../model/ref';
 import type { Coverage, Notice, Snapshot } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
-import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import { isDefaultRoleName, UID_RANGE_ANNOTATION } from '../../model/wellKnown';
 import type { FileContent } from './documents';
 
 interface Origin {
   names: string[];
   now: string;
   defaultNamespace: string;
+  mayBeEmpty?: boolean;
 }
 
 export const describeNotice = ({ file, message }: Notice): string => (file ? `${file}: ${message}` : message);
@@ -50,7 +51,7 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
   const objects = byIdentity.values();
   const header = contents.findLast((content) => content.header)?.header;
   const names = listed(unique(origin.names));
-  if (!objects.length && !header) {
+  if (!objects.length && !header && !(origin.mayBeEmpty && contents.length)) {
     const causes = notices
       .filter(({ type }) => type !== 'note')
       .slice(0, 5)
@@ -64,21 +65,38 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
   return {
     source: header?.source ?? { type, name: names, readAt: origin.now },
     objects,
-    coverage: coverageOf(contents, objects),
+    coverage: coverageOf(contents, objects, !header && type === 'manifests'),
     resources: header?.resources,
     notices,
   };
 }
 
-function coverageOf(contents: FileContent[], objects: KubeObject[]): Record<Kind, Coverage> {
+/** Manifests bind default roles that only a cluster holds. The engine knows cluster-admin by itself. */
+function lacksDefaultRoles(objects: KubeObject[]): boolean {
+  const held = new Set(objects.flatMap(({ kind, metadata }) => (kind === 'ClusterRole' ? metadata.name : [])));
+  const bound = objects
+    .filter(isBinding)
+    .flatMap(({ roleRef }) => (roleRef.kind === 'ClusterRole' ? roleRef.name : []));
+  return (
+    !held.has('cluster-admin') &&
+    bound.some((name) => name !== 'cluster-admin' && isDefaultRoleName(name) && !held.has(name))
+  );
+}
+
+function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests: boolean): Record<Kind, Coverage> {
   const read = new Set<Kind>();
-  // Only a saved snapshot knows whether its objects of a kind are all of them.
+  const hasSnapshot = contents.some(({ header }) => header);
+  // A saved snapshot knows whether its objects of a kind are all of them, and a manifest beside it does not change that.
   for (const content of contents.filter(({ header }) => !header)) {
     for (const kind of content.listedKinds) read.add(kind);
-    for (const { kind } of content.objects) read.add(kind);
+    if (content.isExport || !hasSnapshot) for (const { kind } of content.objects) read.add(kind);
   }
   const platforms = platformsOf(objects);
   const coverage = (kind: Kind): Coverage => {
+    if (contents.some(({ pagedKinds }) => pagedKinds.has(kind)))
+      return { state: 'missing', reason: 'only one page of the list is in the files' };
+    if (kind === 'ClusterRole' && areManifests && lacksDefaultRoles(objects))
+      return { state: 'missing', reason: 'the default roles are not in the manifests' };
     if (read.has(kind)) return { state: 'read' };
     const recorded = contents.flatMap(({ header }) => header?.coverage[kind] ?? []);
     const implied: Coverage = platforms.has(KINDS[kind].platform)
@@ -87,7 +105,7 @@ function coverageOf(contents: FileContent[], objects: KubeObject[]): Record<Kind
     return (
       recorded.find(({ state }) => state === 'read') ??
       recorded.findLast(({ state }) => state !== 'absent') ??
-      recorded[0] ??
+      (objects.some((object) => object.kind === kind) ? undefined : recorded[0]) ??
       implied
     );
   };

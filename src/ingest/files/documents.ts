@@ -13,6 +13,7 @@ export class FileContent {
   readonly notices: Notice[] = [];
   /** Kinds of which the file has a typed list. Even an empty one shows that the kind was read. */
   readonly listedKinds = new Set<Kind>();
+  readonly pagedKinds = new Set<Kind>();
   header?: SnapshotHeader;
   isKubernetes = false;
   isExport = false;
@@ -22,6 +23,8 @@ export class FileContent {
   constructor(
     readonly file: string,
     private readonly defaultNamespace: string,
+    /** How often each generateName has come, in any file. */
+    private readonly generated: Map<unknown, number>,
   ) {}
 
   /** Takes a document of any form: an object, a list of any kind, or an array. */
@@ -40,6 +43,7 @@ export class FileContent {
     const kind = kindOf(itemKindOf(list), list.apiVersion);
     if (kind && !KINDS[kind].only) this.listedKinds.add(kind);
     if (isRecord(list.metadata) && list.metadata.continue) {
+      if (kind) this.pagedKinds.add(kind);
       this.notices.push({
         type: 'malformed',
         file: this.file,
@@ -64,7 +68,12 @@ export class FileContent {
     if (!kind) return;
     const metadata = isRecord(raw.metadata) ? raw.metadata : {};
     try {
-      const object = slim(kind, apiVersion, raw, this.defaultNamespace);
+      const object = slim(
+        kind,
+        apiVersion,
+        metadata.name || !metadata.generateName ? raw : this.named(raw, metadata),
+        this.defaultNamespace,
+      );
       if (!object) return;
       this.objects.push(object);
       if (metadata.uid || metadata.resourceVersion) this.isExport = true;
@@ -75,6 +84,13 @@ export class FileContent {
         `${kind}${typeof metadata.name === 'string' ? ` ${metadata.name}` : ''} is left out: ${error.describe()}.`,
       );
     }
+  }
+
+  /** The server would give each such object a name of its own, so none replaces another. */
+  private named(raw: Record<string, unknown>, metadata: Record<string, unknown>): Record<string, unknown> {
+    const serial = (this.generated.get(metadata.generateName) ?? 0) + 1;
+    this.generated.set(metadata.generateName, serial);
+    return { ...raw, metadata: { ...metadata, name: `${metadata.generateName}${serial}` } };
   }
 
   private malformed(message: string): void {

@@ -23,7 +23,7 @@ export function readJson(bytes: Uint8Array, head: string, sink: Sink, onProgress
     document = JSON.parse(text);
   } catch {
     // Several documents in a row, or a fault, which the sequence parser then names.
-    readSequence([text.replace(DUMPED_LOGS, '')], head, sink);
+    readSequence([text.replace(DUMPED_LOGS, '').replace(/^---.*$|\ufeff/gm, '')], head, sink);
     return;
   }
   sink(document);

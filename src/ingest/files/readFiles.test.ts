@@ -92,6 +92,8 @@ describe('every form gives the clean file’s answers', () => {
     'a YAML list': () => [input(dump(list(objects)))],
     'helm template output': () => [input(`---\n# Source: empty.yaml\n---\n# Source: all.yaml\n${yaml}---\n`)],
     'JSON documents between YAML separators': () => [input(objects.map(json).join('\n---\n'))],
+    'files with marks joined by cat': () => [input(objects.map((each) => `\ufeff${dump(each)}`).join('---\n'))],
+    'unknown YAML tags': () => [input(`${yaml}---\nkind: Stack\nid: !Ref x\nall: !Join [a]\ndata: !!binary YQ==\n`)],
     'YAML in flow style': () => [input(dump(list(objects), { flowLevel: 0 }))],
     'CRLF and a UTF-8 mark': () => [input(`\ufeff${yaml.replaceAll('\n', '\r\n')}`)],
     'UTF-16LE, as PowerShell writes it': () => [input(Buffer.from(`\ufeff${clean}`, 'utf16le'))],
@@ -226,7 +228,7 @@ test('a file past the size limit is refused unread', async () => {
 
 describe('fuzzing gives answers or a clear error, never a crash', () => {
   async function survives(content) {
-    const snapshot = await read(input(content)).catch((error) => expect(error).toBeInstanceOf(InputError));
+    const snapshot = await read(input(content)).catch((error) => void expect(error).toBeInstanceOf(InputError));
     if (!snapshot?.objects) return;
     expect(snapshot.notices.filter(({ message }) => message.includes('cannot be read'))).toEqual([]);
     answersOf(snapshot);

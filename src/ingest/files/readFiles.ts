@@ -20,6 +20,8 @@ export interface Input {
 export interface ReadOptions {
   now: string;
   defaultNamespace?: string;
+  /** Files without one object of interest are an error, except as a baseline. */
+  mayBeEmpty?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 
@@ -35,6 +37,7 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
   const defaultNamespace = options.defaultNamespace || 'default';
   const contents: FileContent[] = [];
   const notices: Notice[] = [];
+  const generated = new Map<unknown, number>();
 
   async function attempt(file: string, named: boolean, read: () => Promise<void>): Promise<void> {
     try {
@@ -50,7 +53,7 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
     if (!archive) {
       const onProgress = (done: number) =>
         options.onProgress?.({ item: file, done, total: bytes.length, state: 'reading' });
-      contents.push(readText(new FileContent(file, defaultNamespace), bytes, onProgress));
+      contents.push(readText(new FileContent(file, defaultNamespace, generated), bytes, onProgress));
       return;
     }
     if (depth >= LIMITS.archiveDepth)
@@ -77,7 +80,7 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
     if (!input.found) options.onProgress?.({ item, done: contents.at(-1)?.objects.length ?? 0, state: 'done' });
   }
   const names = inputs.map((input) => (input.found ? (input.name.split('/')[0] ?? '') : input.name));
-  return assemble(contents, notices, { names, now: options.now, defaultNamespace });
+  return assemble(contents, notices, { ...options, names, defaultNamespace });
 }
 
 function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: number) => void): FileContent {

@@ -23,7 +23,8 @@ const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.extend({
     scalar('float', /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/, Number),
     scalar('merge', /^<<$/, (text) => text),
   ],
-  explicit: ['binary', 'timestamp'].map((tag) => scalar(tag, /^/, (text) => text)),
+  // Any other tag is ignored.
+  explicit: (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
 });
 
 export function readYaml(bytes: Uint8Array): unknown[] {
@@ -32,7 +33,8 @@ export function readYaml(bytes: Uint8Array): unknown[] {
       `is not JSON, and larger than the limit of ${megabytes(LIMITS.yamlBytes)} for YAML. Export it with -o json.`,
     );
   }
-  const text = legacyHookDecode(bytes);
+  // Files joined with cat keep their byte order marks.
+  const text = legacyHookDecode(bytes).replace(/^\ufeff/gm, '');
   let documents: unknown[];
   try {
     // `json` lets the last of two equal keys win, as kubectl does.

@@ -52,7 +52,14 @@ const containers = list(
   ),
 );
 
-const namedVolume = object<Volume>({ name: text, hostPath: object({ path: text }) }, ['name']);
+const namedVolume = object<Volume>(
+  {
+    name: text,
+    hostPath: object({ path: text }),
+    projected: object({ sources: unlessEmpty(list(unlessEmpty(object({ serviceAccountToken: object<object>({}) })))) }),
+  },
+  ['name'],
+);
 const PRESENT = Object.freeze({});
 
 const volume: Shape<Volume> = (value) => {

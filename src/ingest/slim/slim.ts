@@ -36,9 +36,6 @@ export function slim(
   const { namespaced, only, group } = KINDS[kind];
   if (!isRecord(raw.metadata)) throw new ShapeError('has no metadata');
   if (only && (raw.metadata.name !== only.name || raw.metadata.namespace !== only.namespace)) return undefined;
-  if (!raw.metadata.name && raw.metadata.generateName) {
-    raw = { ...raw, metadata: { ...raw.metadata, name: raw.metadata.generateName } };
-  }
   const isOpenShiftPolicy =
     group === RBAC_GROUP && typeof apiVersion === 'string' && !apiVersion.startsWith(RBAC_GROUP);
   const object = OBJECT_SHAPES[kind](isOpenShiftPolicy ? fromOpenShiftPolicy(kind, raw) : raw) as KubeObject;

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useMemo } from 'react';
+import { useIsFetching } from '@tanstack/react-query';
+import { type ReactNode, useLayoutEffect, useMemo } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../model/errors';
@@ -71,6 +72,13 @@ function Screen() {
   );
 }
 
+/** Apart from App, so that a question starting or ending does not draw the screen again. */
+const Main = ({ children }: { children: ReactNode }) => (
+  <main tabIndex={-1} aria-busy={useIsFetching() > 0}>
+    {children}
+  </main>
+);
+
 export function App() {
   const { href, path } = useView();
   const host = useMemo(() => ({ href, copy: copyText }), [href]);
@@ -87,14 +95,14 @@ export function App() {
     <Host value={host}>
       <div className={isDragging ? 'dropping' : undefined}>
         <TopBar />
-        <main tabIndex={-1}>
+        <Main>
           <Banners />
           <LoadProgress />
           <Screen />
           <div className="toast" role="status">
             {toast}
           </div>
-        </main>
+        </Main>
       </div>
     </Host>
   );

@@ -1,7 +1,9 @@
 import { refOf } from '../../../model/ref';
+import { accountGroup, group } from '../../../model/subjects';
 import { listed } from '../../../model/text';
 import { describeWorkload, workloadsRunningAs } from '../../psa/workloads';
 import { subjectIndex } from '../../rbac/assignments';
+import { isBuiltIn } from '../../rbac/builtIn';
 import type { Check } from '../check';
 
 const concern = {
@@ -19,7 +21,10 @@ export const accountWithoutRole: Check = {
     // A binding in any namespace could be the account's.
     if (!cluster.isManifests && !cluster.isRead('RoleBinding')) return;
     for (const account of cluster.all('ServiceAccount').map(refOf)) {
-      const held = subjectIndex(cluster).naming(account);
+      const ofNamespace = subjectIndex(cluster)
+        .naming(group(accountGroup(account.namespace)))
+        .filter(({ binding }) => !isBuiltIn(binding));
+      const held = [...subjectIndex(cluster).naming(account), ...ofNamespace];
       if (held.some(({ role, rules }) => rules.length || (!role && cluster.isManifests))) continue;
       const workloads = workloadsRunningAs(cluster, account);
       const controllers = CONTROLLER_NAME.test(account.name)

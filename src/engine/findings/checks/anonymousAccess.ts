@@ -1,3 +1,4 @@
+import type { Rule } from '../../../model/objects';
 import { describeRef, refOf } from '../../../model/ref';
 import { isAnonymous } from '../../../model/subjects';
 import { allAssignments, roleRefOf } from '../../rbac/assignments';
@@ -12,6 +13,12 @@ const concern = {
   fix: 'Remove the anonymous subject from the binding, and name who needs the access.',
 };
 
+const isHarmless = ({ resources = [], nonResourceURLs = [] }: Rule): boolean =>
+  resources.every((name) => /review|oauth|webhooks/.test(name)) &&
+  nonResourceURLs.every((url) =>
+    /^\/(healthz|livez|readyz|version|\.well-known|api|oapi|osapi|openapi|swagger|$)/.test(url),
+  );
+
 export const anonymousAccess: Check = {
   id: 'anonymous-access',
   needs: [],
@@ -20,10 +27,7 @@ export const anonymousAccess: Check = {
       if (!isAnonymous(subject)) continue;
       const { words, isSensitive } = reachOf(rules);
       // Anyone can add a subject to a built-in binding, so only the harmless ones fold.
-      const isStock =
-        isBuiltIn(binding) &&
-        !isSensitive &&
-        rules.every(({ resources = [] }) => resources.every((name) => /review|oauth|webhooks|^$/.test(name)));
+      const isStock = isBuiltIn(binding) && rules.length > 0 && rules.every(isHarmless);
       yield {
         concern,
         severity: isSensitive ? 'critical' : 'high',

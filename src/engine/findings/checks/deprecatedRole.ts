@@ -1,4 +1,4 @@
-import { describeRef, refKey, refOf } from '../../../model/ref';
+import { describeRef, refOf } from '../../../model/ref';
 import { listed } from '../../../model/text';
 import { DEPRECATION_ANNOTATION } from '../../../model/wellKnown';
 import { allRoles, bindingsByRole } from '../../rbac/assignments';
@@ -27,7 +27,6 @@ export const deprecatedRole: Check = {
         concern,
         severity: subjects.length ? 'medium' : 'low',
         objects: [refOf(role), ...bindings.map(refOf), ...subjects],
-        key: subjects.map(refKey).sort().join(),
         evidence: `${bound} Its notice: “${notice}”`,
       };
     }

@@ -1,5 +1,6 @@
 import { fullName, type Ref, refKey, refOf } from '../../../model/ref';
 import { canonical } from '../../../model/subjects';
+import { isSystemNamespace } from '../../../model/wellKnown';
 import { allAssignments } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
 import { describeScope } from '../../rbac/match';
@@ -37,7 +38,10 @@ export const missingAccount: Check = {
         objects: [refOf(binding), account],
         key: refKey(account),
         evidence: `Whoever creates ${fullName(account)} gets, ${describeScope(namespace)}, ${words}.`,
-        folded: isBuiltIn(binding) ? BUILT_IN : undefined,
+        folded:
+          isBuiltIn(binding) && (isSystemNamespace(account.namespace ?? '') || account.namespace === namespace)
+            ? BUILT_IN
+            : undefined,
       };
     }
     for (const { scc, subject, through } of allSccGrants(cluster)) {

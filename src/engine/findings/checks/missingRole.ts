@@ -1,4 +1,8 @@
+import { unique } from '../../../model/collections';
+import type { Binding, Kind } from '../../../model/objects';
 import { describeRef, refOf } from '../../../model/ref';
+import { isDefaultRoleName } from '../../../model/wellKnown';
+import type { Cluster } from '../../cluster';
 import { allBindings, roleOf, roleRefOf } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
 import { BUILT_IN, type Check } from '../check';
@@ -9,18 +13,29 @@ const concern = {
   fix: 'Correct the name (a roleRef cannot be edited, so recreate the binding), create the role, or delete the binding.',
 };
 
-const DEFAULT_ROLE = /^(cluster-admin|admin|edit|view|extension-apiserver-authentication-reader|system:.*)$/;
+const danglingIn = (cluster: Cluster) => allBindings(cluster).filter((binding) => !roleOf(cluster, binding));
+
+/** Manifests that hold some roles of the kind are taken to hold all of their own. */
+const isKnown = (cluster: Cluster, { roleRef, metadata }: Binding): boolean =>
+  cluster.isRead(roleRef.kind as Kind, metadata.namespace) ||
+  (cluster.isManifests && cluster.all(roleRef.kind as Kind).length > 0);
 
 export const missingRole: Check = {
   id: 'missing-role',
-  needs: ['ClusterRole'],
+  needs: [],
+  skipped: (cluster) =>
+    cluster.gaps(
+      unique(
+        danglingIn(cluster)
+          .filter((binding) => !isKnown(cluster, binding))
+          .map(({ roleRef }) => roleRef.kind as Kind),
+      ),
+    ),
   *find(cluster) {
     const lacksDefaults = cluster.isManifests && !cluster.get('ClusterRole', 'cluster-admin');
-    for (const binding of allBindings(cluster)) {
-      if (roleOf(cluster, binding)) continue;
+    for (const binding of danglingIn(cluster).filter((each) => isKnown(cluster, each))) {
       const role = roleRefOf(binding);
-      if (!cluster.isRead(role.kind as 'Role', role.namespace)) continue;
-      const isDefault = lacksDefaults && DEFAULT_ROLE.test(role.name);
+      const isDefault = lacksDefaults && isDefaultRoleName(role.name);
       yield {
         concern,
         severity: 'medium',

@@ -1,10 +1,11 @@
 import { once, uniqueBy } from '../../../model/collections';
 import type { Role, Rule } from '../../../model/objects';
 import { refOf } from '../../../model/ref';
+import { RBAC_GROUP } from '../../../model/wellKnown';
 import type { Cluster } from '../../cluster';
 import { allRoles } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
-import { VIRTUAL_RESOURCES } from '../../rbac/knownResources';
+import { KNOWN_RESOURCES, VIRTUAL_RESOURCES } from '../../rbac/knownResources';
 import { describeTarget } from '../../rbac/match';
 import { canBeNamespaced } from '../../rbac/resources';
 import { BUILT_IN, type Check, type Concern, type Hit } from '../check';
@@ -30,6 +31,27 @@ const UNSERVED: Concern = {
   consequence: 'It grants nothing today, hides what the role really does, and comes alive if the API is installed.',
   fix: 'Delete the rule, or name the API group that serves the resource now.',
 };
+
+const MISNAMED: Concern = {
+  title: 'Rule with a wrong API group or a singular name',
+  consequence: `Rules match a resource's plural name in its own group only. ${lacks}`,
+  fix: 'Write it as kubectl api-resources lists it.',
+};
+
+/** Groups whose resources are all in the built-in table, so that a near miss can be told without discovery. */
+const CLOSED_GROUPS = ['', 'apps', 'batch', RBAC_GROUP];
+const MEANT = new Map(
+  KNOWN_RESOURCES.filter(({ group }) => !/openshift|gardener/.test(group))
+    .reverse()
+    .flatMap(({ group, plural }) =>
+      [plural, plural.replace(/s$/, '')].map((word) => [word, describeTarget({ group, resource: plural })] as const),
+    ),
+);
+
+function meant(group: string, resource: string): string | undefined {
+  const target = CLOSED_GROUPS.includes(group) ? MEANT.get(resource) : undefined;
+  return target && target !== describeTarget({ group, resource }) ? target : undefined;
+}
 
 /** Kubernetes has served none of these since 1.25. */
 const isRetired = (group: string, plural: string) =>
@@ -91,6 +113,13 @@ function* faultsOf(
           severity: 'low',
           evidence: `It names ${target()}, which Kubernetes has retired.`,
           folded: folded ?? (apiGroups.length > 1 ? 'the rule also names another API group' : undefined),
+        };
+      } else if (apiGroups.length === 1 && meant(group, resource)) {
+        yield {
+          concern: MISNAMED,
+          severity: 'medium',
+          evidence: `It names ${target()}; the API has ${meant(group, resource)}.`,
+          folded,
         };
       } else if (served(cluster).size) {
         yield {

@@ -12,7 +12,8 @@ const concern = {
 
 export const seedLabelDrift: Check = {
   id: 'seed-label-drift',
-  needs: ['Seed', 'ManagedSeed', 'Shoot'],
+  needs: [],
+  skipped: (cluster) => (cluster.isGarden ? cluster.gaps(['Seed', 'ManagedSeed', 'Shoot'], 'garden') : []),
   find: (cluster) =>
     seedLabels(cluster)
       .filter(({ missing, stale }) => missing.length || stale.length)

@@ -1,5 +1,5 @@
-import { refOf } from '../../../model/ref';
 import { listed } from '../../../model/text';
+import { castOf } from '../../escalation/actors';
 import { describeWorkload, workloadsRunningAs } from '../../psa/workloads';
 import { subjectIndex } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
@@ -15,9 +15,11 @@ const concern = {
 
 export const sharedControllerAccount: Check = {
   id: 'shared-controller-account',
-  needs: ['ServiceAccount'],
+  needs: [],
+  skipped: (cluster) =>
+    cluster.all('Pod').length || cluster.isManifests ? [] : cluster.gaps(['Deployment', 'DaemonSet', 'StatefulSet']),
   *find(cluster) {
-    for (const account of cluster.all('ServiceAccount').map(refOf)) {
+    for (const { subject: account } of castOf(cluster).actors.filter(({ subject }) => subject.namespace)) {
       const held = subjectIndex(cluster).naming(account);
       // One-off Jobs and bare pods, such as installers and builds, are not controllers.
       const workloads = held.length

@@ -1,0 +1,123 @@
+import { settled } from '../support/chromium.js';
+import { scratchFolder } from '../support/processes.js';
+import { cardsOf, clickCard, copied, expect, heading, row, test } from './fixtures.js';
+
+test('without kubectl the demo is shown, with the reason and a way to open files', async ({ page, open }) => {
+  await open([], '/', { env: { PATH: scratchFolder() } });
+  await expect(page.getByText(/This is the demo, not your cluster. Neither kubectl nor oc/)).toBeVisible();
+  await page.getByRole('link', { name: 'How to export' }).click();
+  await expect(page.getByText(/^kubectl get namespaces,serviceaccounts/)).toBeVisible();
+});
+
+test('from the overview through the table to a copied plan; back and reload work', async ({ page, open }) => {
+  await open(['--demo']);
+  await page.getByRole('link', { name: 'with a label change to make' }).click();
+  await expect(page.getByRole('row')).toHaveCount(5);
+  await page.getByRole('button', { name: 'Namespace', exact: true }).click();
+  await page.getByRole('button', { name: 'Namespace', exact: true }).click();
+  await expect(page.getByRole('row').nth(1)).toContainText('logging');
+  for (const name of ['backup', 'legacy-erp']) await page.getByLabel(`Choose ${name}`).click();
+  await page.getByRole('link', { name: 'Plan 2 namespaces' }).click();
+  const plan = await copied(page, () => page.getByRole('button', { name: 'Copy plan' }).click());
+  const commands = plan.split('\n').filter((line) => line.startsWith('kubectl'));
+  expect([commands.length, commands[0]]).toEqual([
+    6,
+    expect.stringMatching(/--dry-run=server .*namespace\/backup .*enforce=restricted/),
+  ]);
+  await page.goBack();
+  await page.reload();
+  await expect(page.getByLabel('Choose backup')).toBeChecked();
+  await expect(page.getByRole('row').nth(1)).toContainText('logging');
+});
+
+test('a namespace’s page tries levels, and offers a patch', async ({ page, open }) => {
+  await open(['--demo'], '/namespaces');
+  await page.getByLabel('Filter rows').pressSequentially('payments');
+  await expect(page.getByRole('row')).toHaveCount(2);
+  await page.getByRole('link', { name: 'payments' }).click();
+  await expect(heading(page, 'restricted at v1.34 rejects 1 of 2')).toBeVisible();
+  await expect(page.getByText(/^kubectl patch statefulset\/ledger-db/)).toBeVisible();
+  await page.getByRole('button', { name: 'baseline', exact: true }).click();
+  await expect(heading(page, 'baseline at v1.34 rejects none')).toBeVisible();
+  await expect(row(page, 'payments-team')).toContainText('RoleBinding');
+});
+
+test('the SCC graph lights whole paths, opens crowds, focuses, and is the same each time', async ({ page, open }) => {
+  await open(['--demo'], '/sccs');
+  const before = await cardsOf(page);
+  await clickCard(page, 'ledger');
+  await expect(page.getByRole('region', { name: 'Selection' })).toContainText(
+    'use on securitycontextconstraints named anyuid',
+  );
+  const lit = async () =>
+    (await cardsOf(page))
+      .filter(({ isFaded }) => !isFaded)
+      .map(({ name }) => name)
+      .sort();
+  await expect.poll(lit).toEqual(['anyuid', 'baseline', 'ledger', 'ledger-anyuid', 'system:openshift:scc:anyuid']);
+  await page.reload();
+  await settled(page);
+  expect((await cardsOf(page)).map(({ position }) => position)).toEqual(before.map(({ position }) => position));
+  await clickCard(page, '2 accounts');
+  await expect.poll(lit).toContain('erp');
+  await page.getByRole('button', { name: 'Focus…' }).click();
+  await page.keyboard.type('scc log-coll');
+  await expect(page.getByRole('option')).toHaveCount(1);
+  await page.keyboard.press('Enter');
+  await expect(heading(page, 'Who may use SCC log-collector')).toBeVisible();
+  await expect.poll(lit).toEqual(['collector', 'log-collector', 'privileged']);
+});
+
+test('a Seed cell opens its verdict with the path lit, and the assumptions can be switched', async ({ page, open }) => {
+  await open(['--demo'], '/seeds');
+  const cell = row(page, 'soil-eugardenlet').getByRole('button').nth(2);
+  await cell.click();
+  await expect(page.getByText('ManagedSeed garden/edge-eu1 is not being deleted.')).toBeVisible();
+  await expect.poll(async () => (await cardsOf(page)).filter(({ isFaded }) => !isFaded).length).toBe(8);
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByRole('combobox', { name: 'SeedRestriction' }).selectOption('off');
+  await expect(cell).toHaveText('yes');
+  expect(page.url()).toContain('seedRestriction=off');
+});
+
+test('by keyboard: search, a subject’s page, a what-if on every screen, and undo', async ({ page, open }) => {
+  await open(['--demo'], '/paths');
+  await page.keyboard.press('/');
+  await page.keyboard.type('clusterrolebinding gitops-app');
+  await expect(page.getByRole('option')).toHaveCount(1);
+  await page.keyboard.press('Enter');
+  await page.getByRole('link', { name: 'What if it is removed?' }).press('Enter');
+  await expect(page.getByText('kubectl delete clusterrolebinding/gitops-applier')).toBeVisible();
+  await expect(row(page, 'Deployment applier')).toContainText('gitops/applier');
+  await page.getByRole('link', { name: 'Paths', exact: true }).press('Enter');
+  await expect(heading(page, '3 are cluster-admin')).toBeVisible();
+  await page.getByRole('button', { name: 'Undo' }).press('Enter');
+  await expect(heading(page, '4 are cluster-admin')).toBeVisible();
+});
+
+test('who can, for a typed question and for one user', async ({ page, open }) => {
+  await open(['--demo'], '/access?form=table');
+  for (const [label, value] of [
+    ['Verb', 'patch'],
+    ['Resource or /URL', 'deploy'],
+    ['Namespace', 'gitops'],
+    ['Check one user', 'system:serviceaccount:ci:runner'],
+  ])
+    await page.getByLabel(label, { exact: true }).fill(value);
+  await page.keyboard.press('Enter');
+  await expect(heading(page, 'Who can patch deployments.apps in gitops: 5 subjects')).toBeVisible();
+  await expect(heading(page, 'May system:serviceaccount:ci:runner')).toContainText('yes');
+  await row(page, 'gitops/ci-sync').getByRole('link', { name: 'ci/runner' }).click();
+  await row(page, 'in gitops').getByRole('button').first().click();
+  await expect(heading(page, 'get deployments.apps in gitops')).toBeVisible();
+});
+
+test('findings open by group, and the folded ones with one click', async ({ page, open }) => {
+  await open(['--demo'], '/findings');
+  await page.getByText('Rule with upper-case names').click();
+  await expect(row(page, 'log-metadata')).toContainText('requests say configmaps');
+  await expect(page.getByText('Folded by default')).toHaveCount(0);
+  await page.getByLabel('Show folded').click();
+  await page.getByText('Open to callers without credentials').click();
+  await expect(row(page, 'system:public-info-viewer')).toContainText('shipped with the platform');
+});

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import { test as base, expect } from '@playwright/test';
+import { settled } from '../support/chromium.js';
+import { launch } from '../support/processes.js';
+
+export { expect };
+
+export const test = base.extend({
+  /** Every test also fails on an uncaught error, a broken content policy, or a request to another origin. */
+  page: async ({ page, context }, use) => {
+    const faults = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    context.on('request', (request) => {
+      const { origin, protocol } = new URL(request.url());
+      if (protocol.startsWith('http') && !request.isNavigationRequest() && origin !== new URL(page.url()).origin)
+        faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+  /** Starts the launcher, opens a view, and gives a way to go to others. */
+  open: async ({ page }, use) => {
+    const launched = [];
+    await use(async (words, view = '/', options = undefined) => {
+      const app = await launch(words, options);
+      launched.push(app);
+      const visit = async (to) => {
+        await page.goto(`${app.url}#${to}`);
+        await settled(page);
+      };
+      await visit(view);
+      return Object.assign(visit, app);
+    });
+    for (const app of launched) await app.stop();
+  },
+});
+
+export async function choose(page, menu, item, nth = 0) {
+  await page.getByRole('button', { name: menu, exact: true }).nth(nth).click();
+  await page.getByRole('menuitem', { name: item }).click();
+}
+
+export async function downloaded(page, ...choice) {
+  const [download] = await Promise.all([page.waitForEvent('download'), choose(page, ...choice)]);
+  return readFileSync(await download.path());
+}
+
+export async function copied(page, action) {
+  await page.evaluate(() => navigator.clipboard.writeText(''));
+  await action();
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await expect.poll(read).not.toBe('');
+  return read();
+}
+
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle(
+    (entries) => {
+      const transfer = new DataTransfer();
+      for (const [name, text] of entries) transfer.items.add(new File([text], name));
+      return transfer;
+    },
+    Object.entries(files).map(([name, content]) => [
+      name,
+      typeof content === 'string' ? content : JSON.stringify(content),
+    ]),
+  );
+  await page.dispatchEvent('main', 'drop', { dataTransfer });
+}
+
+/** The cards as cytoscape has them. It keeps its instance on the container. */
+export const cardsOf = (page) =>
+  page
+    .locator('.canvas')
+    .evaluate((canvas) =>
+      canvas._cyreg.cy
+        .nodes('[card]')
+        .map((node) => ({ ...node.data('card'), position: node.renderedPosition(), isFaded: node.hasClass('faded') })),
+    );
+
+export async function clickCard(page, name) {
+  const { position } = (await cardsOf(page)).find((card) => card.name === name);
+  await page.locator('.canvas').click({ position });
+}
+
+export const row = (page, text) => page.getByRole('row').filter({ hasText: text });
+export const heading = (page, name) => page.getByRole('heading', { name });

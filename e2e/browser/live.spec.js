@@ -1,0 +1,129 @@
+import { pathOf, startApiServer } from '../support/apiServer.js';
+import { inRepository, lacksKubernetes } from '../support/available.js';
+import { account, grant, namespace, project, RBAC, rule, scc, seed, shoot, useScc } from '../support/objects.js';
+import { freePort, serving } from '../support/processes.js';
+import { cardsOf, clickCard, expect, heading, row, test } from './fixtures.js';
+
+test.describe('through a real kubectl proxy', () => {
+  test.skip(lacksKubernetes());
+  let server;
+  test.beforeAll(async () => {
+    server = await startApiServer();
+    await server.apply(
+      project('shop'),
+      namespace('garden'),
+      account('shop/web'),
+      scc('restricted', { groups: ['system:authenticated'] }),
+      scc('host', { allowHostPID: true }),
+      seed('soil'),
+      shoot('garden/first', 'soil'),
+      grant('shop/partial', [rule('list watch', 'roles rolebindings', RBAC), rule('get', 'secrets')], 'partial'),
+      Array.from({ length: 20 }, (_, index) => grant(`reader-${index}`, [rule('get', 'secrets')], `reader-${index}`)),
+    );
+  });
+  test.afterAll(() => server.stop());
+  const status = (page) => page.locator('.source .badge');
+
+  test('the main job, kept up to date, with nothing but GETs and no Secret', async ({ page, context, open }) => {
+    const requests = [];
+    context.on('request', (request) => requests.push(`${request.method()} ${request.url()}`));
+    const visit = await open(['--kubeconfig', server.kubeconfig()], '/seeds?tab=summary');
+    await expect(row(page, 'soil')).toContainText(/gardenlet of soil.*blocked by 1 Shoot/);
+    await visit('/namespaces');
+    await expect(status(page)).toHaveText('live');
+    await expect(row(page, 'shop')).toContainText('Its accounts may use only restricted SCCs');
+    await server.apply(grant('shop/host', [useScc('host')], 'shop/web'));
+    await expect(row(page, 'shop')).toContainText('SCC host through RoleBinding shop/host');
+    await visit('/sccs?focus=ServiceAccount/shop/web');
+    expect((await cardsOf(page)).map(({ name }) => name)).toEqual(
+      expect.arrayContaining(['web', 'host', 'privileged']),
+    );
+    expect(requests.filter((each) => each.includes('/k8s/')).length).toBeGreaterThan(15);
+    expect(requests.filter((each) => !each.startsWith('GET') || each.includes('/secrets'))).toEqual([]);
+  });
+
+  test('an update keeps zoom, scroll and selection; a pause holds updates back', async ({ page, open }) => {
+    await open(['--kubeconfig', server.kubeconfig()], '/access');
+    await clickCard(page, 'reader-1');
+    await page.getByRole('button', { name: 'Zoom in' }).click();
+    const state = async () => [
+      await page.locator('.canvas').evaluate((canvas) => [canvas._cyreg.cy.zoom(), scrollY]),
+      (await cardsOf(page)).filter(({ isFaded }) => !isFaded).length,
+    ];
+    await page.evaluate(() => scrollTo(0, 300));
+    await expect.poll(state).toEqual([[1.25, 300], 4]);
+    const names = async () => (await cardsOf(page)).map(({ name }) => name);
+    const added = grant('newcomer', [rule('get', 'secrets')], 'newcomer');
+    await server.apply(added);
+    await expect.poll(names).toContain('newcomer');
+    expect(await state()).toEqual([[1.25, 300], 4]);
+
+    await page.getByRole('button', { name: 'Pause updates' }).click();
+    await expect(status(page)).toHaveText('paused');
+    await server.request('DELETE', pathOf(added[1]));
+    await server.settle();
+    expect(await names()).toContain('newcomer');
+    await page.getByRole('button', { name: 'Resume updates' }).click();
+    await expect.poll(names).not.toContain('newcomer');
+  });
+
+  test('plain kubectl proxy serves the built folder; restarts of it and of the server are survived', async ({
+    page,
+  }) => {
+    const words = [
+      'proxy',
+      `--kubeconfig=${server.kubeconfig()}`,
+      `--www=${inRepository('dist')}`,
+      `--port=${await freePort()}`,
+    ];
+    let proxy = await serving('kubectl', words);
+    await page.goto(`${proxy.url}static/#/namespaces`);
+    await expect(status(page)).toHaveText('live');
+    const outages = [
+      ['after-proxy', () => proxy.stop(), async () => (proxy = await serving('kubectl', words))],
+      ['after-server', server.down, server.up],
+    ];
+    for (const [name, down, up] of outages) {
+      await down();
+      await expect(page.getByText(/Stale since 20/)).toBeVisible();
+      await expect(row(page, 'shop')).toBeVisible();
+      await up();
+      await server.apply(namespace(name));
+      await expect(row(page, name)).toBeVisible({ timeout: 60_000 });
+      await expect(status(page)).toHaveText('live', { timeout: 60_000 });
+    }
+    await proxy.stop();
+  });
+
+  test('npm run dev reaches a proxy through Vite', async ({ page }) => {
+    const proxy = await serving('kubectl', ['proxy', `--kubeconfig=${server.kubeconfig()}`, '--port=0']);
+    const words = [inRepository('node_modules/vite/bin/vite.js'), '--host=127.0.0.1', `--port=${await freePort()}`];
+    const vite = await serving(process.execPath, words, {
+      cwd: inRepository(''),
+      env: { GRANTMAP_PROXY: proxy.url, NO_COLOR: '1' },
+    });
+    await page.goto(`${vite.url}#/namespaces`);
+    await expect(row(page, 'shop')).toBeVisible({ timeout: 60_000 });
+    await server.apply(namespace('through-vite'));
+    await expect(row(page, 'through-vite')).toBeVisible();
+    await page.goto('about:blank');
+    await vite.stop();
+    await proxy.stop();
+  });
+
+  test('a restricted user names a namespace and gets it, with the scope stated', async ({ page, open }) => {
+    const visit = await open(['--kubeconfig', server.kubeconfig('partial')], '/sources');
+    await expect(row(page, /^RoleBinding/)).toContainText('refused');
+    await page.getByLabel('Namespaces to try').fill('shop');
+    await page.getByRole('button', { name: 'Read the cluster' }).click();
+    await expect(page.getByText('RoleBinding (in part)')).toBeVisible();
+    await visit('/access?verb=get&resource=secrets&namespace=shop');
+    await expect(heading(page, 'Who can get secrets in shop: 1 subject')).toBeVisible();
+    await expect(page.getByText(/Not read, so there may be more: ClusterRoleBinding/)).toBeVisible();
+  });
+
+  test('an expired token gives the demo, and says what to do', async ({ page, open }) => {
+    await open(['--kubeconfig', server.kubeconfig('expired')]);
+    await expect(page.getByText(/This is the demo.*token has probably expired. Log in again/)).toBeVisible();
+  });
+});

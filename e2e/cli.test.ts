@@ -1,0 +1,185 @@
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { inRepository, lacksKubernetes } from './support/available';
+import { hostileCluster } from './support/hostile';
+import { binding, grant, list, rule } from './support/objects';
+import { grantmap, run, scratchFile, scratchFolder, serving } from './support/processes';
+
+const json = (...words) => JSON.parse(grantmap([...words, '--demo', '-o', 'json']).stdout);
+const REF = { kind: expect.any(String), name: expect.any(String) };
+
+test('the fixed JSON fields', () => {
+  expect(json('sccs').serviceAccounts[0]).toMatchObject({
+    namespace: 'analytics',
+    name: 'default',
+    sccs: [{ name: 'restricted-v2', seenBySyncer: true }],
+  });
+  const [analytics] = json('namespaces', '--sync-mode', 'advising', '--pss-version', 'v1.30').namespaces;
+  expect(analytics).toMatchObject({
+    name: 'analytics',
+    sccLevel: 'baseline',
+    workloadLevel: 'restricted',
+    suggestedLevel: 'baseline',
+    syncer: { level: 'restricted', labels: {} },
+  });
+  expect(json('seeds').seeds[0]).toMatchObject({
+    name: 'aws-eu1',
+    mayDelete: expect.arrayContaining([
+      expect.objectContaining({ subject: { kind: 'User', name: 'gardener.cloud:system:seed:aws-eu1' } }),
+    ]),
+    blockedBy: [REF, REF, REF],
+  });
+  expect(json('workloads', '-n', 'logging').workloads).toMatchObject([
+    {
+      kind: 'DaemonSet',
+      namespace: 'logging',
+      name: 'collector',
+      level: 'privileged',
+      violations: [
+        { level: 'baseline', check: 'hostPathVolumes', field: 'spec.volumes[0].hostPath' },
+        { level: 'restricted' },
+      ],
+    },
+  ]);
+  expect(json('who-can', 'list', 'secrets').subjects[0]).toMatchObject({
+    subject: REF,
+    grants: [{ binding: REF, role: REF }],
+  });
+  expect(json('paths').subjects[0]).toMatchObject({ subject: REF, steps: [] });
+  expect(json('findings').findings[0]).toMatchObject({
+    check: 'anonymous-access',
+    severity: 'high',
+    objects: [REF, REF],
+  });
+  expect(json('diff')).toMatchObject({
+    roles: expect.arrayContaining([
+      expect.objectContaining({ role: { kind: 'ClusterRole', name: 'auditor' }, gained: [] }),
+    ]),
+    subjects: expect.any(Array),
+  });
+});
+
+const before = scratchFile(
+  'before.json',
+  list([...grant('r', [rule('get', 'pods')], 'x'), binding('b', 'gone', ['x'])]),
+);
+const after = scratchFile('after.json', list(grant('open', [rule('get', 'secrets')], 'system:anonymous')));
+
+test.each([
+  ['can-i get po --as x -f BEFORE', 0, /^yes\n {2}ClusterRoleBinding r gives/],
+  ['-f BEFORE can-i delete po --as x', 1, /^no\n/],
+  ['can-i get po -n a --as y -f BEFORE', 1, /^unknown\n/],
+  ['can-i get po --as y --as-group system:masters -f BEFORE', 0, /^yes/],
+  ['findings -f BEFORE --fail-on medium', 1, /missing-role/],
+  ['findings -f BEFORE --baseline BEFORE --fail-on info', 0, /missing-role/],
+  ['findings -f BEFORE -f AFTER --baseline BEFORE --fail-on critical -o sarif', 1, /"baselineState": "new"/],
+  ['diff -f BEFORE --apply AFTER -o markdown', 0, /system:anonymous/],
+  ['namespaces --demo -o csv', 0, /^"Namespace","Status"/],
+  ['--help', 0, /Examples:/],
+  ['plan --help', 0, /Example:\n {2}grantmap plan/],
+])('grantmap %s', (words, status, output) => {
+  expect(grantmap(words.split(' ').map((word) => ({ BEFORE: before, AFTER: after })[word] ?? word))).toMatchObject({
+    status,
+    stdout: expect.stringMatching(output),
+  });
+});
+
+test.each([
+  ['namespace --demo', /no command “namespace”/],
+  ['namespaces --demo --pss-version v2', /not a Pod Security version/],
+  ['namespaces --demo -o xml', /Allowed choices/],
+  ['namespaces --demo -f x', /cannot be used with/],
+  ['namespaces -f nowhere.json', /nowhere.json: There is no such file/],
+  ['namespaces -f -', /standard input: It is empty/],
+  ['can-i get pods --demo', /--as USER/],
+  ['diff --demo --without ClusterRole/nothing', /not in the cluster/],
+  ['plan nowhere --demo', /Namespace nowhere is not in this snapshot/],
+])('grantmap %s is refused', (words, message) => {
+  expect(grantmap(words.split(' '), { input: '' })).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringMatching(message),
+  });
+});
+
+test('reviews are answered a line each, from a cluster on standard input', () => {
+  const review = (user) => JSON.stringify({ spec: { user, resourceAttributes: { verb: 'get', resource: 'pods' } } });
+  const answer = (lines) =>
+    grantmap(['can-i', '--reviews', scratchFile('reviews', lines), '-f', '-'], {
+      input: gzipSync(readFileSync(before)),
+    });
+  const { status, stdout } = answer(`${review('x')}\r\n\r\n${review('y')}`);
+  expect([
+    status,
+    stdout
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)),
+  ]).toMatchObject([0, [{ spec: { user: 'x' }, status: { allowed: true } }, { status: { allowed: false } }]]);
+  expect(answer(`${review('x')}\n{"spec":{}}`)).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('line 2'),
+  });
+});
+
+test('hostile names reach the terminal and the shell as text', () => {
+  const [file, cwd] = [scratchFile('hostile.json', list(hostileCluster())), scratchFolder()];
+  for (const command of ['namespaces', 'workloads', 'sccs', 'seeds', 'paths', 'findings']) {
+    const { status, stdout } = grantmap([command, '-f', file]);
+    expect([status, stdout.includes('two\\u000alines'), stdout.includes('\u202e')], command).toEqual([0, true, false]);
+  }
+  const script = `kubectl() { printf '%s\\n' "$3"; }\n${grantmap(['plan', '-f', file, '--format', 'script']).stdout}`;
+  expect(run('sh', [scratchFile('plan.sh', script), 'warn'], { cwd }).stdout).toContain(
+    'namespace/$(touch hacked) `touch hacked`\n',
+  );
+  expect(run('ls', [cwd]).stdout).toBe('');
+});
+
+describe.skipIf(lacksKubernetes())('installed outside the checkout', () => {
+  const npm = (cwd, ...words) =>
+    expect(run('npm', [...words, '--no-audit', '--no-fund', '--prefer-offline'], { cwd })).toMatchObject({ status: 0 });
+
+  /** A repository of the working tree, so that the test sees changes that are not committed yet. */
+  function repository() {
+    const folder = scratchFolder();
+    for (const path of run('git', ['ls-files', '-co', '--exclude-standard'], { cwd: inRepository('') })
+      .stdout.trim()
+      .split('\n'))
+      cpSync(inRepository(path), join(folder, path));
+    run(
+      'sh',
+      ['-c', 'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com commit -qm test'],
+      { cwd: folder },
+    );
+    return folder;
+  }
+
+  /** From a copy, because packing builds again, which would disturb the other tests. */
+  function packed() {
+    const folder = repository();
+    symlinkSync(inRepository('node_modules'), join(folder, 'node_modules'));
+    npm(folder, 'pack');
+    return join(folder, `grantmap-${JSON.parse(readFileSync(inRepository('package.json'), 'utf8')).version}.tgz`);
+  }
+
+  test.each([
+    ['the file of npm pack', packed],
+    ['a git URL', () => `git+file://${repository()}`],
+  ])('from %s', { timeout: 400_000 }, async (_, source) => {
+    const folder = scratchFolder();
+    npm(folder, 'install', '--prefix', folder, source());
+    const bin = join(folder, 'node_modules', '.bin');
+    const plugin = run('sh', ['-c', `PATH="$0${delimiter}$PATH" kubectl grantmap namespaces --demo -o json`, bin], {
+      cwd: folder,
+    });
+    expect(JSON.parse(plugin.stdout)).toEqual(json('namespaces'));
+    expect(run(join(bin, 'grantmap'), ['report', '--demo'], { cwd: folder }).stdout).toContain('Demo shop');
+    const app = await serving(join(bin, 'grantmap'), ['--demo', '--no-open'], { cwd: folder });
+    const script = (await (await fetch(app.url)).text()).match(/src="(.*?\.js)"/)[1];
+    expect((await fetch(new URL(script, app.url))).status).toBe(200);
+    await app.stop();
+  });
+});

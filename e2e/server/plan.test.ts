@@ -1,0 +1,127 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dump, loadAll } from 'js-yaml';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { trial } from '../../src/answers/podSecurity/trial';
+import { readFiles, textInput } from '../../src/ingest/files/readFiles';
+import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
+import { lacksKubernetes } from '../support/available';
+import { ENFORCE, namespace, pod, podSpec, workload } from '../support/objects';
+import { grantmap, run, scratchFile, scratchFolder, until } from '../support/processes';
+import { NOW, sceneOf } from '../support/scenes';
+
+const SPACES = [
+  namespace('hard'),
+  namespace('soft', { 'pod-security.kubernetes.io/warn': 'privileged' }),
+  namespace('host', { [ENFORCE]: 'restricted' }),
+  namespace('empty'),
+  namespace('fix'),
+];
+const sysctls = [
+  { name: 'kernel.msgmax', value: '1' },
+  { name: 'kernel.shm_rmid_forced', value: '1' },
+];
+const careless = {
+  securityContext: {
+    runAsUser: 0,
+    runAsNonRoot: false,
+    seccompProfile: { type: 'Unconfined' },
+    seLinuxOptions: { type: 'spc_t' },
+    sysctls,
+  },
+  initContainers: [{ name: 'init', image: 'init', securityContext: { appArmorProfile: { type: 'Unconfined' } } }],
+};
+const WORKLOADS = [
+  workload('Deployment', 'hard/web'),
+  workload('StatefulSet', 'soft/db', podSpec({}, {})),
+  workload('CronJob', 'soft/report'),
+  workload('DaemonSet', 'host/agent', podSpec({ hostNetwork: true })),
+  workload(
+    'Deployment',
+    'fix/careless',
+    podSpec(careless, { privileged: true, capabilities: { add: ['NET_ADMIN', 'CHOWN'], drop: ['all'] } }),
+  ),
+  workload('CronJob', 'fix/nightly', podSpec({}, { capabilities: { add: ['SYS_TIME'] } })),
+];
+
+describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver', () => {
+  let server;
+  let env;
+  beforeAll(async () => {
+    server = await startApiServer();
+    await server.apply(
+      SPACES,
+      namespace('baseline', { [ENFORCE]: 'baseline' }),
+      namespace('restricted', { [ENFORCE]: 'restricted' }),
+      WORKLOADS,
+    );
+    env = { KUBECONFIG: server.kubeconfig() };
+  });
+  afterAll(() => server.stop());
+
+  const labels = () =>
+    Promise.all(SPACES.map(async (each) => (await server.request('GET', pathOf(each))).body.metadata.labels));
+  const planned = (format) =>
+    grantmap(['plan', ...SPACES.map(({ metadata }) => metadata.name), '--format', format], { env }).stdout;
+
+  async function admits(each, space = each.metadata.namespace) {
+    const { spec } = (await server.request('GET', pathOf(each))).body;
+    const trialPod = pod(`${space}/trial`, (spec.jobTemplate?.spec ?? spec).template.spec);
+    const { status, body } = await server.request('POST', `${collectionOf(trialPod)}?dryRun=All`, trialPod);
+    expect([201, 403], body.message).toContain(status);
+    return status === 201;
+  }
+
+  test('the script leaves every workload admitted, and its undo restores the labels', async () => {
+    const [before, script] = [await labels(), scratchFile('plan.sh', planned('script'))];
+    const stage = (...name) => expect(run('sh', [script, ...name], { env }).status).toBe(0);
+    expect(await admits(WORKLOADS[3])).toBe(false);
+    stage();
+    expect(await labels()).toEqual(before);
+    stage('warn');
+    expect((await labels()).map((each) => each[ENFORCE])).toEqual(before.map((each) => each[ENFORCE]));
+    stage('enforce');
+    expect((await labels()).map((each) => [each[ENFORCE], each[`${ENFORCE}-version`]])).toEqual([
+      ['restricted', 'v1.34'],
+      ['baseline', 'v1.34'],
+      ['privileged', 'v1.34'],
+      [undefined, undefined],
+      ['privileged', 'v1.34'],
+    ]);
+    await until(
+      async () => !(await admits(WORKLOADS[1], 'hard')) && (await admits(WORKLOADS[3])),
+      'admission to see the labels',
+    );
+    for (const each of WORKLOADS) expect(await admits(each), each.metadata.name).toBe(true);
+    stage('undo');
+    expect(await labels()).toEqual(before);
+  });
+
+  test('the kustomize component and the YAML patch set the same labels', () => {
+    const folder = scratchFolder();
+    mkdirSync(`${folder}/pod-security`);
+    writeFileSync(`${folder}/pod-security/kustomization.yaml`, planned('kustomize'));
+    writeFileSync(`${folder}/spaces.yaml`, SPACES.map((each) => dump(each)).join('---\n'));
+    writeFileSync(`${folder}/kustomization.yaml`, dump({ resources: ['spaces.yaml'], components: ['pod-security'] }));
+    const enforced = (objects) =>
+      Object.fromEntries(objects.map(({ metadata }) => [metadata.name, metadata.labels[ENFORCE]]));
+    const patched = server.kubectl(
+      ['apply', '--server-side', '--force-conflicts', '--dry-run=server', '-o', 'json', '-f', '-'],
+      { input: planned('yaml') },
+    ).stdout;
+    const expected = { hard: 'restricted', soft: 'baseline', host: 'privileged', fix: 'privileged' };
+    expect([
+      enforced(loadAll(server.kubectl(['kustomize', folder]).stdout)),
+      enforced(JSON.parse(patched).items),
+    ]).toEqual([expected, expected]);
+  });
+
+  test.each(['baseline', 'restricted'])('a workload patched for %s passes it', async (level) => {
+    const scene = sceneOf(await readFiles([textInput('live', grantmap(['snapshot'], { env }).stdout)], { now: NOW }));
+    for (const each of WORKLOADS.slice(-2)) {
+      expect(await admits(each, level)).toBe(false);
+      const { sections } = trial(scene, { name: 'fix', level, workload: `${each.kind}/fix/${each.metadata.name}` });
+      expect(run('sh', ['-c', sections.at(-1).code], { env })).toMatchObject({ status: 0 });
+      expect(await admits(each, level)).toBe(true);
+    }
+  });
+});

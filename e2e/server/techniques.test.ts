@@ -1,0 +1,282 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
+import { lacksKubernetes } from '../support/available';
+import {
+  account,
+  binding,
+  ENFORCE,
+  EVERYTHING,
+  grant,
+  namespace,
+  object,
+  pod,
+  podSpec,
+  RBAC,
+  role,
+  rule,
+  scc,
+  useScc,
+  workload,
+} from '../support/objects';
+import { grantmap, run, scratchFolder } from '../support/processes';
+
+const asRoot = podSpec({ serviceAccountName: 'root', nodeName: 'n1' });
+const [rootPod, deployment] = [pod('ops/root', asRoot), workload('Deployment', 'ops/web')];
+const CERTIFICATES = 'certificates.k8s.io';
+const SIGNER = 'kubernetes.io/kube-apiserver-client';
+
+let server;
+const accepted = async (method, path, body, options) => {
+  const { status, body: reply } = await server.request(method, path, body, options);
+  // Anything else would be a fault of the test, not a refusal.
+  expect([200, 201, 403], reply.message).toContain(status);
+  return status < 300;
+};
+const creates = (made) => (as) => accepted('POST', `${collectionOf(made)}?dryRun=All`, made, { as });
+const patches = (path, patch) => (as) => accepted('PATCH', `${path}?dryRun=All`, patch, { as });
+const reviews =
+  (...all) =>
+  async (user) =>
+    (await Promise.all(all.map((resourceAttributes) => server.allows({ user, resourceAttributes })))).every(Boolean);
+const onPod = (verb, subresource) => reviews({ verb, resource: 'pods', subresource, name: 'root', namespace: 'ops' });
+
+async function approves(as) {
+  const pem = run('openssl', [
+    'req',
+    '-new',
+    '-newkey',
+    'rsa:2048',
+    '-nodes',
+    '-keyout',
+    `${scratchFolder()}/key`,
+    '-subj',
+    '/CN=system:serviceaccount:ops:root',
+  ]).stdout;
+  const request = object(`${CERTIFICATES}/v1`, 'CertificateSigningRequest', as, {
+    spec: { request: btoa(pem), signerName: SIGNER, usages: ['client auth'] },
+  });
+  return (
+    (await accepted('POST', collectionOf(request), request, { as })) &&
+    patches(`${pathOf(request)}/approval`, { status: { conditions: [{ type: 'Approved', status: 'True' }] } })(as)
+  );
+}
+
+const csr = [
+  rule('create', 'certificatesigningrequests', CERTIFICATES),
+  rule('patch', 'certificatesigningrequests/approval', CERTIFICATES),
+];
+const makeBindings = rule('create', 'clusterrolebindings', RBAC);
+const tokenSecret = object(
+  'v1',
+  'Secret',
+  'ops/token',
+  { type: 'kubernetes.io/service-account-token' },
+  { annotations: { 'kubernetes.io/service-account.name': 'root' } },
+);
+const onHost = (name) => pod(`${name}/host`, podSpec({ hostPID: true }));
+
+/** Each: Grantmap's name for the step, the scope and rules that allow it, those of a near miss, and how to try it. */
+const TECHNIQUES = {
+  'everything, under another name': [
+    undefined,
+    ['', EVERYTHING],
+    ['shop', EVERYTHING],
+    reviews({ verb: 'create', group: RBAC, resource: 'clusterrolebindings' }),
+  ],
+  'bind, with a binding': [
+    'bind',
+    ['', makeBindings, rule('bind', 'clusterroles', RBAC)],
+    ['', makeBindings, rule('bind', 'clusterrolebindings', RBAC)],
+    (as) => creates(binding('mine', 'cluster-admin', [as]))(as),
+  ],
+  'bind, limited by name': [
+    'bind',
+    ['', makeBindings, rule('bind', 'clusterroles', RBAC, ['cluster-admin'])],
+    ['', makeBindings, rule('bind', 'clusterroles', RBAC, ['view'])],
+    (as) => creates(binding('mine', 'cluster-admin', [as]))(as),
+  ],
+  'bind, by editing a binding': [
+    'bind',
+    ['', rule('patch', 'clusterrolebindings', RBAC), rule('bind', 'clusterroles', RBAC)],
+    ['', rule('bind', 'clusterroles', RBAC)],
+    (as) => patches(pathOf(binding('root', 'x', [])), { subjects: [{ kind: 'User', name: as }] })(as),
+  ],
+  escalate: [
+    'escalate',
+    ['', rule('escalate patch', 'clusterroles', RBAC)],
+    ['', rule('patch', 'clusterroles', RBAC)],
+    (as) => patches(pathOf(role(as)), { rules: [EVERYTHING] })(as),
+  ],
+  'impersonate an account': [
+    'impersonate',
+    ['ops', rule('impersonate', 'serviceaccounts')],
+    ['ops', rule('impersonate', 'serviceaccounts', '', ['other'])],
+    reviews({ verb: 'impersonate', resource: 'serviceaccounts', name: 'root', namespace: 'ops' }),
+  ],
+  'impersonate system:masters': [
+    'impersonate',
+    ['', rule('impersonate', 'groups'), rule('impersonate', 'users', '', ['nobody'])],
+    ['', rule('impersonate', 'groups')],
+    reviews(
+      { verb: 'impersonate', resource: 'groups', name: 'system:masters' },
+      { verb: 'impersonate', resource: 'users', name: 'nobody' },
+    ),
+  ],
+  'a token Secret': [
+    'token-secret',
+    ['ops', rule('create list', 'secrets')],
+    ['ops', rule('create', 'secrets')],
+    async (as) => (await creates(tokenSecret)(as)) && accepted('GET', collectionOf(tokenSecret), undefined, { as }),
+  ],
+  'a token request': [
+    'token-request',
+    ['ops', rule('create', 'serviceaccounts/token', '', ['root'])],
+    ['ops', rule('create', 'serviceaccounts')],
+    (as) => accepted('POST', '/api/v1/namespaces/ops/serviceaccounts/root/token', { spec: {} }, { as }),
+  ],
+  'a client certificate': [
+    'certificate',
+    ['', ...csr, rule('approve', 'signers', CERTIFICATES, ['kubernetes.io/*'])],
+    ['', ...csr, rule('approve', 'signers', CERTIFICATES, ['kubernetes.io/kubelet-serving'])],
+    approves,
+  ],
+  'a pod': [
+    'create-pod',
+    ['ops', rule('create', 'pods')],
+    ['shop', rule('create', 'pods')],
+    creates(pod('ops/new', asRoot)),
+  ],
+  'a pod, limited by name': [
+    'create-pod',
+    ['', rule('create', 'pods')],
+    ['', rule('create', 'pods', '', ['new'])],
+    creates(pod('ops/new', asRoot)),
+  ],
+  'a CronJob': [
+    'write-workload',
+    ['ops', rule('create', 'cronjobs', 'batch')],
+    ['ops', rule('create', 'cronjobs', 'apps')],
+    creates(workload('CronJob', 'ops/new', asRoot)),
+  ],
+  'a changed Deployment': [
+    'write-workload',
+    ['ops', rule('patch', 'deployments', 'apps')],
+    ['ops', rule('patch', 'deployments/scale', 'apps')],
+    patches(pathOf(deployment), { spec: { template: { spec: { serviceAccountName: 'root' } } } }),
+  ],
+  exec: ['exec', ['ops', rule('get', 'pods/exec')], ['ops', rule('get', 'pods pods/log')], onPod('get', 'exec')],
+  attach: [
+    'exec',
+    ['ops', rule('create', 'pods/attach', '', ['root'])],
+    ['ops', rule('create', 'pods/attach', '', ['other'])],
+    onPod('create', 'attach'),
+  ],
+  'an ephemeral container': [
+    'ephemeral-container',
+    ['ops', rule('patch', 'pods/ephemeralcontainers')],
+    ['ops', rule('create', 'pods/ephemeralcontainers')],
+    patches(`${pathOf(rootPod)}/ephemeralcontainers`, {
+      spec: { ephemeralContainers: [{ name: 'debug', image: 'debug' }] },
+    }),
+  ],
+  'a replaced image': [
+    'change-pod',
+    ['ops', rule('patch', 'pods')],
+    ['ops', rule('patch', 'pods/status')],
+    patches(pathOf(rootPod), { spec: { containers: [{ name: 'app', image: 'other' }] } }),
+  ],
+  'the kubelet': [
+    'node-proxy',
+    ['', rule('get', 'nodes/proxy')],
+    ['ops', rule('get', 'nodes/proxy')],
+    reviews({ verb: 'get', resource: 'nodes', subresource: 'proxy', name: 'n1' }),
+  ],
+};
+
+const grantOf = (user, [scope, ...rules]) => grant(scope ? `${scope}/${user}` : user, rules, user);
+const pathsTo = (goal) =>
+  new Map(
+    JSON.parse(
+      grantmap(['paths', '--goal', goal, '-o', 'json', '--kubeconfig', server.kubeconfig()]).stdout,
+    ).subjects.map((path) => [path.subject.name, path]),
+  );
+
+describe.skipIf(lacksKubernetes())('each technique, on a real kube-apiserver', () => {
+  const cases = Object.entries(TECHNIQUES).map(([name, each], index) => [
+    name,
+    `hit-${index}`,
+    `miss-${index}`,
+    ...each,
+  ]);
+  let found;
+  beforeAll(async () => {
+    server = await startApiServer();
+    const spaces = [
+      namespace('ops'),
+      namespace('shop'),
+      namespace('open'),
+      namespace('locked', { [ENFORCE]: 'baseline' }),
+      namespace('mine', { [ENFORCE]: 'baseline' }),
+    ];
+    await server.apply(
+      spaces,
+      account('ops/root'),
+      binding('root', 'cluster-admin', ['ops/root']),
+      rootPod,
+      deployment,
+      cases.map(([, hit, miss, , enough, near]) => [grantOf(hit, enough), grantOf(miss, near)]),
+    );
+    found = pathsTo('admin');
+  });
+  afterAll(() => server.stop());
+
+  test.each(cases)('%s', async (_, hit, miss, technique, __, ___, attempt) => {
+    expect([found.get(hit)?.steps.map((step) => step.technique), await attempt(hit)]).toEqual([
+      technique ? [technique] : [],
+      true,
+    ]);
+    expect([found.get(miss), await attempt(miss)]).toEqual([undefined, false]);
+  });
+
+  test('a node, where the label allows it or can be changed', async () => {
+    const runPods = rule('create', 'pods');
+    await server.apply(
+      grantOf('in-open', ['open', runPods]),
+      grantOf('in-locked', ['locked', runPods]),
+      grantOf('relabeller', ['mine', runPods, rule('patch', 'namespaces')]),
+    );
+    const reach = pathsTo('node');
+    const relabels = (name) =>
+      patches(`/api/v1/namespaces/${name}`, { metadata: { labels: { [ENFORCE]: 'privileged' } } });
+    expect([reach.has('in-open'), await creates(onHost('open'))('in-open')]).toEqual([true, true]);
+    expect([reach.has('relabeller'), await relabels('mine')('relabeller')]).toEqual([true, true]);
+    expect([
+      reach.has('in-locked'),
+      await creates(onHost('locked'))('in-locked'),
+      await relabels('locked')('in-locked'),
+    ]).toEqual([false, false, false]);
+  });
+
+  test('a privileged SCC, through a RoleBinding', async () => {
+    await server.apply(
+      scc('host', { allowHostPID: true }),
+      scc('plain'),
+      grantOf('with-host', ['open', useScc('host')]),
+      grantOf('with-plain', ['open', useScc('plain')]),
+    );
+    const reach = pathsTo('scc');
+    const uses = reviews({
+      verb: 'use',
+      group: 'security.openshift.io',
+      resource: 'securitycontextconstraints',
+      name: 'host',
+      namespace: 'open',
+    });
+    expect([
+      reach.has('with-host'),
+      await uses('with-host'),
+      reach.has('with-plain'),
+      await uses('with-plain'),
+    ]).toEqual([true, true, false, false]);
+  });
+});

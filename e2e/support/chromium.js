@@ -1,0 +1,43 @@
+import { findChromium } from '../../.ci/tools.mjs';
+
+export const LAUNCH_OPTIONS = {
+  executablePath: findChromium(),
+  args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+};
+
+export async function settled(page) {
+  // An answer can bring further questions, so the page must stay quiet for a few frames.
+  await page.waitForFunction(async () => {
+    for (let frame = 0; frame < 8; frame++) {
+      if (
+        !document.querySelector('h1, [role=alert]') ||
+        document.querySelector('.spin, [aria-busy=true], .canvas:not(:has(canvas))')
+      )
+        return false;
+      await new Promise(requestAnimationFrame);
+    }
+    return true;
+  });
+}
+
+/** Every screen and tab that a cluster with SCCs and Seeds has, but for those that need a name. */
+export const SCREENS = [
+  '/',
+  '/namespaces',
+  '/plan',
+  '/sccs',
+  '/sccs?form=table',
+  '/sccs?tab=accounts',
+  '/sccs?tab=levels',
+  '/seeds',
+  '/seeds?tab=summary',
+  '/seeds?tab=labels',
+  '/seeds?tab=releases',
+  '/access',
+  '/access?form=table',
+  '/paths',
+  '/paths?form=table',
+  '/findings',
+  '/changes',
+  '/sources',
+];
