@@ -19,17 +19,21 @@ const appPolicy: Plugin = {
 const reportFile: Plugin = {
   name: 'report-file',
   enforce: 'post',
-  generateBundle(_, bundle) {
-    const page = bundle['index.html'];
-    if (page?.type !== 'asset') return;
-    const html = String(page.source);
-    const hashes = (tag: string) =>
-      [...html.matchAll(new RegExp(`^\\s*<${tag}[^>]*>(.*?)</${tag}>`, 'gms'))]
-        .map(([, code = '']) => `'sha256-${createHash('sha256').update(code).digest('base64')}'`)
-        .join(' ');
-    const policy = `default-src 'none'; script-src ${hashes('script')}; style-src ${hashes('style')}; worker-src blob:; img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'`;
-    delete bundle['index.html'];
-    this.emitFile({ type: 'asset', fileName: 'report.html', source: withPolicy(html, policy) });
+  // After the page has its scripts and styles inlined.
+  generateBundle: {
+    order: 'post',
+    handler(_, bundle) {
+      const page = bundle['index.html'];
+      if (page?.type !== 'asset') return;
+      const html = String(page.source);
+      const hashes = (tag: string) =>
+        [...html.matchAll(new RegExp(`^\\s*<${tag}[^>]*>(.*?)</${tag}>`, 'gms'))]
+          .map(([, code = '']) => `'sha256-${createHash('sha256').update(code).digest('base64')}'`)
+          .join(' ');
+      const policy = `default-src 'none'; script-src ${hashes('script')}; style-src ${hashes('style')}; worker-src blob:; img-src data: blob:; font-src data:; base-uri 'none'; form-action 'none'`;
+      delete bundle['index.html'];
+      this.emitFile({ type: 'asset', fileName: 'report.html', source: withPolicy(html, policy) });
+    },
   },
 };
 

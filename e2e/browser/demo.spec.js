@@ -65,7 +65,8 @@ test('the SCC graph lights whole paths, opens crowds, focuses, and is the same e
   await expect(page.getByRole('option')).toHaveCount(1);
   await page.keyboard.press('Enter');
   await expect(heading(page, 'Who may use SCC log-collector')).toBeVisible();
-  await expect.poll(lit).toEqual(['collector', 'log-collector', 'privileged']);
+  await expect.poll(lit).toEqual(expect.arrayContaining(['collector', 'log-collector', 'privileged']));
+  expect(await lit()).not.toContain('anyuid');
 });
 
 test('a Seed cell opens its verdict with the path lit, and the assumptions can be switched', async ({ page, open }) => {

@@ -113,7 +113,7 @@ test('hostile names stay text on every screen and in every export', async ({ pag
       await page.evaluate(() => [
         window.hacked,
         document.querySelectorAll('#root img, #root script').length,
-        /\u202e/.test(document.body.innerText),
+        /\u202e/.test(document.querySelector('#root').textContent),
         document.documentElement.scrollWidth <= innerWidth,
       ]),
       view,

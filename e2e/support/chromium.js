@@ -7,16 +7,11 @@ export const LAUNCH_OPTIONS = {
 
 export async function settled(page) {
   // An answer can bring further questions, so the page must stay quiet for a few frames.
-  await page.waitForFunction(async () => {
-    for (let frame = 0; frame < 8; frame++) {
-      if (
-        !document.querySelector('h1, [role=alert]') ||
-        document.querySelector('.spin, [aria-busy=true], .canvas:not(:has(canvas))')
-      )
-        return false;
-      await new Promise(requestAnimationFrame);
-    }
-    return true;
+  await page.evaluate(async () => {
+    const isBusy = () =>
+      !document.querySelector('h1, [role=alert]') ||
+      document.querySelector('.spin, [aria-busy=true], .canvas:not(:has(canvas))');
+    for (let quiet = 0; quiet < 8; quiet = isBusy() ? 0 : quiet + 1) await new Promise(requestAnimationFrame);
   });
 }
 

@@ -60,7 +60,7 @@ export function NamespacePage() {
   const { name = '' } = useParams();
   const { href } = useView();
   return (
-    <Answered query={useAnswer('namespace', { name })}>
+    <Answered query={useAnswer('namespace', { name })} screen={`Namespace ${name}`}>
       {({ caption, status, reason, levels, sections, hasSccs, hasPlan, relabellers, relabelCaption }) => (
         <Page
           title={caption.title}

@@ -1,4 +1,4 @@
-import { refKey } from '../model/ref';
+import { describeRef, parseRefKey, refKey } from '../model/ref';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Page, Sections } from '../ui/content';
@@ -10,7 +10,7 @@ export function ObjectPage() {
   const { params, set, href } = useView();
   const { ref, cell, groups } = params;
   return (
-    <Answered query={useAnswer('object', { ref, cell, groups })}>
+    <Answered query={useAnswer('object', { ref, cell, groups })} screen={describeRef(parseRefKey(ref ?? ''))}>
       {({ caption, target, isSubject, table, sections }) => (
         <Page
           title={caption.title}

@@ -64,7 +64,7 @@ function Risks() {
 export function OverviewPage() {
   const { href } = useView();
   return (
-    <Answered query={useAnswer('overview')}>
+    <Answered query={useAnswer('overview')} screen="Overview">
       {({ caption, namespaces, levels, todo, seeds }) => (
         <Page title={caption.title} intro={<CaptionView caption={{ ...caption, gaps: [] }} />}>
           <div className="columns halves">
