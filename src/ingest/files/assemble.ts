@@ -89,9 +89,10 @@ function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests
   // A saved snapshot knows whether its objects of a kind are all of them, and a manifest beside it does not change that.
   for (const content of contents.filter(({ header }) => !header)) {
     for (const kind of content.listedKinds) read.add(kind);
-    if (content.isExport || !hasSnapshot) for (const { kind } of content.objects) read.add(kind);
+    if (content.isExport || !hasSnapshot) for (const kind of content.heldKinds) read.add(kind);
   }
-  const platforms = platformsOf(objects);
+  const held = new Set(contents.flatMap(({ heldKinds }) => [...heldKinds]));
+  const platforms = platformsOf(objects, held);
   const coverage = (kind: Kind): Coverage => {
     if (contents.some(({ pagedKinds }) => pagedKinds.has(kind)))
       return { state: 'missing', reason: 'only one page of the list is in the files' };
@@ -105,7 +106,7 @@ function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests
     return (
       recorded.find(({ state }) => state === 'read') ??
       recorded.findLast(({ state }) => state !== 'absent') ??
-      (objects.some((object) => object.kind === kind) ? undefined : recorded[0]) ??
+      (held.has(kind) ? undefined : recorded[0]) ??
       implied
     );
   };
@@ -113,11 +114,11 @@ function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests
 }
 
 /** Files have no discovery, so the objects themselves must show what the cluster is. */
-function platformsOf(objects: KubeObject[]): Set<Platform> {
+function platformsOf(objects: KubeObject[], held: Set<Kind>): Set<Platform> {
   const platforms = new Set<Platform>(['Kubernetes']);
-  for (const { kind, metadata } of objects) {
-    if (kind === 'Namespace' && metadata.annotations?.[UID_RANGE_ANNOTATION]) platforms.add('OpenShift');
-    else if (kind !== 'ValidatingWebhookConfiguration' && kind !== 'Group') platforms.add(KINDS[kind].platform);
-  }
+  for (const kind of held)
+    if (kind !== 'ValidatingWebhookConfiguration' && kind !== 'Group') platforms.add(KINDS[kind].platform);
+  if (objects.some(({ kind, metadata }) => kind === 'Namespace' && metadata.annotations?.[UID_RANGE_ANNOTATION]))
+    platforms.add('OpenShift');
   return platforms;
 }

@@ -10,6 +10,7 @@ import { LIMITS, tooDeep } from './limits';
 /** What one file holds. It joins the snapshot only once the whole file has been read. */
 export class FileContent {
   readonly objects: KubeObject[] = [];
+  readonly heldKinds = new Set<Kind>();
   readonly notices: Notice[] = [];
   /** Kinds of which the file has a typed list. Even an empty one shows that the kind was read. */
   readonly listedKinds = new Set<Kind>();
@@ -76,6 +77,7 @@ export class FileContent {
       );
       if (!object) return;
       this.objects.push(object);
+      this.heldKinds.add(kind);
       if (metadata.uid || metadata.resourceVersion) this.isExport = true;
       if (object.metadata.namespace && !metadata.namespace) this.withoutNamespace++;
     } catch (error) {

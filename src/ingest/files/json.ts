@@ -1,23 +1,23 @@
-import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { JSONParser } from '@streamparser/json';
 import { InputError, messageOf } from '../../model/errors';
 import { isRecord } from '../slim/shape';
 import { LIMITS, tooDeep } from './limits';
+import { type Sink, withoutBatchedItems } from './listBatches';
 
-/** Takes a document, or one item of `list` while that is still being read. */
-export type Sink = (value: unknown, list?: Record<string, unknown>) => void;
-
-const STEP = 4_000_000;
+const STEP = 100_000;
+const PROGRESS_STEP = 80 * STEP;
 /** `kubectl cluster-info dump` prints logs between its lists. */
 const DUMPED_LOGS = /^==== START logs for [\s\S]*?(?:^==== END logs for .*$|(?![\s\S]))/gm;
 
 export function readJson(bytes: Uint8Array, head: string, sink: Sink, onProgress: (done: number) => void): void {
   checkNesting(head);
+  const chunks = withoutBatchedItems(decodeInSteps(bytes, onProgress), sink);
   if (bytes.length > LIMITS.wholeJsonBytes) {
-    readSequence(decodeInSteps(bytes, onProgress), head, sink);
+    readSequence(chunks, head, sink);
     return;
   }
-  const text = legacyHookDecode(bytes);
+  const text = [...chunks].join('');
   let document: unknown;
   try {
     document = JSON.parse(text);
@@ -39,16 +39,16 @@ function checkNesting(head: string): void {
   }
 }
 
-function* decodeInSteps(bytes: Uint8Array, onProgress: (done: number) => void): Iterable<string> {
+function* decodeInSteps(bytes: Uint8Array, onProgress: (done: number) => void): IterableIterator<string> {
   const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
   for (let at = 0; at < bytes.length; at += STEP) {
-    onProgress(at);
+    if (at % PROGRESS_STEP === 0) onProgress(at);
     yield decoder.decode(bytes.subarray(at, at + STEP), { stream: true });
   }
 }
 
 /** Hands each list item over as it ends and then forgets it, so that a list is never in memory whole. */
-export function readSequence(chunks: Iterable<string>, head: string, sink: Sink): void {
+function readSequence(chunks: Iterable<string>, head: string, sink: Sink): void {
   const parser = new JSONParser({
     separator: '',
     paths: ['$', head.trimStart().startsWith('[') ? '$.*' : '$.items.*'],
