@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { load } from 'js-yaml';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { Feed } from '../../src/ingest/live/feed';
 import { watch } from '../../src/ingest/live/watch';
@@ -47,6 +47,9 @@ describe.skipIf(lacksKubernetes())('a live cluster', () => {
     await app.stop();
     await server.stop();
   });
+
+  // Commands block this process, so fetch needs a moment to see that its idle connections were closed meanwhile.
+  beforeEach(() => sleep(20));
 
   const ask = (words, ...who) =>
     JSON.parse(grantmap([...words, '-o', 'json', '--kubeconfig', server.kubeconfig(...who)]).stdout);
@@ -190,7 +193,11 @@ describe.skipIf(lacksKubernetes())('a live cluster', () => {
     await server.apply(namespace('missed'));
     await untilCompacted((await server.request('GET', feed.path)).body.metadata.resourceVersion);
     const events = [];
-    const openSocket = (url) => new WebSocket(url).on('message', (data) => events.push(JSON.parse(data).object.code));
+    // The API server refuses a WebSocket without an Origin, which a browser always sends.
+    const openSocket = (url) =>
+      new WebSocket(url, { origin: app.url.slice(0, -1) }).on('message', (data) =>
+        events.push(JSON.parse(data).object.code),
+      );
     const stop = watch([feed], { connection: connection(), openSocket, onChange() {}, onHealth() {} });
     await until(() => feed.objects.has('Namespace//missed'), 'the list');
     await server.apply(namespace('later'));
