@@ -1,0 +1,113 @@
+import { settled } from '../support/chromium.js';
+import { launch } from '../support/processes.js';
+import { inTurns, median, ms, RUNS, ratioRow, timeRow } from './measure.mjs';
+import { timeUntil, withPage } from './page.mjs';
+
+async function bareParse(page, file) {
+  await page.setContent('<input type="file">');
+  await page.setInputFiles('input', file);
+  return page.evaluate(async () => {
+    const startedAt = performance.now();
+    JSON.parse(await document.querySelector('input').files[0].text());
+    return performance.now() - startedAt;
+  });
+}
+
+async function dropToTable(page, app, file) {
+  // The demo's graph fetches the graph code, which is no part of an answer.
+  for (const view of ['/sccs', '/namespaces']) {
+    await page.goto(`${app.url}#${view}`);
+    await settled(page);
+  }
+  await page.evaluate(() => {
+    globalThis.longestTask = 0;
+    new PerformanceObserver((tasks) => {
+      for (const { duration } of tasks.getEntries())
+        globalThis.longestTask = Math.max(globalThis.longestTask, duration);
+    }).observe({ type: 'longtask' });
+  });
+  const session = await page.context().newCDPSession(page);
+  return timeUntil(page, { event: 'drop', selector: 'tbody', text: 'team-' }, async () => {
+    for (const type of ['dragEnter', 'dragOver', 'drop'])
+      await session.send('Input.dispatchDragEvent', {
+        type,
+        x: 700,
+        y: 400,
+        data: { items: [], files: [file], dragOperationsMask: 1 },
+      });
+  });
+}
+
+/** Each round asks about another namespace, so that no answer comes from a cache. */
+async function interact(page) {
+  const go = (view) => page.evaluate((to) => location.assign(`#${to}`), view);
+  const visit = async (view) => {
+    await go(view);
+    await settled(page);
+  };
+  const graph = (view, text) =>
+    timeUntil(page, { event: 'popstate', selector: '.canvas:has(canvas)', text }, () => go(view));
+  const team = (round) => `team-${7001 + round * 13}`;
+  const steps = {
+    async 'A filter on Namespaces'(round) {
+      await visit('/namespaces');
+      return timeUntil(page, { event: 'input', selector: 'tbody', text: team(round) }, () =>
+        page.getByLabel('Filter rows').fill(team(round)),
+      );
+    },
+    async 'Who can, in one namespace'(round) {
+      await visit('/sources');
+      return graph(`/access?verb=get&resource=secrets&namespace=${team(round)}`, team(round));
+    },
+    async 'Who can, in any namespace'(round) {
+      await visit('/sources');
+      const verb = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete'][round % 7];
+      return graph(`/access?verb=${verb}&resource=secrets`, verb);
+    },
+    async 'The SCC graph of one namespace'(round) {
+      await visit('/sources');
+      return graph(`/sccs?focus=Namespace//${team(round)}`, team(round));
+    },
+    async 'A selection in it'() {
+      const position = await page.locator('.canvas').evaluate((canvas) =>
+        canvas._cyreg.cy
+          .nodes('[card]')
+          .filter((node) => node.data('card').name === 'batch')[0]
+          .renderedPosition(),
+      );
+      return timeUntil(page, { event: 'mouseup', selector: '.side', text: 'batch' }, () =>
+        page.locator('.canvas').click({ position }),
+      );
+    },
+  };
+  // As long as it takes to read a screen.
+  await page.waitForTimeout(3000);
+  const times = await inTurns(Object.values(steps));
+  return [
+    ...Object.keys(steps).map((work, index) => {
+      const [usual, slowest] = [median(times[index]), Math.max(...times[index])];
+      return [`${work}, 10,000 namespaces`, `${ms(usual)} (slowest ${ms(slowest)})`, ms(100), usual <= 100];
+    }),
+    timeRow(
+      'The longest main-thread task in the drop and all these',
+      await page.evaluate(() => globalThis.longestTask),
+      200,
+    ),
+  ];
+}
+
+export async function* browser(clusterFile) {
+  const [file, app] = [clusterFile(10_000), await launch(['--demo'])];
+  const [parsed, dropped] = await inTurns(
+    [() => withPage((page) => bareParse(page, file)), () => withPage((page) => dropToTable(page, app, file))],
+    Math.min(RUNS, 3),
+  );
+  yield ratioRow(
+    'Drop to first table against Chromium’s read and parse, 10,000 namespaces',
+    median(dropped),
+    median(parsed),
+    2,
+  );
+  yield* await withPage((page) => dropToTable(page, app, file).then(() => interact(page)));
+  await app.stop();
+}

@@ -1,0 +1,54 @@
+import { GRANTMAP, run } from '../support/processes.js';
+import { figure, inTurns, mb, median, RUNS, ratioRow } from './measure.mjs';
+
+const COMMANDS = ['namespaces', 'paths', 'findings'];
+const PARSE = ['-e', "JSON.parse(require('node:fs').readFileSync(process.argv[1], 'utf8'))"];
+const PRINT_PEAK = "data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
+
+function node(words) {
+  const startedAt = performance.now();
+  const { status, stderr } = run(process.execPath, ['--import', PRINT_PEAK, ...words], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
+  if (status !== 0) throw new Error(`node ${words.join(' ')} failed: ${stderr}`);
+  return { time: performance.now() - startedAt, peak: 1024 * Number(stderr.trim().split('\n').at(-1)) };
+}
+
+/** The bare parse, then each command. */
+async function measure(file, runs) {
+  const all = [[...PARSE, file], ...COMMANDS.map((name) => [GRANTMAP, name, '-f', file, '-o', 'json'])];
+  const results = await inTurns(
+    all.map((words) => () => node(words)),
+    runs,
+  );
+  return results.map((each) => ({
+    time: median(each.map(({ time }) => time)),
+    peak: median(each.map(({ peak }) => peak)),
+  }));
+}
+
+/** Whole processes, from start to the last byte of JSON. */
+export async function* commands(clusterFile) {
+  const sizes = new Map();
+  for (const size of [100, 1000, 10_000])
+    sizes.set(size, await measure(clusterFile(size), size > 1000 ? Math.min(RUNS, 3) : RUNS));
+  const hostile = await measure(clusterFile(1000, 'hostile'), RUNS);
+  for (const [shape, [parse, ...results]] of [
+    ['', sizes.get(1000)],
+    [', hostile', hostile],
+  ])
+    for (const [index, { time }] of results.entries())
+      yield ratioRow(`\`${COMMANDS[index]}\` against the parse, 1,000 namespaces${shape}`, time, parse.time, 2.5);
+  for (const size of [100, 1000]) {
+    const [small, large] = [size, size * 10].map((each) => sizes.get(each).slice(1));
+    for (const [what, field, unit] of [
+      ['Time', 'time'],
+      ['Peak memory', 'peak', mb],
+    ]) {
+      const growths = large.map((each, index) => each[field] / small[index][field]);
+      const worst = growths.indexOf(Math.max(...growths));
+      const work = `${what} at ${figure(size * 10)} against ${figure(size)} (\`${COMMANDS[worst]}\`, which grows most)`;
+      yield ratioRow(work, large[worst][field], small[worst][field], 12, unit);
+    }
+  }
+}

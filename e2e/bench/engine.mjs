@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'vite';
+import { inRepository } from '../support/available.js';
+import { run, scratchFolder } from '../support/processes.js';
+import { mb, ms, ratioRow } from './measure.mjs';
+
+export async function* engine(clusterFile) {
+  const outDir = scratchFolder();
+  await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: 'error',
+    ssr: { noExternal: true },
+    build: {
+      ssr: inRepository('e2e/bench/probes.mjs'),
+      outDir,
+      rolldownOptions: { output: { entryFileNames: 'probes.mjs' } },
+    },
+  });
+  function probe(...words) {
+    const { status, stdout, stderr } = run(process.execPath, ['--expose-gc', join(outDir, 'probes.mjs'), ...words]);
+    if (status !== 0) throw new Error(stderr);
+    return JSON.parse(stdout);
+  }
+  const large = clusterFile(10_000);
+  const { loaded, answered } = probe('memory', large);
+  yield ratioRow('Memory held against the file’s size, 10,000 namespaces', loaded, statSync(large).size, 1, mb);
+  yield ratioRow('The same with the main screens’ answers and indexes', answered, statSync(large).size, 1, mb);
+  const { indexed, scanned } = probe('sccs', clusterFile(1000));
+  const gain = scanned / indexed;
+  yield [
+    'Every account’s SCCs against a scan, 1,000 namespaces',
+    `${ms(indexed)} against ${ms(scanned)}: ${gain.toFixed(0)} × faster`,
+    '10 × faster',
+    gain >= 10,
+  ];
+}

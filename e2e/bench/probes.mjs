@@ -1,0 +1,78 @@
+// node --expose-gc probes.js memory|sccs FILE, once bundled. Measures the engine from inside, and prints JSON.
+import { QUESTIONS } from '../../src/answers/questions';
+import { Stage } from '../../src/answers/stage';
+import { inputsAt } from '../../src/cli/diskInputs';
+import { Cluster } from '../../src/engine/cluster';
+import { allows } from '../../src/engine/rbac/match';
+import { accountSccGrants } from '../../src/engine/scc/namespaceSccs';
+import { readFiles } from '../../src/ingest/files/readFiles';
+import { inTurns, median } from './measure.mjs';
+
+const [probe, file] = process.argv.slice(2);
+const read = async () => readFiles(await inputsAt(file), { now: new Date().toISOString() });
+
+function held() {
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, arrayBuffers } = process.memoryUsage();
+  return heapUsed + arrayBuffers;
+}
+
+async function memory() {
+  const scene = new Stage().scene({ current: await read() }, {});
+  const loaded = held();
+  const answers = ['overview', 'risks', 'namespaces', 'sccGraph', 'whoCan', 'paths', 'findings'].map((name) =>
+    QUESTIONS[name](scene, {}),
+  );
+  return { loaded, answered: held(), kept: [scene, ...answers].length };
+}
+
+/** No index of subjects: every binding is looked at for every account. Roles are found by name. */
+function scan(cluster, { name, namespace }) {
+  const user = `system:serviceaccount:${namespace}:${name}`;
+  const groups = ['system:authenticated', 'system:serviceaccounts', `system:serviceaccounts:${namespace}`];
+  const rules = [];
+  for (const kind of ['ClusterRoleBinding', 'RoleBinding']) {
+    for (const { metadata, subjects = [], roleRef } of cluster.all(kind)) {
+      if (metadata.namespace && metadata.namespace !== namespace) continue;
+      const isNamed = subjects.some((each) =>
+        each.kind === 'Group'
+          ? groups.includes(each.name)
+          : each.name === user || (each.name === name && each.namespace === namespace),
+      );
+      if (isNamed)
+        rules.push(
+          ...(cluster.get(roleRef.kind, roleRef.name, roleRef.kind === 'Role' ? namespace : undefined)?.rules ?? []),
+        );
+    }
+  }
+  const use = { verb: 'use', group: 'security.openshift.io', resource: 'securitycontextconstraints' };
+  return cluster
+    .all('SecurityContextConstraints')
+    .filter(
+      (scc) =>
+        scc.users?.includes(user) ||
+        scc.groups?.some((each) => groups.includes(each)) ||
+        rules.some((rule) => allows(rule, { ...use, name: scc.metadata.name })),
+    );
+}
+
+async function sccs() {
+  const snapshot = await read();
+  const lookUp = (cluster, { name, namespace }) => accountSccGrants(cluster, namespace, name).map(({ scc }) => scc);
+  const results = new Set();
+  const timed = (sccsOf) => () => {
+    const startedAt = performance.now();
+    // A new cluster has no index yet, so building it is part of the time.
+    const cluster = new Cluster(snapshot);
+    const found = cluster.all('ServiceAccount').map(({ metadata }) => sccsOf(cluster, metadata));
+    const time = performance.now() - startedAt;
+    results.add(JSON.stringify(found.map((each) => [...new Set(each.map(({ metadata }) => metadata.name))].sort())));
+    return time;
+  };
+  const [indexed, scanned] = (await inTurns([timed(lookUp), timed(scan)])).map(median);
+  if (results.size !== 1) throw new Error('The index and the scan disagree.');
+  return { indexed, scanned };
+}
+
+console.log(JSON.stringify(await { memory, sccs }[probe]()));

@@ -1,0 +1,36 @@
+// node run.mjs [commands] [engine] [browser] [live]. Prints the table of docs/performance.md.
+// GENERATOR names another script that prints a cluster of N namespaces; RUNS sets the repeats.
+import { closeSync, existsSync, openSync } from 'node:fs';
+import { availableParallelism, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { inRepository } from '../support/available.js';
+import { run, scratchFolder } from '../support/processes.js';
+import { browser } from './browser.mjs';
+import { commands } from './commands.mjs';
+import { engine } from './engine.mjs';
+import { live } from './live.mjs';
+
+const PARTS = { commands, engine, browser, live };
+const folder = scratchFolder();
+
+function clusterFile(size, shape) {
+  const path = join(folder, `${shape ?? 'cluster'}-${size}.json`);
+  if (existsSync(path)) return path;
+  const generator = (!shape && process.env.GENERATOR) || inRepository('e2e/bench/cluster.mjs');
+  const file = openSync(path, 'w');
+  const { status } = run(process.execPath, [generator, String(size), ...(shape ? [shape] : [])], {
+    stdio: ['ignore', file, 'inherit'],
+  });
+  closeSync(file);
+  if (status !== 0) throw new Error(`${generator} failed.`);
+  return path;
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+console.log(
+  `${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}\n`,
+);
+console.log('| Work | Measured | Target | Met |\n|---|---|---|---|');
+for (const name of chosen)
+  for await (const [work, measured, target, isMet] of PARTS[name](clusterFile))
+    console.log(`| ${work} | ${measured} | ${target} | ${isMet ? 'yes' : '**no**'} |`);
