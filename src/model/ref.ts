@@ -14,8 +14,9 @@ export const refOf = (object: { kind: string; metadata: { name: string; namespac
 export const refKey = ({ kind, namespace, name }: Ref): string => `${kind}/${namespace ?? ''}/${name}`;
 
 export function parseRefKey(key: string): Ref {
-  const [kind = '', namespace, ...name] = key.split('/');
-  return ref(kind, name.join('/'), namespace);
+  const [kind = '', namespace = '', ...name] = key.split('/');
+  // People who type a link leave the empty namespace out.
+  return name.length ? ref(kind, name.join('/'), namespace) : ref(kind, namespace);
 }
 
 export const fullName = ({ namespace, name }: Ref): string => (namespace ? `${namespace}/${name}` : name);

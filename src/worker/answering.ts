@@ -10,7 +10,7 @@ const REMEMBERED = 24;
 const answersOf = once((_: Scene) => new Map<string, Record<string, unknown>>());
 
 /** Recent answers are kept, so that paging and filtering their tables computes nothing again. */
-function answer(scene: Scene, { name, params }: Question): Record<string, unknown> {
+function answer(scene: Scene, { name, params }: Omit<Question, 'lens'>): Record<string, unknown> {
   const answers = answersOf(scene);
   const ask: (scene: Scene, params: Params) => object = QUESTIONS[name];
   const found = cached(answers, JSON.stringify([name, params]), () => ({ ...ask(scene, params) }));
@@ -28,3 +28,8 @@ export function replyTo(scene: Scene, question: Question): unknown {
 
 export const pageOf = (scene: Scene, { question, field }: TableHandle, view: TableView): TablePage =>
   (answer(scene, question)[field] as Table).page(view);
+
+/** Answers in advance two questions that build the indexes of most others. */
+export function prepare(scene: Scene): void {
+  for (const name of ['completions', 'whoCan'] as const) answer(scene, { name, params: {} });
+}

@@ -8,12 +8,14 @@ import type { Lens } from '../model/assumptions';
 import { InputError } from '../model/errors';
 import type { Snapshot, Workspace } from '../model/snapshot';
 import type { TableView } from '../model/view';
-import { pageOf, replyTo } from './answering';
+import { pageOf, prepare, replyTo } from './answering';
 import { type LiveSession, now, openLive } from './liveSession';
 import type { Attachment, Files, Listener, Origin, Question, TableHandle } from './protocol';
 
 /** A tab's session storage holds about 5 MB, which is about this many objects. */
 const MOST_REMEMBERED = 15_000;
+/** After this long without a question, the user is reading. */
+const IDLE_MS = 500;
 
 function read({ uploads, defaultNamespace }: Files, listener?: Listener): Promise<Snapshot> {
   const inputs = uploads.map(({ name, content, found }) => ({
@@ -30,6 +32,7 @@ export class Session {
   private parts: Partial<Workspace> = {};
   private live?: LiveSession;
   private readonly stage = new Stage();
+  private idle?: ReturnType<typeof setTimeout>;
   private last?: { key: unknown[]; scene: Scene; busyFor: number };
 
   async open(
@@ -59,6 +62,9 @@ export class Session {
     const startedAt = performance.now();
     const reply = replyTo(scene, question);
     if (this.last) this.last.busyFor = Math.max(this.last.busyFor, performance.now() - startedAt);
+    clearTimeout(this.idle);
+    // A live cluster's next change would throw the work away.
+    if (!this.live) this.idle = setTimeout(() => prepare(scene), IDLE_MS);
     return reply;
   }
 

@@ -4,13 +4,13 @@ import { seedClients } from '../../engine/gardener/clients';
 import { seedVerdict } from '../../engine/gardener/seedAccess';
 import type { Ruling } from '../../engine/gardener/seedAuthorizer';
 import { seedNames } from '../../engine/gardener/seedGraph';
-import { type Assignment, allAssignments, applyingIn, type Grant } from '../../engine/rbac/assignments';
+import { allAssignments, applyingIn, type Grant } from '../../engine/rbac/assignments';
 import { rbacGaps } from '../../engine/rbac/authorize';
 import { describeRequest, describeRule, describeScope, describeTarget, type Request } from '../../engine/rbac/match';
 import { placed } from '../../engine/rbac/resources';
-import { type Holding, holdings, isLimited } from '../../engine/rbac/whoCan';
+import { type Holding, holdings } from '../../engine/rbac/whoCan';
 import { allSccGrants } from '../../engine/scc/grants';
-import { groupBy, present, unique } from '../../model/collections';
+import { groupBy, unique } from '../../model/collections';
 import type { Ref } from '../../model/ref';
 import { isAnonymous } from '../../model/subjects';
 import { listed } from '../../model/text';
@@ -33,8 +33,10 @@ export interface Access {
   limit?: string;
 }
 
-const limitOf = ({ onlyIn, onlyNames }: Holding) =>
-  [onlyIn && `only in ${onlyIn}`, onlyNames && `only ${listed(onlyNames)}`].filter(present).join(', ');
+function limitOf({ onlyIn, onlyNames }: Holding): string | undefined {
+  const [where, which] = [onlyIn && `only in ${onlyIn}`, onlyNames && `only ${listed(onlyNames)}`];
+  return where && which ? `${where}, ${which}` : (where ?? which);
+}
 
 function describeAll(requests: Request[]): string {
   const byVerbs = groupBy(groupBy(requests, describeTarget), ([, same]) =>
@@ -51,24 +53,13 @@ function describeAll(requests: Request[]): string {
     .join('; ');
 }
 
-function throughRbac(cluster: Cluster, requests: Request[]): Access[] {
-  const found = new Map<Assignment, Holding[]>();
-  for (const holding of requests.flatMap((request) => holdings(cluster, request))) {
-    const same = found.get(holding.assignment);
-    // A whole grant makes the limited ones of the same binding beside the point.
-    if (!same || (same[0] && isLimited(same[0]) && !isLimited(holding))) found.set(holding.assignment, [holding]);
-    else if (same[0] && isLimited(same[0]) === isLimited(holding)) same.push(holding);
-  }
-  return Array.from(found.values(), (same) => {
-    const grant = same[0] as Holding;
-    return {
-      subject: grant.assignment.subject,
-      grant,
-      can: () => describeAll(same.map(({ request }) => request)),
-      limit: isLimited(grant) ? limitOf(grant) : undefined,
-    };
-  });
-}
+const throughRbac = (cluster: Cluster, requests: Request[]): Access[] =>
+  holdings(cluster, ...requests).map((grant) => ({
+    subject: grant.assignment.subject,
+    grant,
+    can: () => describeAll(grant.requests),
+    limit: limitOf(grant),
+  }));
 
 function throughSeedAuthorizer(cluster: Cluster, request: Request): Access[] {
   return seedClients(cluster).flatMap((subject) => {

@@ -66,12 +66,12 @@ export function namespace(scene: Scene, { name = '' }: Params) {
   const { cluster } = scene;
   requireNamespace(cluster, name);
   const advice = adviceFor(cluster, name);
-  const relabellers = uniqueBy(
-    ['patch', 'update']
-      .flatMap((verb) => holdings(cluster, { verb, resource: 'namespaces', name, namespace: name }))
-      .filter((each) => !isLimited(each)),
-    ({ assignment }) => assignment,
-  ).map(({ assignment }) => assignment);
+  const relabellers = holdings(
+    cluster,
+    ...['patch', 'update'].map((verb) => ({ verb, resource: 'namespaces', name, namespace: name })),
+  )
+    .filter((each) => !isLimited(each))
+    .map(({ assignment }) => assignment);
   const invalid = advice.policy.problems.length
     ? { title: 'Invalid labels', items: advice.policy.problems.map((text) => ({ text })) }
     : undefined;

@@ -75,7 +75,6 @@ export const allAssignments = once((cluster: Cluster): Assignment[] => {
   return assignments;
 });
 
-export const assignmentsByRole = once((cluster: Cluster) => groupBy(allAssignments(cluster), ({ role }) => role));
 export const bindingsByRole = once((cluster: Cluster) =>
   groupBy(allBindings(cluster), (binding) => roleOf(cluster, binding)),
 );

@@ -1,43 +1,77 @@
-import { uniqueBy } from '../../model/collections';
+import { cached, present, unique } from '../../model/collections';
+import type { Rule } from '../../model/objects';
 import type { Cluster } from '../cluster';
-import { type Assignment, allAssignments, applyingIn, assignmentsByRole, type Grant } from './assignments';
+import { allAssignments, applyingIn, type Grant } from './assignments';
 import { allows, matchesAnyName, namesOf, type Request } from './match';
 import { canBeNamespaced } from './resources';
 
-export interface Holding extends Grant {
+interface Match {
+  rule: Rule;
   request: Request;
   /** Set where the grant reaches only some names, though the question named none. */
   onlyNames?: string[];
-  /** Set where it reaches only one namespace, though the question was about all. */
+  /** Whether it holds only in the binding's namespace, though the question was about all. */
+  isElsewhere: boolean;
+}
+
+export interface Holding extends Grant {
+  /** Those of the requests that it allows. The rule and the limits are those of the first. */
+  requests: Request[];
+  onlyNames?: string[];
   onlyIn?: string;
 }
 
 export const isLimited = ({ onlyNames, onlyIn }: Holding): boolean => Boolean(onlyNames || onlyIn);
 
-/** Every grant of a request, and every grant of a part of it. Each role's rules are matched once. */
-export function holdings(cluster: Cluster, request: Request): Holding[] {
-  const found: Holding[] = [];
-  const countsElsewhere = !request.namespace && canBeNamespaced(cluster, request);
-  const collect = (assignments: Assignment[]) => {
-    const rules = assignments[0]?.rules ?? [];
-    const whole = rules.find((rule) => allows(rule, request));
-    // A POST carries no name, so a rule that is limited to names never allows one.
-    const isNameable = !whole && !request.name && (request.verb !== 'create' || request.subresource);
-    const named = isNameable ? rules.filter((rule) => matchesAnyName(rule, request)) : undefined;
-    const rule = whole ?? named?.[0];
-    if (!rule) return;
-    const onlyNames =
-      named &&
-      uniqueBy(
-        named.flatMap((each) => namesOf(each) ?? []),
-        String,
-      );
-    for (const assignment of assignments) {
-      const onlyIn = assignment.namespace === request.namespace ? undefined : assignment.namespace;
-      if (!onlyIn || countsElsewhere) found.push({ assignment, rule, request, onlyNames, onlyIn });
+function match(rules: Rule[], request: Request, isElsewhere: boolean): Match | undefined {
+  const whole = rules.find((rule) => allows(rule, request));
+  if (whole) return { rule: whole, request, isElsewhere };
+  // A POST carries no name, so a rule that is limited to names never allows one.
+  if (request.name || (request.verb === 'create' && !request.subresource)) return undefined;
+  const named = rules.filter((rule) => matchesAnyName(rule, request));
+  return (
+    named[0] && {
+      rule: named[0],
+      request,
+      isElsewhere,
+      onlyNames: unique(named.flatMap((rule) => namesOf(rule) ?? [])),
     }
-  };
-  if (countsElsewhere) for (const assignments of assignmentsByRole(cluster).values()) collect(assignments);
-  else for (const assignment of applyingIn(allAssignments(cluster), request.namespace)) collect([assignment]);
+  );
+}
+
+/** Each assignment that allows one of the requests, or a part of one. They name at most one namespace. */
+export function holdings(cluster: Cluster, ...requests: Request[]): Holding[] {
+  const asked = requests.find(({ namespace }) => namespace)?.namespace;
+  const countingElsewhere = requests.filter((request) => !request.namespace && canBeNamespaced(cluster, request));
+
+  function matchAll(rules: Rule[], scope: string | undefined) {
+    const matches = requests
+      .map((request) => {
+        const isElsewhere = Boolean(scope) && scope !== request.namespace;
+        return (!isElsewhere || countingElsewhere.includes(request)) && match(rules, request, isElsewhere);
+      })
+      .filter(present);
+    // A whole grant makes the limited ones of the same binding beside the point.
+    const whole = matches.filter(({ onlyNames, isElsewhere }) => !onlyNames && !isElsewhere);
+    const kept = whole.length ? whole : matches;
+    return kept[0] && { ...kept[0], requests: kept.map(({ request }) => request) };
+  }
+
+  // Rules are matched once for each sort of scope, however many namespaces bind them.
+  const known = { clusterWide: new Map(), here: new Map(), elsewhere: new Map<Rule[], ReturnType<typeof matchAll>>() };
+  const found: Holding[] = [];
+  const all = allAssignments(cluster);
+  for (const assignment of countingElsewhere.length ? all : applyingIn(all, asked)) {
+    const { rules, namespace } = assignment;
+    const cache: typeof known.elsewhere = !namespace
+      ? known.clusterWide
+      : namespace === asked
+        ? known.here
+        : known.elsewhere;
+    const matched = cached(cache, rules, () => matchAll(rules, namespace));
+    if (!matched) continue;
+    const { rule, requests: allowed, onlyNames, isElsewhere } = matched;
+    found.push({ assignment, rule, requests: allowed, onlyNames, onlyIn: isElsewhere ? namespace : undefined });
+  }
   return found;
 }

@@ -4,8 +4,8 @@ import { isSubject } from '../../model/ref';
 import { RBAC_GROUP } from '../../model/wellKnown';
 import { OBJECT_SHAPES } from './objectShapes';
 import { fromOpenShiftPolicy } from './openshiftPolicy';
-import { shareWithReplica } from './replicas';
 import { isRecord, ShapeError } from './shape';
+import { shareWithNamesake, shareWithReplica } from './sharing';
 
 /** Groups that served a kind before its present one. OpenShift 3 kept everything in the core group. */
 const FORMER_GROUPS: Partial<Record<Kind, string[]>> = {
@@ -46,6 +46,7 @@ export function slim(
   if (object.metadata.namespace?.includes('/')) throw new ShapeError('metadata.namespace must not hold a slash');
   if (isBinding(object)) completeBinding(object);
   else if (object.kind === 'Pod') shareWithReplica(object);
+  else if (object.kind === 'Role') shareWithNamesake(object);
   return object;
 }
 

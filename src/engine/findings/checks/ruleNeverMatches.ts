@@ -1,4 +1,4 @@
-import { once, uniqueBy } from '../../../model/collections';
+import { cached, once, uniqueBy } from '../../../model/collections';
 import type { Role, Rule } from '../../../model/objects';
 import { refOf } from '../../../model/ref';
 import { RBAC_GROUP } from '../../../model/wellKnown';
@@ -136,15 +136,19 @@ function* faultsOf(
 export const ruleNeverMatches: Check = {
   id: 'rule-never-matches',
   needs: [],
-  find: (cluster) =>
-    allRoles(cluster).flatMap((role) => {
-      const faults = (role.aggregationRule ? [] : (role.rules ?? [])).flatMap((rule) => [
-        ...faultsOf(cluster, role, rule),
-      ]);
-      return uniqueBy(faults, ({ evidence }) => evidence).map((fault) => ({
-        ...fault,
-        objects: [refOf(role)],
-        key: fault.evidence,
-      }));
-    }),
+  *find(cluster) {
+    const known = new Map<string, Map<Rule[], Fault[]>>();
+    for (const role of allRoles(cluster)) {
+      const { rules, kind, aggregationRule } = role;
+      if (aggregationRule || !rules) continue;
+      const alike = cached(known, isBuiltIn(role) ? `built-in ${kind}` : kind, () => new Map());
+      const faults = cached(alike, rules, () =>
+        uniqueBy(
+          rules.flatMap((rule) => [...faultsOf(cluster, role, rule)]),
+          ({ evidence }) => evidence,
+        ),
+      );
+      for (const fault of faults) yield { ...fault, objects: [refOf(role)], key: fault.evidence };
+    }
+  },
 };

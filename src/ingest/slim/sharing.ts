@@ -1,5 +1,5 @@
 import { dequal } from 'dequal/lite';
-import type { Pod } from '../../model/objects';
+import type { Pod, Role, Rule } from '../../model/objects';
 
 let previous: Pod | undefined;
 
@@ -16,4 +16,15 @@ export function shareWithReplica(pod: Pod): void {
     share(pod.spec, previous.spec);
   }
   previous = pod;
+}
+
+const MOST_NAMES = 2000;
+const rulesByName = new Map<string, Rule[] | undefined>();
+
+/** Charts and project templates put the same Role in many namespaces. The engine works out each list of rules once. */
+export function shareWithNamesake(role: Role): void {
+  const earlier = rulesByName.get(role.metadata.name);
+  if (earlier && dequal(earlier, role.rules)) role.rules = earlier;
+  else rulesByName.set(role.metadata.name, role.rules);
+  if (rulesByName.size > MOST_NAMES) rulesByName.clear();
 }
