@@ -1,6 +1,6 @@
 import { clsx } from 'clsx';
 import { CircleAlert, Info, LoaderCircle, type LucideIcon } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useId, useRef } from 'react';
+import { type ComponentProps, type ReactNode, useId, useRef, useState } from 'react';
 import { visible, visibleLines } from '../model/text';
 
 interface ButtonProps extends ComponentProps<'button'> {
@@ -95,15 +95,22 @@ export function Field({
   ...props
 }: ComponentProps<'input'> & { label: string; suggestions?: string[] }) {
   const id = useId();
+  // A thousand options take long to render, so they wait until they are wanted.
+  const [wasFocused, setFocused] = useState(false);
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      <input id={id} list={suggestions && `${id}-list`} autoComplete="off" spellCheck={false} {...props} />
+      <input
+        id={id}
+        list={suggestions && `${id}-list`}
+        autoComplete="off"
+        spellCheck={false}
+        onFocus={() => setFocused(true)}
+        {...props}
+      />
       {suggestions && (
         <datalist id={`${id}-list`}>
-          {suggestions.map((word) => (
-            <option key={word} value={word} />
-          ))}
+          {wasFocused && suggestions.map((word) => <option key={word} value={word} />)}
         </datalist>
       )}
     </div>

@@ -136,9 +136,10 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
     });
   }, [view, layout, palette]);
 
+  // biome-ignore lint/correctness/useExhaustiveDependencies: left alone, cytoscape notices a new size 100 ms late
   useEffect(() => {
     if (view && !view.destroyed()) view.resize().viewport({ zoom, pan: { x: 0, y: 0 } });
-  }, [view, zoom]);
+  }, [view, zoom, layout.width, layout.height]);
 
   // A new layout or palette replaces the elements, which then need their classes again.
   useEffect(() => {
