@@ -136,7 +136,7 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
     });
   }, [view, layout, palette]);
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: left alone, cytoscape notices a new size 100 ms late
+  // Left alone, cytoscape notices a new size 100 ms late.
   useEffect(() => {
     if (view && !view.destroyed()) view.resize().viewport({ zoom, pan: { x: 0, y: 0 } });
   }, [view, zoom, layout.width, layout.height]);
