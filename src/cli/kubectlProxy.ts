@@ -21,7 +21,7 @@ export interface KubectlProxy {
 const NAME = '[a-z0-9-]+';
 
 /** Exactly what the app reads. kubectl splits this flag at commas, so no pattern may hold one. */
-export const ACCEPTED_PATHS = [
+const ACCEPTED_PATHS = [
   '/version',
   '/api',
   '/apis',

@@ -5,7 +5,7 @@ import type { ApiResource, Coverage, Snapshot, Source } from '../model/snapshot'
 import { flag, isRecord, list, object, oneOf, record, ShapeError, text, texts } from './slim/shape';
 
 /** Raise this, and migrate in readHeader, whenever an older release would misread a new file. */
-export const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 1;
 
 export interface SnapshotHeader {
   source: Source;

@@ -178,6 +178,3 @@ export const isBinding = (object: KubeObject): object is Binding =>
   object.kind === 'RoleBinding' || object.kind === 'ClusterRoleBinding';
 
 export const isRole = (object: KubeObject): object is Role => object.kind === 'Role' || object.kind === 'ClusterRole';
-
-export const isController = (object: KubeObject): object is Controller =>
-  CONTROLLER_KINDS.includes(object.kind as ControllerKind);

@@ -42,7 +42,7 @@ export const explain = ({ reason, doubt, isBlindSpot, syncer }: NamespaceAdvice)
     .filter(present)
     .join(' ');
 
-export function describeVersion(cluster: Cluster): string {
+function describeVersion(cluster: Cluster): string {
   const { pssVersion } = cluster.assumptions;
   if (pssVersion && pssVersion !== 'latest') return `Pod Security Standards ${pssVersion} (your choice).`;
   return `Pod Security Standards v1.${latestMinor(cluster)}${cluster.minor ? '' : ' (server version unknown)'} unless pinned.`;

@@ -12,7 +12,7 @@ import { grantJson } from '../kit/grants';
 import { captionOf, type Scene } from '../kit/scene';
 import { Table } from '../kit/table';
 
-export const NO_SCCS = 'This cluster has no SCCs: they are OpenShift’s.';
+const NO_SCCS = 'This cluster has no SCCs: they are OpenShift’s.';
 
 function sccsOf(cluster: Cluster, { metadata: { namespace = '', name } }: ServiceAccount) {
   const byScc = groupBy(accountSccGrants(cluster, namespace, name), ({ scc }) => scc.metadata.name);

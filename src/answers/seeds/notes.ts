@@ -3,7 +3,7 @@ import { SEED_KINDS } from '../../engine/gardener/seedAccess';
 import { describeRelease, gardenSettings, hasChange } from '../../engine/gardener/settings';
 import type { Gap } from '../../model/snapshot';
 
-export const NO_GARDENER = 'This cluster has no Gardener Seeds.';
+const NO_GARDENER = 'This cluster has no Gardener Seeds.';
 
 export function gardenNotes(cluster: Cluster): string[] {
   if (!cluster.isGarden) return [NO_GARDENER];

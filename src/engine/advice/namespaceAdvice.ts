@@ -39,7 +39,7 @@ export interface NamespaceAdvice {
   isBlindSpot: boolean;
 }
 
-export const nameWorkloads = (judged: Judged[]): string =>
+const nameWorkloads = (judged: Judged[]): string =>
   listed(
     judged.map(({ workload }) => describeWorkload(workload)),
     2,

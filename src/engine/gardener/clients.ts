@@ -9,8 +9,8 @@ import { identityOf } from '../rbac/identity';
 import { seedNames } from './seedGraph';
 import { hasChange, type Release } from './settings';
 
-export const SEED_NAMESPACE_PREFIX = 'seed-';
-export const EXTENSION_PREFIX = 'extension-';
+const SEED_NAMESPACE_PREFIX = 'seed-';
+const EXTENSION_PREFIX = 'extension-';
 
 /** The Seed that a caller is a gardenlet or an extension of. The name and the group are both needed. */
 export function seedOfClient({ user: name = '', groups }: Identity, release: Release): string | undefined {
@@ -21,7 +21,7 @@ export function seedOfClient({ user: name = '', groups }: Identity, release: Rel
   return (account.startsWith(EXTENSION_PREFIX) && after(namespace, SEED_NAMESPACE_PREFIX)) || undefined;
 }
 
-export const gardenletOf = (seed: string): Ref => user(GARDENLET_PREFIX + seed);
+const gardenletOf = (seed: string): Ref => user(GARDENLET_PREFIX + seed);
 
 export const seedOfGardenlet = ({ kind, name }: Ref): string | undefined =>
   kind === 'User' ? after(name, GARDENLET_PREFIX) : undefined;

@@ -37,7 +37,7 @@ export interface NamespaceSccs {
 export const accountSccGrants = (cluster: Cluster, namespace: string, name: string): SccGrant[] =>
   sccGrantsOf(cluster, { user: userNameOf(account(namespace, name)), groups: accountGroups(namespace) }, namespace);
 
-export const uidRangeOf = (cluster: Cluster, namespace: string | undefined): string | undefined =>
+const uidRangeOf = (cluster: Cluster, namespace: string | undefined): string | undefined =>
   namespace ? cluster.get('Namespace', namespace)?.metadata.annotations?.[UID_RANGE_ANNOTATION] : undefined;
 
 export const levelIn = (cluster: Cluster, { scc }: SccGrant, namespace: string | undefined): SccLevel =>

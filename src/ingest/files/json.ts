@@ -2,6 +2,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { JSONParser } from '@streamparser/json';
 import { InputError, messageOf } from '../../model/errors';
 import { isRecord } from '../slim/shape';
+import { SyntaxFault } from './hints';
 import { LIMITS, tooDeep } from './limits';
 import { type Sink, withoutBatchedItems } from './listBatches';
 
@@ -67,7 +68,7 @@ function readSequence(chunks: Iterable<string>, head: string, sink: Sink): void 
   } catch (error) {
     throw error instanceof InputError
       ? error
-      : new InputError(`is not valid JSON: ${messageOf(error).replace(/ in state \w+/, '')}`);
+      : new SyntaxFault(`is not valid JSON: ${messageOf(error).replace(/ in state \w+| at chunk position.*/, '')}.`);
   }
   try {
     if (!parser.isEnded) parser.end();

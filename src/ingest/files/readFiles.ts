@@ -5,6 +5,7 @@ import type { Notice, Progress, Snapshot } from '../../model/snapshot';
 import { archiveOf, expansionMeter, type Meter } from './archives';
 import { assemble } from './assemble';
 import { FileContent } from './documents';
+import { hintFor, SyntaxFault } from './hints';
 import { readJson } from './json';
 import { checkSize, LIMITS } from './limits';
 import { readYaml } from './yaml';
@@ -26,6 +27,7 @@ export interface ReadOptions {
 }
 
 const HEAD_BYTES = 65_536;
+const STARTS_AS_JSON = /^\s*(\{\s*("|\}|$)|\[\s*([[{\]]|$))/;
 
 export function textInput(name: string, text: string): Input {
   const bytes = new TextEncoder().encode(text);
@@ -88,14 +90,13 @@ function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: nu
   if (bytes.length <= HEAD_BYTES && !head.trim()) throw new InputError('is empty.');
   if (head.includes('\0'))
     throw new InputError('is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.');
-  if (/^\s*(\{\s*("|\}|$)|\[\s*([[{\]]|$))/.test(head))
-    readJson(bytes, head, (value, list) => content.add(value, list), onProgress);
-  else content.add(readYaml(bytes));
-  if (content.isKubernetes) return content;
-  const isTable = /^(NAMESPACE|NAME) {2,}/.test(head);
-  throw new InputError(
-    isTable
-      ? "is kubectl's table output. Export it with -o json."
-      : 'holds no Kubernetes objects: nothing in it has a kind.',
-  );
+  try {
+    if (STARTS_AS_JSON.test(head)) readJson(bytes, head, (value, list) => content.add(value, list), onProgress);
+    else content.add(readYaml(bytes));
+    if (content.isKubernetes) return content;
+    throw new SyntaxFault('holds no Kubernetes objects: nothing in it has a kind.');
+  } catch (error) {
+    const hint = error instanceof SyntaxFault && hintFor(head);
+    throw hint ? new InputError(`${error.message} ${hint}`) : error;
+  }
 }

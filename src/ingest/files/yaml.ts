@@ -2,6 +2,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { FAILSAFE_SCHEMA, loadAll, Type, type YAMLException } from 'js-yaml';
 import { InputError } from '../../model/errors';
 import { figure } from '../../model/text';
+import { SyntaxFault } from './hints';
 import { LIMITS, megabytes, tooDeep } from './limits';
 
 const scalar = (tag: string, pattern: RegExp, construct: (text: string) => unknown) =>
@@ -42,12 +43,8 @@ export function readYaml(bytes: Uint8Array): unknown[] {
   } catch (error) {
     // The library's message quotes the lines around the fault, which may hold a Secret's data.
     const { reason, mark } = error as YAMLException;
-    const hint =
-      text.includes('{{') && /\{\{-? *[.a-z$]/.test(text)
-        ? ' If it is a Helm template, render it with helm template.'
-        : '';
-    throw new InputError(
-      `is not valid YAML: ${reason ?? 'it cannot be parsed'}${mark ? ` at line ${mark.line + 1}` : ''}.${hint}`,
+    throw new SyntaxFault(
+      `is not valid YAML: ${reason ?? 'it cannot be parsed'}${mark ? ` at line ${mark.line + 1}` : ''}.`,
     );
   }
   checkAliases(documents, text.length);

@@ -1,0 +1,16 @@
+import { InputError } from '../../model/errors';
+
+/** The text is not what it should be, and a hint may say why. */
+export class SyntaxFault extends InputError {}
+
+/** What is most often wrong with a file that cannot be read, told by how it starts. The first that fits is given. */
+const HINTS: [RegExp, string][] = [
+  [/^(NAMESPACE|NAME) {2,}/, "This is kubectl's table output: export it with -o json."],
+  [/^```/m, 'Remove the ``` lines of the Markdown fence.'],
+  [/^\s*(\/\/|\/\*)/m, 'JSON allows no comments: remove them.'],
+  [/\{\{-? *[.a-z$]/, 'If it is a Helm template, render it with helm template.'],
+  [/\u00a0/, 'It holds non-breaking spaces, as text from a web page does: replace them with plain ones.'],
+  [/,\s*[}\]]/, 'JSON allows no comma before a closing bracket.'],
+];
+
+export const hintFor = (head: string): string | undefined => HINTS.find(([sign]) => sign.test(head))?.[1];
