@@ -12,7 +12,8 @@ export const warn = (message: string): void => void process.stderr.write(`${visi
 export const printJson = (value: unknown, indent = 2): void =>
   print(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, visible)}\n`);
 
-const WIDEST_PADDING = 56;
+/** Fits a namespace, a name and a kind. One far longer cell does not push every row apart. */
+const WIDEST_PADDING = 100;
 
 /** As kubectl prints: one line a row, so that grep finds whole rows. */
 export function printTable(table: AnyTable): void {
