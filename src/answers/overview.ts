@@ -48,6 +48,9 @@ export function overview(scene: Scene) {
       label,
       tone: STATUS_WORDS[status].tone,
       link: { path: '/namespaces', params: { status } },
+      isFloor:
+        !cluster.isRead('Namespace') ||
+        advice.some((each) => !(status === 'breaks' ? each.workloads.level : each.suggested)),
     }),
   );
   const deletions = seedNames(cluster).map((name) => seedDeletion(cluster, name));
@@ -85,7 +88,7 @@ export function overview(scene: Scene) {
 /** Asked apart from the overview, so that it does not hold up the first screen of a large cluster. */
 export function risks(scene: Scene) {
   const { already, canGet, gaps } = pathsHeadline(scene.cluster, 'admin');
-  const { groups, amount } = findings(scene, {});
+  const { groups, amount, none } = findings(scene, {});
   const admin = { link: { path: '/paths' }, isFloor: gaps.length > 0 };
   const admins: Figure[] = [
     { ...admin, amount: already, label: 'are cluster-admin', tone: 'bad' },
@@ -98,5 +101,5 @@ export function risks(scene: Scene) {
     who: { text: fullName(subject), link: linkTo(subject) },
     distance: count(steps.length, 'step'),
   }));
-  return { admins, examples, findings: amount, groups: groups.slice(0, 5) };
+  return { admins, examples, findings: amount ? count(amount, 'finding') : none, groups: groups.slice(0, 5) };
 }

@@ -40,6 +40,7 @@ interface Options extends SourceOptions {
   all?: boolean;
   failOn?: Severity;
   format?: string;
+  level?: string;
   view?: string;
 }
 
@@ -109,7 +110,11 @@ const runDiff: Run = async (options) => {
 };
 
 const runPlan: Run = async (options, names) => {
-  const answer = plan(await loadScene(options), { names: names.join('/'), format: options.format });
+  const answer = plan(await loadScene(options), {
+    names: names.join('/'),
+    format: options.format,
+    level: options.level,
+  });
   warnOfGaps(answer.caption);
   print(answer.text);
 };
@@ -154,6 +159,7 @@ export function addCommands(program: Command): void {
     'plan --format script > pod-security.sh',
   )
     .option('--format <format>', 'commands, undo, script, yaml, kustomize-warn, kustomize, markdown or csv', 'commands')
+    .option('--level <level>', 'restricted, baseline or privileged, instead of each suggestion')
     .action(action(runPlan));
   command('sccs', 'the SCCs that each service account may use', 'sccs --demo')
     .addOption(outputOption())

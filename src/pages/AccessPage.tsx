@@ -1,5 +1,6 @@
 import type { SubmitEvent } from 'react';
 import type { Params } from '../model/view';
+import { ACCOUNT_USER_PREFIX } from '../model/wellKnown';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CaptionView, Page, Sections } from '../ui/content';
@@ -32,14 +33,16 @@ export function AccessPage() {
     const asked: Params = Object.fromEntries(
       [...new FormData(event.currentTarget)].map(([key, value]) => [key, String(value).trim()]),
     );
-    go({ path, params: { ...asked, form, preset: asked.verb || asked.resource ? undefined : preset } });
+    // Screens write an account as namespace/name.
+    const user = asked.as?.replace(/^([a-z0-9-]+)\/([a-z0-9.-]+)$/, `${ACCOUNT_USER_PREFIX}$1:$2`);
+    go({ path, params: { ...asked, as: user, form, preset: asked.verb || asked.resource ? undefined : preset } });
   };
   const presets = offers && (
     <Segments
       label="Ready-made questions"
       choices={offers.presets}
       value={preset ?? (verb || resource ? undefined : 'secrets')}
-      onChange={(id) => go({ path, params: { preset: id, namespace, form } })}
+      onChange={(id) => go({ path, params: { preset: id, namespace, as, groups, form } })}
     />
   );
   return (
@@ -54,12 +57,12 @@ export function AccessPage() {
     >
       <div className="panel">
         <form key={JSON.stringify([question, as, groups])} className="form" onSubmit={submit} aria-label="Question">
-          <Field label="Verb" name="verb" defaultValue={verb} placeholder="get" suggestions={offers?.verbs} />
+          <Field label="Verb" name="verb" defaultValue={verb} placeholder="such as get" suggestions={offers?.verbs} />
           <Field
             label="Resource or /URL"
             name="resource"
             defaultValue={resource}
-            placeholder="secrets"
+            placeholder="such as pods"
             suggestions={offers?.resources}
           />
           <Field
@@ -77,14 +80,14 @@ export function AccessPage() {
             placeholder="cluster-wide"
             suggestions={offers?.namespaces}
           />
-          <Field label="Check one user" name="as" defaultValue={as} placeholder="optional" />
+          <Field label="Check one user" name="as" defaultValue={as} placeholder="user or namespace/account" />
           <Field label="In groups" name="groups" defaultValue={groups} placeholder="optional" />
           <Button type="submit" primary>
             Ask
           </Button>
         </form>
       </div>
-      {as && verb && resource && <OneUser question={{ ...question, as, groups }} />}
+      {as && preset !== 'anonymous' && <OneUser question={{ ...question, preset, as, groups }} />}
       <Answered query={useAnswer('whoCan', { ...question, preset, open })}>
         {(answer) => <GraphPanel answer={answer} empty="Nobody can" isTableLinked={false} />}
       </Answered>

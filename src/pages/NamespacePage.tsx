@@ -11,7 +11,7 @@ import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
 
 function Trial({ name }: { name: string }) {
-  const { params, set } = useView();
+  const { params, set, href } = useView();
   return (
     <Answered
       query={useAnswer('trial', { name, level: params.level, version: params.version, workload: params.workload })}
@@ -37,6 +37,9 @@ function Trial({ name }: { name: string }) {
                 value={version}
                 onChange={(id) => set({ version: id })}
               />
+              <a className="button" href={href({ path: '/plan', params: { names: name, level, version } })}>
+                Plan {level} at {version}
+              </a>
             </div>
           }
           side={sections.length > 0 && <Sections sections={sections} />}
@@ -68,7 +71,7 @@ export function NamespacePage() {
           actions={
             hasPlan && (
               <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
-                Get the commands
+                Plan the suggested change
               </a>
             )
           }

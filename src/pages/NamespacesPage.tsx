@@ -33,15 +33,16 @@ export function NamespacesPage() {
         {({ caption, table, statuses }) => {
           const choices = [
             { id: 'all', name: 'All' },
+            ...(level ? [{ id: 'level', name: `Suggested ${level} · ${figure(table.size)}` }] : []),
             ...statuses.map(({ id, text, amount }) => ({ id, name: `${text} · ${figure(amount)}` })),
           ];
           const onChange = (id: string) =>
-            set({ status: id === 'all' ? undefined : id, level: undefined, page: undefined });
+            id !== 'level' && set({ status: id === 'all' ? undefined : id, level: undefined, page: undefined });
           const filters = (
             <Segments
               label="Status"
               choices={choices}
-              value={status ?? (level ? undefined : 'all')}
+              value={status ?? (level ? 'level' : 'all')}
               onChange={onChange}
             />
           );

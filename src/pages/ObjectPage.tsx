@@ -14,32 +14,34 @@ export function ObjectPage() {
       {({ caption, target, isSubject, table, sections }) => (
         <Page
           title={caption.title}
-          intro="What it allows, by resource and verb. Select a cell to see the grants behind it."
+          intro="What it allows, by resource and verb. A tick in brackets comes from a wider row. Select a cell to see the grants behind it."
           actions={
             <a className="button" href={href({ path: '/changes', params: { without: refKey(target) } })}>
               What if it is removed?
             </a>
           }
         >
-          <DataTable
-            title="Rights"
-            caption={caption}
-            table={table}
-            isMatrix
-            empty={caption.gaps.length ? 'No rights in what was read' : 'No rights'}
-            selected={cell}
-            onSelect={(id) => set({ cell: id })}
-            actions={
-              isSubject && (
-                <Toggle
-                  label="With its groups"
-                  checked={groups !== 'off'}
-                  onChange={(on) => set({ groups: on ? undefined : 'off' })}
-                />
-              )
-            }
-            side={sections.length > 0 && <Sections sections={sections} />}
-          />
+          <div className="rights">
+            <DataTable
+              title="Rights"
+              caption={caption}
+              table={table}
+              isMatrix
+              empty={caption.gaps.length ? 'No rights in what was read' : 'No rights'}
+              selected={cell}
+              onSelect={(id) => set({ cell: id })}
+              actions={
+                isSubject && (
+                  <Toggle
+                    label="With its groups"
+                    checked={groups !== 'off'}
+                    onChange={(on) => set({ groups: on ? undefined : 'off' })}
+                  />
+                )
+              }
+              side={sections.length > 0 && <Sections sections={sections} />}
+            />
+          </div>
         </Page>
       )}
     </Answered>

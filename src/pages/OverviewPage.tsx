@@ -39,10 +39,7 @@ function Risks() {
               ))}
             </ul>
           </Panel>
-          <Panel
-            title={findings ? count(findings, 'finding') : 'No findings'}
-            actions={<a href={href({ path: '/findings' })}>See all</a>}
-          >
+          <Panel title={findings} actions={<a href={href({ path: '/findings' })}>See all</a>}>
             <ul className="lines">
               {groups.map(({ title, severity, amount }) => (
                 <li key={title}>

@@ -45,7 +45,7 @@ export function PathsPage() {
         {(answer) => (
           <GraphPanel
             answer={{ graph: answer.graph, table: list?.table ?? answer.table }}
-            empty="Nobody has a path"
+            empty="No path"
             isTableLinked={false}
           />
         )}

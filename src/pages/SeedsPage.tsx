@@ -14,11 +14,12 @@ function Access() {
   return (
     <>
       <Answered query={useAnswer('seedMatrix', { verb, seed })}>
-        {({ caption, table, verbs, seeds }) => (
+        {({ caption, table, legend, verbs, seeds }) => (
           <DataTable
             caption={caption}
             table={table}
             isMatrix
+            legend={legend}
             empty="Nobody in what was read"
             selected={cell}
             onSelect={(id) => set({ cell: id === cell ? undefined : id, selected: undefined })}

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { Copy } from 'lucide-react';
 import { createContext, Fragment, type ReactNode, use } from 'react';
-import { visible, visibleLines } from '../model/text';
+import { count, visible, visibleLines } from '../model/text';
 import { type Caption, type Cell, captionLines, type Link, type Section } from '../model/view';
 import { Button } from './controls';
 
@@ -14,6 +14,23 @@ export const Host = createContext({
 export interface Selecting {
   selected?: string;
   onSelect?(id: string): void;
+}
+
+const MOST_LINES = 6;
+
+function Lines({ lines }: { lines: string[] }) {
+  const rest = lines.slice(MOST_LINES);
+  return (
+    <>
+      <small className="list">{lines.slice(0, MOST_LINES).join('\n')}</small>
+      {rest.length > 0 && (
+        <details className="rest">
+          <summary>{count(rest.length, 'more line')}</summary>
+          <small className="list">{rest.join('\n')}</small>
+        </details>
+      )}
+    </>
+  );
 }
 
 export function CellView({
@@ -31,11 +48,7 @@ export function CellView({
   return (
     <>
       {picker || (link ? <a href={href(link)}>{words}</a> : words)}
-      {sub && (
-        <small className={isList ? 'list' : undefined}>
-          {isList ? visible(sub).replaceAll('; ', '\n') : visible(sub)}
-        </small>
-      )}
+      {sub && (isList ? <Lines lines={visible(sub).split('; ')} /> : <small>{visible(sub)}</small>)}
     </>
   );
 }

@@ -4,14 +4,15 @@ import { parseSelector } from '../../engine/gardener/labelSelector';
 import { seedRestriction } from '../../engine/gardener/seedRestriction';
 import { gardenSettings } from '../../engine/gardener/settings';
 import { impersonated } from '../../engine/rbac/identity';
-import { describeRequest, describeScope } from '../../engine/rbac/match';
-import { present } from '../../model/collections';
+import { present, sortBy } from '../../model/collections';
+import { InputError } from '../../model/errors';
 import type { Review } from '../../model/review';
+import { account, userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Params, Section } from '../../model/view';
 import { describeGrant, grantJson } from '../kit/grants';
 import { captionOf, type Scene } from '../kit/scene';
-import { requestOf } from './request';
+import { questionOf } from './request';
 
 function reasonsOf({ outcome, grants, isSuperuser, seed, gaps, uncovered }: Decision): string[] {
   return [
@@ -31,10 +32,19 @@ function reasonsOf({ outcome, grants, isSuperuser, seed, gaps, uncovered }: Deci
 
 export function canI(scene: Scene, params: Params, groups: string[] = params.groups?.match(/[^,\s]+/g) ?? []) {
   const { cluster } = scene;
-  const { request, notes } = requestOf(cluster, params);
+  const { requests, asks, notes } = questionOf(cluster, params);
   const identity = impersonated(cluster, params.as ?? '', groups);
-  const decision = decide(cluster, identity, request);
+  // Of a ready-made question's requests, any one is enough.
+  const [best] = sortBy(
+    requests.map((each) => ({ request: each, decision: decide(cluster, identity, each) })),
+    ({ decision }) => ['yes', 'unknown', 'no'].indexOf(decision.outcome),
+  );
+  if (!best) throw new InputError('To check one user, choose another question, or give a verb and a resource.');
+  const { request, decision } = best;
   const reasons = reasonsOf(decision);
+  const [namespace, name = ''] = identity.user?.split('/') ?? [];
+  if (decision.outcome !== 'yes' && cluster.get('ServiceAccount', name, namespace))
+    reasons.push(`This was asked of a user. The service account is ${userNameOf(account(namespace, name))}.`);
   if (
     decision.outcome === 'yes' &&
     cluster.isGarden &&
@@ -45,7 +55,7 @@ export function canI(scene: Scene, params: Params, groups: string[] = params.gro
     const ruling = seedRestriction(cluster, release, seedOfClient(identity, release), request);
     if (ruling?.allowed === false) reasons.push(`But SeedRestriction then refuses it: ${ruling.why}`);
   }
-  const title = `May ${identity.user} ${describeRequest(request)} ${describeScope(request.namespace)}?`;
+  const title = `May ${identity.user} ${asks}?`;
   const verdict = {
     text: decision.outcome,
     tone: ({ yes: 'info', no: 'muted', unknown: 'unknown' } as const)[decision.outcome],

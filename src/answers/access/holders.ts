@@ -6,8 +6,7 @@ import type { Ruling } from '../../engine/gardener/seedAuthorizer';
 import { seedNames } from '../../engine/gardener/seedGraph';
 import { allAssignments, applyingIn, type Grant } from '../../engine/rbac/assignments';
 import { rbacGaps } from '../../engine/rbac/authorize';
-import { describeRequest, describeRule, describeScope, describeTarget, type Request } from '../../engine/rbac/match';
-import { placed } from '../../engine/rbac/resources';
+import { describeRule, describeTarget, type Request } from '../../engine/rbac/match';
 import { type Holding, holdings } from '../../engine/rbac/whoCan';
 import { allSccGrants } from '../../engine/scc/grants';
 import { groupBy, unique } from '../../model/collections';
@@ -17,10 +16,9 @@ import { listed } from '../../model/text';
 import type { Caption, Params } from '../../model/view';
 import { SCC_GROUP } from '../../model/wellKnown';
 import { UNSEEN_GROUPS } from '../kit/grants';
-import { captionOf, oneOf, type Scene } from '../kit/scene';
+import { captionOf, type Scene } from '../kit/scene';
 import { gardenNotes } from '../seeds/notes';
-import { PRESETS } from './presets';
-import { requestOf } from './request';
+import { questionOf } from './request';
 
 /** One way in which one subject holds what was asked about. */
 export interface Access {
@@ -108,12 +106,9 @@ const anonymousAccess = (cluster: Cluster): Access[] =>
 /** Everyone who holds what a question asks about, wholly or in part. */
 export function holdersOf(scene: Scene, params: Params): { caption: Caption; accesses: Access[] } {
   const { cluster } = scene;
-  const preset =
-    PRESETS[
-      oneOf(Object.keys(PRESETS), params.preset, 'ready-made question') ??
-        (params.verb || params.resource ? '' : 'secrets')
-    ];
-  if (preset && !preset.requests.length) {
+  const { requests, asks, notes } = questionOf(cluster, params);
+  const [request] = requests;
+  if (!request) {
     return {
       caption: captionOf(
         scene,
@@ -124,32 +119,17 @@ export function holdersOf(scene: Scene, params: Params): { caption: Caption; acc
       accesses: anonymousAccess(cluster),
     };
   }
-  const asked = preset ? undefined : requestOf(cluster, params);
-  const requests = asked
-    ? [asked.request]
-    : (preset?.requests ?? []).map((request) =>
-        placed(cluster, { ...request, namespace: params.namespace || undefined }),
-      );
-  const namespace = requests.find((request) => request.namespace)?.namespace;
-  const onSeeds = asked && cluster.isGarden && isOnSeeds(asked.request);
-  const onSccs = asked?.request.group === SCC_GROUP && asked.request.verb === 'use';
+  const namespace = requests.find((each) => each.namespace)?.namespace;
+  const onSeeds = cluster.isGarden && isOnSeeds(request);
   const accesses = [
     ...throughRbac(cluster, requests),
-    ...(onSeeds ? throughSeedAuthorizer(cluster, asked.request) : []),
-    ...(onSccs ? throughSccLists(cluster, asked.request) : []),
+    ...(onSeeds ? throughSeedAuthorizer(cluster, request) : []),
+    ...(request.group === SCC_GROUP && request.verb === 'use' ? throughSccLists(cluster, request) : []),
   ];
   const gaps = [
     ...rbacGaps(cluster, applyingIn(allAssignments(cluster), namespace), namespace),
     ...(namespace ? [] : cluster.gaps(['RoleBinding'])),
   ];
-  const title = `Who can ${asked ? describeRequest(asked.request) : preset?.asks}${asked?.request.path ? '' : ` ${describeScope(namespace)}`}`;
-  return {
-    caption: captionOf(
-      scene,
-      title,
-      [...(asked?.notes ?? []), ...(onSeeds ? gardenNotes(cluster) : []), UNSEEN_GROUPS],
-      gaps,
-    ),
-    accesses,
-  };
+  const allNotes = [...notes, ...(onSeeds ? gardenNotes(cluster) : []), UNSEEN_GROUPS];
+  return { caption: captionOf(scene, `Who can ${asks}`, allNotes, gaps), accesses };
 }

@@ -18,7 +18,7 @@ import { type Cell, linkTo, namespaceLink, type Params, refCell, type Section } 
 import { DEPRECATION_ANNOTATION } from '../../model/wellKnown';
 import { accountState, grantCell, subjectCell, UNSEEN_GROUPS } from '../kit/grants';
 import { captionOf, notInSnapshot, type Scene } from '../kit/scene';
-import { describePath } from './paths';
+import { describePath, stepsCell } from './paths';
 import { type RuleSource, rightsMatrix } from './rightsMatrix';
 
 interface Profile {
@@ -53,7 +53,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
     sections: [
       path && {
         title: path.steps.length ? 'Can become cluster-admin' : 'Is cluster-admin',
-        verdict: { text: 'admin', tone: 'bad' },
+        verdict: stepsCell(path),
         items: describePath(cluster, path),
       },
       list('Bindings that name it', own, ({ binding, namespace }) =>

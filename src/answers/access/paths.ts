@@ -1,4 +1,5 @@
 import type { Cluster } from '../../engine/cluster';
+import { hasOtherTargets } from '../../engine/escalation/alternatives';
 import { bestCuts, bindingsOn } from '../../engine/escalation/cuts';
 import { GOALS, type GoalId } from '../../engine/escalation/goals';
 import { type Path, pathsTo } from '../../engine/escalation/search';
@@ -59,12 +60,10 @@ export function pathsHeadline(cluster: Cluster, goal: GoalId) {
   const all = pathsTo(cluster, goal);
   const already = all.filter(({ steps }) => !steps.length).length;
   const gaps = cluster.gaps([...RBAC_KINDS, 'ServiceAccount', 'Pod', ...GOALS[goal].needs]);
-  return {
-    already,
-    canGet: all.length - already,
-    gaps,
-    text: `${figure(already)} ${GOALS[goal].have}, ${figure(all.length - already)} ${GOALS[goal].canGet}`,
-  };
+  const { have, canGet, name } = GOALS[goal];
+  const amounts = `${figure(already)} ${have}, ${figure(all.length - already)} ${canGet}`;
+  const text = !gaps.length ? amounts : all.length ? `In what was read, ${amounts}` : `The ways to ${name} are unknown`;
+  return { already, canGet: all.length - already, gaps, text };
 }
 
 const captionFor = (scene: Scene, goal: GoalId) => {
@@ -72,7 +71,9 @@ const captionFor = (scene: Scene, goal: GoalId) => {
   return captionOf(
     scene,
     text,
-    [`One shortest way each. A step takes over one identity or grants oneself a role. ${UNSEEN_GROUPS}`],
+    [
+      `One shortest way each, so removing it may leave others. A step takes over the next identity, or grants oneself a role. ${UNSEEN_GROUPS}`,
+    ],
     gaps,
   );
 };
@@ -84,7 +85,7 @@ const ordered = (cluster: Cluster, goal: GoalId) =>
       `${asMemberOf ? 1 : 0}${Number(isBuiltInSubject(cluster, subject))}${String(steps.length).padStart(4)}${refKey(subject)}`,
   );
 
-const stepsCell = ({ steps }: Path): Cell =>
+export const stepsCell = ({ steps }: Path): Cell =>
   steps.length ? { text: count(steps.length, 'step'), tone: 'warn' } : { text: 'already', tone: 'bad' };
 
 export function paths(scene: Scene, params: Params) {
@@ -164,8 +165,9 @@ export function pathsGraph(scene: Scene, params: Params) {
     const stops = [subject, ...steps.map(({ target }) => target)].flatMap((identity, index): Card[] => {
       const distance = steps.length - index;
       if (!isSubject(identity) || (index && distance >= depth)) return [];
-      const sub =
-        !index && asMemberOf ? `as a member of ${asMemberOf}` : steps[index]?.how.replace(' to run as it', '');
+      const how = steps[index]?.how.replace(/( to run as| for|(?<=impersonate)) it$/, '');
+      const others = !index && hasOtherTargets(cluster, pathsTo(cluster, goal), path) ? '; reaches others too' : '';
+      const sub = !index && asMemberOf ? `as a member of ${asMemberOf}` : how && how + others;
       return [subjectCard(cluster, depth - Math.min(distance, depth), identity, { sub })];
     });
     return { cards: [...stops, end], why: describePath(cluster, path).map(cellText) };

@@ -1,13 +1,15 @@
 import type { Cluster } from '../../engine/cluster';
 import { COMMON_SUBRESOURCES } from '../../engine/rbac/knownResources';
-import type { Request } from '../../engine/rbac/match';
+import { describeRequest, describeScope, type Request } from '../../engine/rbac/match';
 import { placed, resolveResource } from '../../engine/rbac/resources';
 import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import type { Params } from '../../model/view';
+import { oneOf } from '../kit/scene';
+import { PRESETS } from './presets';
 
 /** Reads a question as kubectl auth can-i does: VERB and RESOURCE[.GROUP][/NAME], or a /URL. */
-export function requestOf(
+function requestOf(
   cluster: Cluster,
   { verb, resource: spelled, subresource, name, namespace }: Params,
 ): { request: Request; notes: string[] } {
@@ -37,4 +39,33 @@ export function requestOf(
       `This request carries no namespace, so RoleBindings in ${namespace} do not count.`,
   ];
   return { request, notes: notes.filter(present) };
+}
+
+interface Question {
+  /** None for the question about anonymous callers. */
+  requests: Request[];
+  /** Such as "get secrets in shop". */
+  asks: string;
+  notes: string[];
+}
+
+/** A typed question, or else a ready-made one: reading Secrets, where nothing is asked. */
+export function questionOf(cluster: Cluster, params: Params): Question {
+  const id = oneOf(Object.keys(PRESETS), params.preset, 'ready-made question');
+  const preset = PRESETS[id ?? (params.verb || params.resource ? '' : 'secrets')];
+  if (!preset) {
+    const { request, notes } = requestOf(cluster, params);
+    const asks = request.path
+      ? describeRequest(request)
+      : `${describeRequest(request)} ${describeScope(request.namespace)}`;
+    return { requests: [request], asks, notes };
+  }
+  const requests = preset.requests.map((request) =>
+    placed(cluster, { ...request, namespace: params.namespace || undefined }),
+  );
+  return {
+    requests,
+    asks: `${preset.asks} ${describeScope(requests.find(({ namespace }) => namespace)?.namespace)}`,
+    notes: [],
+  };
 }

@@ -1,7 +1,7 @@
 import type { Cluster } from '../../engine/cluster';
 import { COMMON_VERBS } from '../../engine/rbac/knownResources';
 import { allows, describeScope, describeTarget } from '../../engine/rbac/match';
-import { type Permission, permissionKey, permissionsGiven } from '../../engine/rbac/permissions';
+import { covers, type Permission, permissionKey, permissionsGiven } from '../../engine/rbac/permissions';
 import { groupBy, sortBy, unique } from '../../model/collections';
 import type { Rule } from '../../model/objects';
 import type { Cell } from '../../model/view';
@@ -17,6 +17,8 @@ export interface RuleSource {
 const OTHER = 'other';
 const rowKey = (permission: Permission) => permissionKey({ ...permission, verb: '' }).replaceAll('\0', '|');
 
+const isWildcard = ({ resource }: Permission) => resource === '*';
+
 /** A resource × verb matrix for each scope, and the grants behind one of its cells. */
 export function rightsMatrix(
   cluster: Cluster,
@@ -28,7 +30,7 @@ export function rightsMatrix(
   const rows = sortBy(
     groupBy(permissions, rowKey),
     ([, [first]]) =>
-      `${first?.namespace ?? ''}\0${first?.path ? 1 : 0}${first?.group}\0${first && describeTarget(first)}`,
+      `${first?.namespace ?? ''}\0${first?.path ? 2 : first && isWildcard(first) ? 0 : 1}${first?.group}\0${first && describeTarget(first)}`,
   ).map(([key, same]) => ({
     key,
     target: same[0] as Permission,
@@ -41,43 +43,51 @@ export function rightsMatrix(
       : verbs.includes(column) || verbs.includes('*')
         ? [column]
         : [];
+  const scopes = groupBy(sources, ({ namespace }) => namespace);
+  const applying = ({ namespace }: Permission) =>
+    unique([undefined, namespace]).flatMap((scope) => scopes.get(scope) ?? []);
+  const isImplied = ({ target }: Row, verb: string) =>
+    verb !== OTHER && applying(target).some(({ rules }) => covers(rules, { ...target, verb }));
   const verbColumn = (title: string) => ({
     title,
     cell: (row: Row): Cell => {
       const verbs = verbsIn(row, title);
-      return verbs.length
-        ? {
-            text: title === OTHER ? verbs.join(', ').replace('*', 'any') : '✓',
-            tone: 'info',
-            select: `${title}|${row.key}`,
-          }
-        : { text: '' };
+      const select = `${title}|${row.key}`;
+      if (!verbs.length) return isImplied(row, title) ? { text: '(✓)', select } : { text: '' };
+      return { text: title === OTHER ? verbs.join(', ').replace('*', 'any') : '✓', tone: 'info', select };
     },
   });
-  const table = new Table('Rights', rows, [
-    ...(hasScopes ? [{ title: 'Scope', cell: ({ target }: Row) => describeScope(target.namespace) }] : []),
+  const table = new Table(
+    'Rights',
+    rows,
+    [
+      ...(hasScopes ? [{ title: 'Scope', cell: ({ target }: Row) => describeScope(target.namespace) }] : []),
+      {
+        title: 'Resource',
+        cell: ({ target }) => ({
+          text: describeTarget({ ...target, group: '' }),
+          sub:
+            [target.group === '*' ? 'every API group' : target.group, target.name && `only ${target.name}`]
+              .filter(Boolean)
+              .join(' · ') || undefined,
+        }),
+      },
+      ...[...COMMON_VERBS, OTHER].map(verbColumn),
+    ],
     {
-      title: 'Resource',
-      cell: ({ target }) => ({
-        text: describeTarget({ ...target, group: '' }),
-        sub:
-          [target.group === '*' ? 'every API group' : target.group, target.name && `only ${target.name}`]
-            .filter(Boolean)
-            .join(' · ') || undefined,
-      }),
+      search: ({ target, verbs }) =>
+        `${describeScope(target.namespace)} ${describeTarget(target)} ${target.name ?? ''} ${verbs.join(' ')}`,
+      isPinned: ({ target }) => isWildcard(target),
     },
-    ...[...COMMON_VERBS, OTHER].map(verbColumn),
-  ]);
+  );
 
   const column = selected?.split('|')[0] ?? '';
   const row = rows.find(({ key }) => selected === `${column}|${key}`);
   if (!row) return { table };
-  const verbs = verbsIn(row, column);
-  const items = sources
-    .filter(({ namespace }) => !namespace || namespace === row.target.namespace)
-    .flatMap((source) =>
-      source.rules.filter((rule) => verbs.some((verb) => allows(rule, { ...row.target, verb }))).map(source.cell),
-    );
+  const verbs = column === OTHER ? verbsIn(row, column) : [column];
+  const items = applying(row.target).flatMap((source) =>
+    source.rules.filter((rule) => verbs.some((verb) => allows(rule, { ...row.target, verb }))).map(source.cell),
+  );
   return {
     table,
     grants: {

@@ -31,6 +31,8 @@ export const grantJson = ({ assignment: { subject, binding, namespace }, rule }:
   rule,
 });
 
+const ABSENT = 'account absent';
+
 /** Whether something runs as an account. Other subjects have no such state. */
 export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const subject = canonical(named);
@@ -38,7 +40,7 @@ export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const workloads = workloadsRunningAs(cluster, subject);
   if (workloads.some(({ pods }) => pods.length)) return 'a pod runs as it';
   if (workloads.length) return `used by ${listed(workloads.map(describeWorkload), 1)}`;
-  if (cluster.isRead('ServiceAccount', subject.namespace) && !cluster.find(subject)) return 'account absent';
+  if (cluster.isRead('ServiceAccount', subject.namespace) && !cluster.find(subject)) return ABSENT;
   return cluster.isRead('Pod', subject.namespace) ? 'no pod' : 'pods not read';
 }
 
@@ -47,7 +49,8 @@ export const subjectCell = (cluster: Cluster, subject: Ref): Cell =>
 
 export function subjectCard(cluster: Cluster, column: number, subject: Ref, extra: Partial<Card> = {}): Card {
   const state = accountState(cluster, subject);
-  return refCard(column, subject, { facts: state ? [`State: ${state}`] : undefined, ...extra });
+  const card = refCard(column, subject, { facts: state ? [`State: ${state}`] : undefined, ...extra });
+  return state === ABSENT ? { ...card, kind: `${card.kind} (absent)` } : card;
 }
 
 export const builtInFold = <T>(cluster: Cluster, subjectOf: (item: T) => Ref): Fold<T> => ({

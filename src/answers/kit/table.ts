@@ -11,6 +11,8 @@ export interface Column<T> {
 interface Options<T> {
   /** What a filter searches, where building every cell would be slow. */
   search?(item: T): string;
+  /** Rows that no filter hides, because they bear on whatever is looked for. */
+  isPinned?(item: T): boolean;
 }
 
 const PAGE_SIZE = 50;
@@ -54,7 +56,9 @@ export class Table<T = never> {
     if (!words) return this.items;
     const textOf = this.options.search ?? ((item: T) => this.cells(item).map(cellText).join(' '));
     this.texts ??= this.items.map((item) => textOf(item).toLowerCase());
-    return this.items.filter((_, index) => words.every((word) => this.texts?.[index]?.includes(word)));
+    return this.items.filter(
+      (item, index) => this.options.isPinned?.(item) || words.every((word) => this.texts?.[index]?.includes(word)),
+    );
   }
 
   private sorted(items: readonly T[], sort: string): readonly T[] {

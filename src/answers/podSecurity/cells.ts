@@ -33,6 +33,9 @@ export function labelsCell(cluster: Cluster, name: string, { enforce, warn, audi
   return enforce.level ? levelCell(enforce.level, sub) : { text: 'none', sub };
 }
 
+export const suggestionCell = ({ suggested, status }: NamespaceAdvice): Cell =>
+  levelCell(suggested, status === 'system' ? 'no change' : undefined);
+
 export const explain = ({ reason, doubt, isBlindSpot, syncer }: NamespaceAdvice): string =>
   [
     reason,

@@ -12,7 +12,15 @@ import { type Cell, levelCell, linkTo, type Params, refCell, type Section } from
 import { subjectCell, UNSEEN_GROUPS } from '../kit/grants';
 import { captionOf, requireNamespace, type Scene } from '../kit/scene';
 import { Table } from '../kit/table';
-import { explain, labelDiff, labelsCell, podSecurityGaps, podSecurityNotes, STATUS_WORDS } from './cells';
+import {
+  explain,
+  labelDiff,
+  labelsCell,
+  podSecurityGaps,
+  podSecurityNotes,
+  STATUS_WORDS,
+  suggestionCell,
+} from './cells';
 
 function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
   const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
@@ -85,7 +93,7 @@ export function namespace(scene: Scene, { name = '' }: Params) {
       { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
       { title: 'Workloads need', cell: levelCell(advice.workloads.level) },
       ...(advice.sccs ? [{ title: 'SCCs allow', cell: levelCell(advice.sccs.admission.level) }] : []),
-      { title: 'Suggested', cell: levelCell(advice.suggested) },
+      { title: 'Suggested', cell: suggestionCell(advice) },
     ],
     sections: [changeSection(cluster, advice), invalid, syncerSection(advice), surplusSection(cluster, advice)].filter(
       present,

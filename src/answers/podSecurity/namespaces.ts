@@ -5,7 +5,7 @@ import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
 import { captionOf, oneOf, type Scene } from '../kit/scene';
 import { type Column, Table } from '../kit/table';
-import { explain, labelsCell, podSecurityGaps, podSecurityNotes, STATUS_WORDS } from './cells';
+import { explain, labelsCell, podSecurityGaps, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 
 const rank = (level: Level | undefined) => (level ? LEVELS.indexOf(level) : LEVELS.length);
 
@@ -58,7 +58,7 @@ export function namespaces(scene: Scene, params: Params) {
       cell: ({ sccs }) => levelCell(sccs?.admission.level),
       sort: ({ sccs }) => rank(sccs?.admission.level),
     }),
-    { title: 'Suggested', cell: ({ suggested }) => levelCell(suggested), sort: ({ suggested }) => rank(suggested) },
+    { title: 'Suggested', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },
     { title: 'Why', cell: explain },
     ...onOpenShift({ title: 'Label syncer', cell: syncerCell }),
   ];

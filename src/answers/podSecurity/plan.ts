@@ -1,13 +1,16 @@
+import { withChoice } from '../../engine/advice/chosenLevel';
 import { labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
+import { parseVersion } from '../../engine/psa/policy';
 import { present } from '../../model/collections';
+import { LEVELS } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
 import { captionOf, oneOf, requireNamespace, type Scene } from '../kit/scene';
 import { Table } from '../kit/table';
 import { labelsCell, podSecurityGaps, podSecurityNotes } from './cells';
-import { PLAN_FORMATS, type PlanFormat } from './planTexts';
+import { PLAN_FORMATS, type PlanFormat, stageSections } from './planTexts';
 
 function pinOf(labels: Labels = {}): string | undefined {
   const version = Object.entries(labels).find(([key]) => key.endsWith('-version'))?.[1];
@@ -22,7 +25,10 @@ export function plan(scene: Scene, params: Params) {
   const advised = names.length
     ? names.map((name) => adviceFor(cluster, name))
     : allAdvice(cluster).filter(({ status }) => ['breaks', 'change', 'review'].includes(status));
-  const rows = advised.map((advice) => ({ advice, plan: labelPlan(cluster, advice) }));
+  const [level, minor] = [oneOf(LEVELS, params.level, 'level'), parseVersion(params.version)];
+  const rows = advised
+    .map((each) => withChoice(cluster, each, level, minor))
+    .map((advice) => ({ advice, plan: labelPlan(cluster, advice) }));
   const plans = rows.flatMap((row) => row.plan ?? []);
   const caption = captionOf(
     scene,
@@ -44,13 +50,15 @@ export function plan(scene: Scene, params: Params) {
   ]);
   const ids = Object.keys(PLAN_FORMATS) as PlanFormat[];
   const format = oneOf(ids, params.format, 'format') ?? 'commands';
+  const draft = { plans, caption, table: () => table.page({ all: true }) };
   return {
     caption,
     table,
+    stages: format === 'commands' ? stageSections(draft) : undefined,
     formats: ids.map((id) => ({ id, name: PLAN_FORMATS[id].name })),
     format,
     file: PLAN_FORMATS[format].file,
-    text: PLAN_FORMATS[format].write({ plans, caption, table: () => table.page({ all: true }) }),
+    text: PLAN_FORMATS[format].write(draft),
     json: () => ({ plans }),
   };
 }

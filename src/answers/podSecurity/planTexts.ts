@@ -5,7 +5,7 @@ import { markdownCode, toCsv, toMarkdown } from '../../formats/tables';
 import { present } from '../../model/collections';
 import { levelLabel } from '../../model/level';
 import type { Labels } from '../../model/pod';
-import { type Caption, captionLines, type TablePage } from '../../model/view';
+import { type Caption, captionLines, type Section, type TablePage } from '../../model/view';
 
 export interface PlanDraft {
   plans: LabelPlan[];
@@ -53,6 +53,10 @@ const stageText = ({ plans }: PlanDraft, ...names: string[]) =>
     .map(({ title, commands }) => [comment(title), ...plans.flatMap(commands)].join('\n'))
     .join('\n\n');
 
+/** One block for each stage, so that no single paste goes from warnings to enforcing. */
+export const stageSections = ({ plans }: PlanDraft): Section[] =>
+  Object.values(STAGES).map(({ title, commands }) => ({ title, code: plans.flatMap(commands).join('\n') }));
+
 function script(draft: PlanDraft): string {
   const cases = Object.keys(STAGES).map((name) => `${name})\n${stageText(draft, name)}\n;;`);
   const usage = '*)\necho "usage: $0 [check|warn|enforce|undo]" >&2\nexit 2\n;;';
@@ -89,7 +93,7 @@ export const PLAN_FORMATS = {
     name: 'YAML patch',
     file: 'namespace-labels.yaml',
     write: (draft: PlanDraft) =>
-      `${header(draft)}\n# kubectl apply --server-side --force-conflicts --field-manager=grantmap -f namespace-labels.yaml\n${patches(draft, bothStages).join('---\n')}`,
+      `${header(draft)}\n# Sets both stages at once.\n# kubectl apply --server-side --force-conflicts --field-manager=grantmap -f namespace-labels.yaml\n${patches(draft, bothStages).join('---\n')}`,
   },
   'kustomize-warn': {
     name: 'Kustomize: warn',

@@ -7,15 +7,18 @@ import {
   type SubjectChange,
   subjectChanges,
 } from '../../engine/changes/permissionDiff';
+import { pathsTo } from '../../engine/escalation/search';
 import { describeWorkload, workloadsRunningAs } from '../../engine/psa/workloads';
-import { roleRefOf } from '../../engine/rbac/assignments';
+import { roleRefOf, subjectIndex } from '../../engine/rbac/assignments';
 import { markdownCaption, markdownCode, markdownRows } from '../../formats/tables';
 import { groupBy, once, present } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { RBAC_KINDS } from '../../model/kinds';
-import { describeRef, type Ref, refOf } from '../../model/ref';
+import { describeRef, type Ref, refKey, refOf } from '../../model/ref';
+import { canonical } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import { type Cell, type Params, refCell } from '../../model/view';
+import { describePath, stepsCell } from '../access/paths';
 import { chainGraph, refCard, textCard } from '../kit/chainGraph';
 import { describeAssignment, subjectCard } from '../kit/grants';
 import { captionOf, describeSource, type Scene } from '../kit/scene';
@@ -61,7 +64,16 @@ export function changes(scene: Scene) {
   const leftovers = whatIf ? [] : leftoversOf(before, cluster, roles);
   const commands = whatIf && whatIfCommands(whatIf);
   // What is gone has no page to link to.
-  const cellOf = (target: Ref): Cell => ({ ...refCell(target), ...(!cluster.find(target) && { link: undefined }) });
+  const cellOf = (target: Ref): Cell => ({
+    ...refCell(target),
+    ...(!(cluster.find(target) || subjectIndex(cluster).naming(target).length) && { link: undefined }),
+  });
+  const ways = new Map(pathsTo(cluster, 'admin').map((path) => [refKey(path.subject), path]));
+  const wayOf = ({ subject }: SubjectChange) => ways.get(refKey(canonical(subject)));
+  const wayCell = (change: SubjectChange): Cell => {
+    const path = wayOf(change);
+    return path ? { ...stepsCell(path), sub: describePath(cluster, path)[0]?.text } : { text: '' };
+  };
   const keptCell = ({ kept }: SubjectChange): Cell => {
     const cell = permissionsCell(permissionsIn(kept), true, '');
     return kept.length
@@ -91,6 +103,7 @@ export function changes(scene: Scene) {
         sort: ({ lost }) => lost.length,
       },
       ...(whatIf ? [{ title: 'Keeps', cell: keptCell }] : []),
+      ...(touched.some(wayOf) ? [{ title: 'Cluster-admin afterwards', cell: wayCell }] : []),
       {
         title: 'Workloads that run as it',
         cell: ({ subject }) => listed(workloadsRunningAs(cluster, subject).map(describeWorkload)),

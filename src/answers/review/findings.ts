@@ -1,6 +1,6 @@
 import type { Cluster } from '../../engine/cluster';
 import { type Finding, findingsOf } from '../../engine/findings/findings';
-import { groupBy, once, unique } from '../../model/collections';
+import { groupBy, once, sortBy, unique } from '../../model/collections';
 import { RBAC_KINDS } from '../../model/kinds';
 import { kindLabel } from '../../model/ref';
 import { SEVERITIES, type Severity } from '../../model/severity';
@@ -38,7 +38,10 @@ const shownOf = (scene: Scene, { all }: Params) => results(scene).findings.filte
 export function findings(scene: Scene, params: Params) {
   const { findings: every, notRun } = results(scene);
   const shown = shownOf(scene, params);
-  const groups = [...groupBy(shown, ({ concern }) => concern)];
+  const groups = sortBy(
+    groupBy(shown, ({ concern }) => concern),
+    ([, same]) => (same.some(({ isNew }) => isNew) ? 0 : 1),
+  );
   const folded = every.filter((each) => each.folded);
   const baseline = baselineOf(scene);
   const notes = [
@@ -48,10 +51,13 @@ export function findings(scene: Scene, params: Params) {
     notRun.length > 0 &&
       `Not checked: ${notRun.map(({ check }) => check).join(', ')}, for want of ${listed(unique(notRun.flatMap(({ gaps }) => gaps.map(({ kind }) => kindLabel(kind)))), 9)} objects.`,
   ];
-  const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : 'No findings';
-  const caption = captionOf(scene, title, notes, scene.cluster.gaps(RBAC_KINDS));
+  const gaps = scene.cluster.gaps(RBAC_KINDS);
+  const none = gaps.length ? 'No findings in what was read' : 'No findings';
+  const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : none;
+  const caption = captionOf(scene, title, notes, gaps);
   return {
     caption,
+    none,
     amount: shown.length,
     groups: groups.map(([concern, same]) => ({
       ...concern,
@@ -90,6 +96,10 @@ export function findingGroup(scene: Scene, params: Params) {
   const concern = same[0]?.concern;
   return {
     caption: captionOf(scene, params.group ?? '', [concern?.consequence, concern?.fix]),
-    table: new Table(params.group ?? '', same, COLUMNS),
+    table: new Table(
+      params.group ?? '',
+      sortBy(same, ({ isNew }) => (isNew ? 0 : 1)),
+      COLUMNS,
+    ),
   };
 }

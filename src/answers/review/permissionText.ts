@@ -4,10 +4,19 @@ import { groupBy, unique } from '../../model/collections';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 
+const isEveryResource = ({ group, resource, subresource }: Permission) =>
+  group === '*' && resource === '*' && !subresource;
+
+function targetOf(permission: Permission): string {
+  const target =
+    permission.path === '*' ? 'every URL' : isEveryResource(permission) ? 'every resource' : describeTarget(permission);
+  return permission.name ? `${target} named ${permission.name}` : target;
+}
+
 /** Permissions as few lines: resources with the same verbs and scope share one. */
 export function permissionLines(permissions: Permission[], withScope: boolean): string[] {
   return [...groupBy(permissions, ({ namespace }) => namespace)].flatMap(([namespace, inScope]) => {
-    const byTarget = groupBy(inScope, (each) => `${describeTarget(each)}${each.name ? ` named ${each.name}` : ''}`);
+    const byTarget = groupBy(inScope, targetOf);
     const byVerbs = groupBy(byTarget, ([, same]) =>
       unique(same.map(({ verb }) => verb))
         .sort()
@@ -15,24 +24,21 @@ export function permissionLines(permissions: Permission[], withScope: boolean): 
     );
     return [...byVerbs].map(
       ([verbs, targets]) =>
-        `${verbs} on ${listed(
+        `${verbs === '*' ? 'every verb' : verbs} on ${listed(
           targets.map(([target]) => target),
-          12,
+          targets.length,
         )}${withScope ? ` ${describeScope(namespace)}` : ''}`,
     );
   });
 }
 
-const MOST_LINES = 6;
-
 export function permissionsCell(permissions: Permission[], withScope: boolean, sign: '+' | '−' | ''): Cell {
   if (!permissions.length) return { text: '' };
-  const lines = permissionLines(permissions, withScope);
-  const sub = `${lines.slice(0, MOST_LINES).join('; ')}${lines.length > MOST_LINES ? '; …' : ''}`;
+  const isEverything = permissions.some((each) => each.verb === '*' && isEveryResource(each) && !each.name);
   return {
-    text: `${sign} ${count(permissions.length, 'permission')}`.trim(),
+    text: `${sign} ${isEverything ? 'everything' : count(permissions.length, 'permission')}`.trim(),
     tone: ({ '+': 'warn', '−': 'info', '': 'muted' } as const)[sign],
-    sub,
+    sub: permissionLines(permissions, withScope).join('; '),
     isList: true,
   };
 }

@@ -11,8 +11,11 @@ import { Table } from '../kit/table';
 import { gardenGaps, gardenNotes } from './notes';
 import { outcomeCell, SEED_VERBS, seedRequest } from './requests';
 
-const KEY =
-  'blocked: the API server stops everyone, as while Shoots use the Seed. refused: authorized, but stopped by SeedRestriction. indirect: by deleting the ManagedSeed.';
+const LEGEND: Cell[] = [
+  { text: 'blocked', tone: 'warn', sub: 'the API server stops everyone, as while Shoots use the Seed' },
+  { text: 'refused', tone: 'muted', sub: 'authorized, but stopped by SeedRestriction' },
+  { text: 'indirectly', tone: 'bad', sub: 'by deleting the ManagedSeed' },
+];
 
 export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
   const { cluster } = scene;
@@ -40,9 +43,10 @@ export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
     caption: captionOf(
       scene,
       `Who may ${verb.replace(' status', ' the status of')} ${seed ? `Seed ${seed}` : 'which Seed'}`,
-      [...gardenNotes(cluster), KEY],
+      gardenNotes(cluster),
       gardenGaps(cluster),
     ),
+    legend: LEGEND,
     verbs: SEED_VERBS,
     seeds: seedNames(cluster),
     table: new Table(

@@ -16,7 +16,7 @@ import { shortName } from './seeds';
 const ALLOWS: Cell = { text: 'allows', tone: 'info' };
 const UNKNOWN: Cell = { text: 'unknown', tone: 'unknown' };
 const quiet = (text: string): Cell => ({ text, tone: 'muted' });
-const REFUSES: Cell = { text: 'refuses', tone: 'warn' };
+const BLOCKS: Cell = { text: 'blocks', tone: 'warn' };
 
 function serverChecks(cluster: Cluster, verb: string, name: string): Section {
   const title = '4. API server';
@@ -24,13 +24,13 @@ function serverChecks(cluster: Cluster, verb: string, name: string): Section {
   if (shoots.length) {
     return {
       title,
-      verdict: REFUSES,
-      text: `It refuses everyone while ${count(shoots.length, 'Shoot uses', 'Shoots use')} the Seed.`,
+      verdict: BLOCKS,
+      text: `It blocks everyone while ${count(shoots.length, 'Shoot uses', 'Shoots use')} the Seed.`,
       items: shoots.slice(0, 8).map((shoot) => ({ ...refCell(refOf(shoot)), link: undefined })),
     };
   }
   if (['update', 'patch'].includes(verb) && isOrphaned(cluster, name))
-    return { title, verdict: REFUSES, text: 'It refuses every update while the ManagedSeed’s Shoot does not exist.' };
+    return { title, verdict: BLOCKS, text: 'It blocks every update while the ManagedSeed’s Shoot does not exist.' };
   if (verb === 'delete' && !cluster.isRead('Shoot'))
     return { title, verdict: UNKNOWN, text: 'Shoots were not read; any on this Seed would block the delete.' };
   const text = {
@@ -85,6 +85,7 @@ export function seedStages({ cluster }: Scene, { verb = 'delete', cell = '' }: P
     {
       title: '1. RBAC',
       verdict: verdict.grants.length ? ALLOWS : cluster.isRead('ClusterRoleBinding') ? quiet('no grant') : UNKNOWN,
+      text: cluster.isRead('ClusterRoleBinding') ? undefined : 'ClusterRoleBindings were not read.',
       items: verdict.grants.map(grantCell),
     },
     ruled(
@@ -96,7 +97,7 @@ export function seedStages({ cluster }: Scene, { verb = 'delete', cell = '' }: P
     ruled(
       '3. SeedRestriction',
       verdict.restriction,
-      REFUSES,
+      quiet('refuses'),
       settings.restriction.value ? 'It is not called for reads or for status.' : 'It is off.',
     ),
     serverChecks(cluster, request.verb, name),

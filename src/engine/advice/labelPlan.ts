@@ -42,6 +42,10 @@ export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan 
   const touched = Object.keys({ ...first, ...second });
   const notes: string[] = [];
   const namespace = cluster.get('Namespace', name);
+  if (level === 'privileged' && touched.length)
+    notes.push(
+      'privileged restricts nothing: the label records that this is meant, and outlasts a stricter server default.',
+    );
   if (advice.status === 'syncer') notes.push('The syncer will make its change by itself.');
   if (namespace?.metadata.labels?.[SYNC_LABEL] === 'true' && syncer?.level) {
     notes.push(`podSecurityLabelSync=true, so the syncer puts its labels back to ${syncer.level} and latest.`);

@@ -39,7 +39,7 @@ export interface NamespaceAdvice {
   isBlindSpot: boolean;
 }
 
-const nameWorkloads = (judged: Judged[]): string =>
+export const nameWorkloads = (judged: Judged[]): string =>
   listed(
     judged.map(({ workload }) => describeWorkload(workload)),
     2,

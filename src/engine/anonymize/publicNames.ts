@@ -24,7 +24,6 @@ const FIXED = [
   ...known.SYNCER_MANAGERS,
   ...PSA_LABELS,
   ...EXEMPT_NAMESPACES,
-  ...STOCK_SCCS,
   ...[...COMMON_VERBS, ...SPECIAL_VERBS, ...COMMON_SUBRESOURCES],
   ...KNOWN_RESOURCES.flatMap(({ group, plural }) => [group, plural, plural.replace(/s$/, '')]),
   ...[
@@ -44,6 +43,7 @@ const FIXED = [
 /** Names that every cluster of this sort has, and that so tell nothing about this one. */
 export function* publicNames(cluster: Cluster): Iterable<string> {
   yield* FIXED;
+  if (cluster.hasSccs) yield* STOCK_SCCS;
   for (const object of [...allRoles(cluster), ...allBindings(cluster)].filter(isBuiltIn)) {
     yield object.metadata.name;
     if (isBinding(object)) {

@@ -40,9 +40,17 @@ export const syncMode = once((cluster: Cluster): Setting<SyncMode> => {
       ['syncer', 'unknown'].includes(ownerOf(namespace, levelLabel('warn'))),
   );
   if (enforced && !advised)
-    return { value: 'enforcing', basis: 'observed', why: `it owns the enforce label of ${enforced.metadata.name}` };
+    return {
+      value: 'enforcing',
+      basis: 'observed',
+      why: `it owns the enforce label of namespace ${enforced.metadata.name}`,
+    };
   if (advised && !enforced)
-    return { value: 'advising', basis: 'observed', why: `it set warn but not enforce on ${advised.metadata.name}` };
+    return {
+      value: 'advising',
+      basis: 'observed',
+      why: `it set warn but not enforce on namespace ${advised.metadata.name}`,
+    };
   return {
     value: 'enforcing',
     basis: 'assumed',

@@ -1,9 +1,9 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Caption, TableView as View } from '../../model/view';
+import type { Caption, Cell, TableView as View } from '../../model/view';
 import { useTablePage } from '../../state/answers';
 import { useView } from '../../state/view';
-import { Empty, Panel, type Selecting } from '../../ui/content';
+import { CellView, Empty, Panel, type Selecting } from '../../ui/content';
 import { Menu } from '../../ui/overlays';
 import { TableView, type Ticking } from '../../ui/TableView';
 import type { TableHandle } from '../../worker/protocol';
@@ -85,24 +85,49 @@ interface PanelProps extends TableProps {
   actions?: ReactNode;
   above?: ReactNode;
   side?: ReactNode;
+  /** The words in the cells, each with its meaning. */
+  legend?: Cell[];
 }
 
-export function DataTable({ caption, title, isCaptionShown = true, actions, above, side, ...table }: PanelProps) {
+export function DataTable({
+  caption,
+  title,
+  isCaptionShown = true,
+  actions,
+  above,
+  side,
+  legend = [],
+  ...table
+}: PanelProps) {
+  const exported = {
+    ...caption,
+    title: title ? `${title}: ${caption.title}` : caption.title,
+    notes: [...caption.notes, ...legend.map(({ text, sub }) => `${text}: ${sub}.`)],
+  };
   const rows = <TableRows {...table} />;
   const tools = (
     <>
       {actions}
       <TableFilter {...table} />
-      <TableExport {...table} caption={title ? { ...caption, title: `${title}: ${caption.title}` } : caption} />
+      <TableExport {...table} caption={exported} />
     </>
   );
   return (
     <Panel title={title ?? caption.title} caption={isCaptionShown ? caption : undefined} actions={tools}>
       {above}
+      {legend.length > 0 && (
+        <ul className="legend" aria-label="Meaning of the cells">
+          {legend.map((cell) => (
+            <li key={cell.text}>
+              <CellView cell={cell} />
+            </li>
+          ))}
+        </ul>
+      )}
       {side ? (
         <div className="split wide">
           <div className="stack">{rows}</div>
-          <Side label={`Details of ${table.table.question.name}`}>{side}</Side>
+          <Side label={`Details: ${title ?? caption.title}`}>{side}</Side>
         </div>
       ) : (
         rows

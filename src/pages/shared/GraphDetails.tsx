@@ -60,7 +60,7 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
   const drawn = count(graph.routes.filter(({ style }) => style !== 'folded').length, 'path');
   const text = selected
     ? 'The selection is folded away, or is not in this snapshot.'
-    : 'Select a card to light its paths and see the rule behind each.';
+    : 'Select a card to light its paths and see the rule behind each. By keyboard, use the table.';
   return (
     <>
       <Sections sections={[{ title: `${drawn} drawn`, text }]} />

@@ -1,5 +1,5 @@
 import { useIsFetching } from '@tanstack/react-query';
-import { type ReactNode, useLayoutEffect, useMemo } from 'react';
+import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../model/errors';
@@ -85,11 +85,17 @@ export function App() {
   const toast = useStore((state) => state.toast);
   const isDragging = useFileDrop();
   const isDark = useIsDark();
+  const shown = useRef(path);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = isDark ? 'dark' : 'light';
   }, [isDark]);
   useLayoutEffect(() => {
-    if (path) scrollTo(0, 0);
+    if (!path) return;
+    scrollTo(0, 0);
+    // The link or dialog that led here may be gone, and the focus with it.
+    if (shown.current !== path && document.activeElement === document.body)
+      document.querySelector('main')?.focus({ preventScroll: true });
+    shown.current = path;
   }, [path]);
   return (
     <Host value={host}>

@@ -5,7 +5,7 @@ import { type Drawing, framed, LINE, SMALL, STRONG, svgStroke, svgText } from '.
 import { CARD_PAD, edgeStyles, type Layout, layOut, type PlacedCard } from './layout';
 
 export const FADED = 0.3;
-const EXPORT_WIDTH = 1280;
+const EXPORT_WIDTH = { least: 1280, perColumn: 260 };
 
 /** The one way a card is drawn, on screen and in exports. */
 export function drawCard({ card, width, height, lines }: PlacedCard, palette: Palette): Drawing {
@@ -31,7 +31,7 @@ export const legendOf = (graph: Graph): EdgeStyle[] => unique(edgeStyles(graph).
 
 /** The whole graph, whatever part of it is on screen, with the selection lit. */
 export function drawGraph(graph: Graph, lit: Set<string> | undefined): Drawing {
-  const layout = layOut(graph, EXPORT_WIDTH);
+  const layout = layOut(graph, Math.max(EXPORT_WIDTH.least, graph.columns.length * EXPORT_WIDTH.perColumn));
   const opacity = (id: string) => (lit && !lit.has(id) ? ` opacity="${FADED}"` : '');
   const edges = layout.edges.map(
     ({ id, points, style }) =>

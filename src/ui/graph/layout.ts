@@ -103,21 +103,24 @@ export function layOut(graph: Graph, available: number): Layout {
     });
   const links = new Map<string, { from: string; to: string; style: EdgeStyle; slots: Slot[] }>();
   const styles = edgeStyles(graph);
+  /** Edges from one card share their lanes, and part only before their ends. */
+  const trunks = new Map<string, Slot>();
   for (const { cards: ids } of graph.routes) {
     for (const [index, to] of ids.entries()) {
       const [from, end] = [ids[index - 1], boxOf(to)];
       if (from === undefined) continue;
       cached(links, edgeId(from, to), () => {
         const start = boxOf(from);
+        const style = styles.get(edgeId(from, to)) ?? 'plain';
         const lanes = Array.from({ length: end.column - start.column - 1 }, (_, step) =>
-          slotIn(start.column + step + 1, 0),
+          cached(trunks, `${step} ${style} ${from}`, () => slotIn(start.column + step + 1, 0)),
         );
         const slots = [start.slot, ...lanes, end.slot];
         for (const [at, slot] of slots.slice(1).entries()) {
           slots[at]?.after.push(slot);
           slot.before.push(slots[at] as Slot);
         }
-        return { from, to, style: styles.get(edgeId(from, to)) ?? 'plain', slots };
+        return { from, to, style, slots };
       });
     }
   }

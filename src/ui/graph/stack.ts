@@ -6,6 +6,8 @@ export interface Slot {
   after: Slot[];
 }
 
+type Side = 'before' | 'after';
+
 const GAP = 8;
 const middle = ({ top, height }: Slot) => top + height / 2;
 const heightOf = (slots: Slot[]) => slots.reduce((sum, { height }) => sum + height + GAP, -GAP);
@@ -18,16 +20,27 @@ function pack(slots: Slot[], from = 0): void {
   }
 }
 
-const pull = (slot: Slot, side: 'before' | 'after') =>
+const pull = (slot: Slot, side: Side) =>
   slot[side].length ? slot[side].reduce((sum, each) => sum + middle(each), 0) / slot[side].length : undefined;
 
+/** A card that many lead to stays this near the first of them, so that it is on the first screen. */
+const SINK_DROP = 160;
+
+function wishOf(slot: Slot, side: Side | 'both'): number | undefined {
+  const [before, after] = [pull(slot, 'before'), pull(slot, 'after')];
+  if (side === 'after') return after;
+  if (before === undefined) return side === 'both' ? after : undefined;
+  if (after === undefined) return Math.min(before, Math.min(...slot.before.map(middle)) + SINK_DROP);
+  return side === 'both' ? (before + after) / 2 : before;
+}
+
 /** Puts each slot as near its neighbours as it can without overlap: runs that collide move as one block. */
-function settle(slots: Slot[], side: 'before' | 'after', total: number): void {
+function settle(slots: Slot[], side: Side | 'both', total: number): void {
   const blocks: { slots: Slot[]; wishes: number[] }[] = [];
   const topOf = ({ slots: run, wishes }: (typeof blocks)[number]) =>
     Math.max(0, Math.min(total - heightOf(run), wishes.length ? wishes.reduce((a, b) => a + b, 0) / wishes.length : 0));
   for (const slot of slots) {
-    const wish = pull(slot, side);
+    const wish = wishOf(slot, side);
     let block = { slots: [slot], wishes: wish === undefined ? [] : [wish - slot.height / 2] };
     for (
       let last = blocks.at(-1);
@@ -46,7 +59,7 @@ function settle(slots: Slot[], side: 'before' | 'after', total: number): void {
   for (const block of blocks) pack(block.slots, Math.round(topOf(block)));
 }
 
-function orderBy(slots: Slot[], side: 'before' | 'after'): void {
+function orderBy(slots: Slot[], side: Side): void {
   const keys = new Map(
     slots.map((slot) => [
       slot,
@@ -68,5 +81,7 @@ export function stack(columns: Slot[][]): number {
   for (const slots of columns.slice(1)) orderBy(slots, 'before');
   for (const slots of columns.slice(tallest + 1)) settle(slots, 'before', total);
   for (const slots of columns.slice(0, tallest).reverse()) settle(slots, 'after', total);
+  // Where a column's two neighbours disagree, each gap takes half of the slope.
+  for (const slots of columns.slice(1, -1)) settle(slots, 'both', total);
   return total;
 }
