@@ -80,7 +80,7 @@ export function AccessPage() {
             placeholder="cluster-wide"
             suggestions={offers?.namespaces}
           />
-          <Field label="Check one user" name="as" defaultValue={as} placeholder="user or namespace/account" />
+          <Field label="Check one user" name="as" defaultValue={as} placeholder="user or ns/account" />
           <Field label="In groups" name="groups" defaultValue={groups} placeholder="optional" />
           <Button type="submit" primary>
             Ask

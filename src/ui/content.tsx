@@ -16,13 +16,14 @@ export interface Selecting {
   onSelect?(id: string): void;
 }
 
-const MOST_LINES = 6;
+const SHOWN_CHARACTERS = 200;
 
 function Lines({ lines }: { lines: string[] }) {
-  const rest = lines.slice(MOST_LINES);
+  const shown = lines.join('\n').slice(0, SHOWN_CHARACTERS).split('\n').length;
+  const rest = lines.slice(shown);
   return (
     <>
-      <small className="list">{lines.slice(0, MOST_LINES).join('\n')}</small>
+      <small className="list">{lines.slice(0, shown).join('\n')}</small>
       {rest.length > 0 && (
         <details className="rest">
           <summary>{count(rest.length, 'more line')}</summary>
@@ -48,7 +49,16 @@ export function CellView({
   return (
     <>
       {picker || (link ? <a href={href(link)}>{words}</a> : words)}
-      {sub && (isList ? <Lines lines={visible(sub).split('; ')} /> : <small>{visible(sub)}</small>)}
+      {sub &&
+        (isList ? (
+          <Lines
+            lines={visible(sub)
+              .split('; ')
+              .map((line) => `• ${line}`)}
+          />
+        ) : (
+          <small>{visible(sub)}</small>
+        ))}
     </>
   );
 }

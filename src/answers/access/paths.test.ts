@@ -21,7 +21,7 @@ import {
   workload,
 } from '../../../e2e/support/objects';
 import { rowsOf, sceneWith } from '../../../e2e/support/scenes';
-import { cuts, paths } from './paths';
+import { cuts, paths, pathsGraph } from './paths';
 
 const admin = [
   account('ops/root'),
@@ -184,4 +184,19 @@ test('a cut counts those who lose every path, not those who have another', async
     ['root', '4 subjects'],
     ['ops/one', '2 subjects'],
   ]);
+});
+
+test('a card says when its step reaches other admins too', async () => {
+  const scene = await sceneWith([
+    ['one/root', 'two/root'].map((name) => [account(name), grant(name.replace('/', '-'), [EVERYTHING], name)]),
+    grant('anywhere', [rule('create', 'pods')], 'wide'),
+    grant('one/here', [rule('create', 'pods')], 'narrow'),
+  ]);
+  const subs = Object.fromEntries(pathsGraph(scene, {}).graph.cards.map(({ name, sub }) => [name, sub]));
+  expect([subs.wide, subs.narrow]).toEqual(['create a pod; reaches others too', 'create a pod']);
+});
+
+test('without bindings, the headline is unknown rather than zero', async () => {
+  const scene = await sceneWith([namespace('shop')], {}, ['ClusterRoleBinding']);
+  expect(paths(scene, {}).caption.title).toBe('The ways to cluster-admin are unknown');
 });

@@ -65,7 +65,7 @@ export function rightsMatrix(
       {
         title: 'Resource',
         cell: ({ target }) => ({
-          text: describeTarget({ ...target, group: '' }),
+          text: describeTarget({ ...target, group: '' }).replace(/^\*$/, 'every resource (*)'),
           sub:
             [target.group === '*' ? 'every API group' : target.group, target.name && `only ${target.name}`]
               .filter(Boolean)

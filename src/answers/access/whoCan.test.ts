@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
+  account,
   binding,
   EVERYTHING,
   grant,
@@ -218,5 +219,33 @@ test('manifests may bind cluster-admin without holding it; other default roles m
     'yes',
     'unknown',
     'no',
+  ]);
+});
+
+test('one user is checked against a ready-made question, and told how an account is written', async () => {
+  const scene = await sceneWith([account('shop/web'), grant('shop/lister', [rule('list', 'secrets')], 'shop/web')]);
+  const ask = (as, namespace) => canI(scene, { preset: 'secrets', as, namespace });
+  const web = 'system:serviceaccount:shop:web';
+  expect([ask(web, 'shop').outcome, ask(web).outcome]).toEqual(['yes', 'no']);
+  expect(ask('shop/web', 'shop')).toMatchObject({
+    outcome: 'no',
+    reasons: [expect.anything(), expect.stringContaining(web)],
+  });
+});
+
+test('the matrix shows what a wildcard implies, and no filter hides the wildcard', async () => {
+  const scene = await sceneWith([
+    grant('all', [rule('delete', '*')], 'x'),
+    grant('shop/pods', [rule('get', 'pods events')], 'x'),
+  ]);
+  const page = (cell) => objectPage(scene, { ref: 'User//x', cell });
+  const { columns, rows } = page().table.page({ filter: 'pods' });
+  const cellsOf = (...titles) => rows.map(({ cells }) => titles.map((title) => cells[columns.indexOf(title)].text));
+  expect(cellsOf('Resource', 'get', 'list', 'delete')).toEqual([
+    ['every resource (*)', '', '', '✓'],
+    ['pods', '✓', '', '(✓)'],
+  ]);
+  expect(page(rows[1].cells[columns.indexOf('delete')].select).sections[0].items).toMatchObject([
+    { text: 'ClusterRoleBinding all' },
   ]);
 });

@@ -1,4 +1,4 @@
-import { append, cached, groupBy } from '../../model/collections';
+import { append, cached, groupBy, uniqueBy } from '../../model/collections';
 import { kindLabel, type Ref, refKey } from '../../model/ref';
 import { count } from '../../model/text';
 import type { Caption, Card, Cell, EdgeStyle, Graph, Route } from '../../model/view';
@@ -43,6 +43,8 @@ const MORE = 'more';
 const ROWS = { usual: 14, opened: 80 };
 /** After this many items that do not fit, the rest are not tried. */
 const PATIENCE = 200;
+/** A fold that leads to more places than this shows only where they end. */
+const MOST_TAILS = 3;
 
 export const refCard = (column: number, target: Ref, extra: Partial<Card> = {}): Card => ({
   id: `${column}:${refKey(target)}`,
@@ -113,9 +115,12 @@ export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
         name: fold.label(same),
         fold: isStuck ? undefined : fold.id,
       };
-      for (const item of same) {
-        const tail = spec.tail(item).filter((card) => cards.has(card.id) || (heights[card.column] ?? 0) < most + 8);
-        if (!routes.has(routeId([head, ...tail]))) draw({ cards: [head, ...tail], style: 'folded', why: [] });
+      const tails = uniqueBy(same.map(spec.tail), routeId);
+      for (const whole of tails) {
+        const tail = whole
+          .slice(tails.length > MOST_TAILS ? -1 : 0)
+          .filter((card) => cards.has(card.id) || (heights[card.column] ?? 0) < most + 8);
+        draw({ cards: [head, ...tail], style: 'folded', why: [] });
       }
     }
   }

@@ -201,3 +201,17 @@ describe('with SCCs', () => {
     });
   });
 });
+
+test('a plan for a chosen level or version holds enforce back while that would reject a workload', async () => {
+  const scene = await sceneWith([namespace('shop'), workload('Deployment', 'shop/web', { ...podSpec(), ...probing })]);
+  const planned = (params) => plan(scene, { names: 'shop', ...params }).json().plans[0];
+  expect(planned({ level: 'restricted' })).toMatchObject({
+    first: { [`${PSA}warn`]: 'restricted' },
+    held: 'restricted would reject Deployment web',
+  });
+  expect(planned({ level: 'restricted' }).second).toEqual({});
+  expect(planned({ level: 'restricted', version: 'v1.33' }).second).toEqual({
+    [ENFORCE]: 'restricted',
+    [`${ENFORCE}-version`]: 'v1.33',
+  });
+});

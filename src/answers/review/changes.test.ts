@@ -96,3 +96,14 @@ test('the demo’s week changes SCCs, levels, paths and Seed deleters', () => {
     /^## Permissions change.*### Subjects.*\| auditors \(Group\) \| +\| − 3 permissions/s,
   );
 });
+
+test('a what-if says that everything is lost, and that a way to admin remains', async () => {
+  const objects = [
+    account('ops/root'),
+    grant('root', [EVERYTHING], 'ops/root'),
+    grant('direct', [EVERYTHING], 'x'),
+    grant('ops/pods', [rule('create', 'pods')], 'x'),
+  ];
+  const { subjects } = changes(sceneOf(await readWhole(objects), { without: ['ClusterRoleBinding//direct'] }));
+  expect(rowsOf(subjects)).toEqual([expect.arrayContaining(['x', '− everything', '1 step'])]);
+});

@@ -22,7 +22,7 @@ import { describePath, stepsCell } from '../access/paths';
 import { chainGraph, refCard, textCard } from '../kit/chainGraph';
 import { describeAssignment, subjectCard } from '../kit/grants';
 import { captionOf, describeSource, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { type Column, Table } from '../kit/table';
 import { permissionJson, permissionLines, permissionsCell } from './permissionText';
 import { whatIfCommands } from './whatIfCommands';
 
@@ -83,6 +83,16 @@ export function changes(scene: Scene) {
         }
       : cell;
   };
+  const changeColumn = (title: string, way: 'gained' | 'lost', sign: '+' | '−'): Column<SubjectChange>[] =>
+    touched.some((change) => change[way].length)
+      ? [
+          {
+            title,
+            cell: (change) => permissionsCell(permissionsIn(change[way]), true, sign),
+            sort: (change) => change[way].length,
+          },
+        ]
+      : [];
   const tables = {
     effects: new Table('Effects on other answers', effects, [
       { title: 'What', cell: ({ about }) => about },
@@ -92,16 +102,8 @@ export function changes(scene: Scene) {
     ]),
     subjects: new Table('Subjects', touched, [
       { title: 'Subject', cell: ({ subject }) => cellOf(subject) },
-      {
-        title: 'Gains',
-        cell: ({ gained }) => permissionsCell(permissionsIn(gained), true, '+'),
-        sort: ({ gained }) => gained.length,
-      },
-      {
-        title: 'Loses',
-        cell: ({ lost }) => permissionsCell(permissionsIn(lost), true, '−'),
-        sort: ({ lost }) => lost.length,
-      },
+      ...changeColumn('Gains', 'gained', '+'),
+      ...changeColumn('Loses', 'lost', '−'),
       ...(whatIf ? [{ title: 'Keeps', cell: keptCell }] : []),
       ...(touched.some(wayOf) ? [{ title: 'Cluster-admin afterwards', cell: wayCell }] : []),
       {

@@ -4,6 +4,8 @@ import { groupBy, unique } from '../../model/collections';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 
+const PER_LINE = 8;
+
 const isEveryResource = ({ group, resource, subresource }: Permission) =>
   group === '*' && resource === '*' && !subresource;
 
@@ -22,12 +24,12 @@ export function permissionLines(permissions: Permission[], withScope: boolean): 
         .sort()
         .join(', '),
     );
-    return [...byVerbs].map(
-      ([verbs, targets]) =>
-        `${verbs === '*' ? 'every verb' : verbs} on ${listed(
-          targets.map(([target]) => target),
-          targets.length,
-        )}${withScope ? ` ${describeScope(namespace)}` : ''}`,
+    const scope = withScope ? ` ${describeScope(namespace)}` : '';
+    return [...byVerbs].flatMap(([verbs, targets]) =>
+      Array.from(groupBy(targets.entries(), ([index]) => Math.floor(index / PER_LINE)).values(), (line) => {
+        const names = line.map(([, [target]]) => target);
+        return `${verbs === '*' ? 'every verb' : verbs} on ${listed(names, PER_LINE)}${scope}`;
+      }),
     );
   });
 }

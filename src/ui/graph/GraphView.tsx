@@ -22,7 +22,14 @@ export function GraphView({ graph, isDark, lit, onPick }: Props) {
   const [width, setWidth] = useState(0);
   const [zoom, setZoom] = useState(1);
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
+    const measure = () => setWidth(frame.current?.clientWidth ?? 0);
+    let timer: ReturnType<typeof setTimeout>;
+    // Each new width draws every card again, so a window that is being resized is waited for.
+    const observer = new ResizeObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(measure, 100);
+    });
+    measure();
     if (frame.current) observer.observe(frame.current);
     return () => observer.disconnect();
   }, []);

@@ -81,7 +81,7 @@ export function stack(columns: Slot[][]): number {
   for (const slots of columns.slice(1)) orderBy(slots, 'before');
   for (const slots of columns.slice(tallest + 1)) settle(slots, 'before', total);
   for (const slots of columns.slice(0, tallest).reverse()) settle(slots, 'after', total);
-  // Where a column's two neighbours disagree, each gap takes half of the slope.
-  for (const slots of columns.slice(1, -1)) settle(slots, 'both', total);
+  // These have followed only their right neighbours, which can leave one gap with all of the slope.
+  for (const slots of columns.slice(1, tallest)) settle(slots, 'both', total);
   return total;
 }
