@@ -45,6 +45,7 @@ test('a namespace’s page tries levels, and offers a patch', async ({ page, ope
 test('the SCC graph lights whole paths, opens crowds, focuses, and is the same each time', async ({ page, open }) => {
   await open(['--demo'], '/sccs');
   const before = await cardsOf(page);
+  await expect(page.locator('.cards')).toContainText('ledger-anyuid');
   await clickCard(page, 'ledger');
   await expect(page.getByRole('region', { name: 'Selection' })).toContainText(
     'use on securitycontextconstraints named anyuid',

@@ -3,7 +3,7 @@ import { type Caption, captionLines, type EdgeStyle } from '../model/view';
 import { EDGES, edgeColour, LIGHT } from './palette';
 
 /** A font that every viewer has, so that the text fits its card wherever the picture goes. */
-const FONT = 'Helvetica, Arial, sans-serif';
+export const FONT = 'Helvetica, Arial, sans-serif';
 
 export interface Type {
   size: number;
@@ -63,8 +63,7 @@ export interface Drawing {
 export const svgOf = ({ width, height, body }: Drawing): string =>
   `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" font-family="${FONT}">${body}</svg>`;
 
-export const svgUrl = (drawing: Drawing): string =>
-  `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svgOf(drawing))}`;
+const svgUrl = (drawing: Drawing): string => `data:image/svg+xml;charset=utf-8,${encodeURIComponent(svgOf(drawing))}`;
 
 export const svgStroke = (style: EdgeStyle, colour: string): string =>
   `fill="none" stroke="${colour}" stroke-width="1.5" stroke-dasharray="${EDGES[style].dash.join(' ') || 'none'}"`;

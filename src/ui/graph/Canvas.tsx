@@ -2,8 +2,8 @@ import cytoscape, { type Core, type ElementDefinition, type StylesheetJson } fro
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { Card } from '../../model/view';
 import { EDGES, edgeColour, type Palette } from '../palette';
-import { svgUrl } from '../picture';
-import { drawCard, drawHeadings, FADED } from './draw';
+import { Cards } from './Cards';
+import { FADED } from './cardArt';
 import type { Layout, PlacedEdge, Point } from './layout';
 
 interface Props {
@@ -31,19 +31,13 @@ function elementsOf(layout: Layout, palette: Palette): ElementDefinition[] {
     layout.cards.map(({ card, x, y, width, height }) => [card.id, { x: x + width / 2, y: y + height / 2 }]),
   );
   const centre = (id: string) => centres.get(id) ?? { x: 0, y: 0 };
-  const headings = drawHeadings(layout, palette);
   return [
-    {
-      data: { ...headings, id: 'headings', image: svgUrl(headings) },
-      position: { x: layout.width / 2, y: headings.height / 2 },
-    },
     ...layout.cards.map((placed) => ({
       data: {
         id: placed.card.id,
         card: placed.card,
         width: placed.width,
         height: placed.height,
-        image: svgUrl(drawCard(placed, palette)),
       },
       position: { ...centre(placed.card.id) },
     })),
@@ -69,8 +63,6 @@ const STYLE = [
       width: 'data(width)',
       height: 'data(height)',
       'background-opacity': 0,
-      'background-image': 'data(image)',
-      'background-fit': 'contain',
       'overlay-opacity': 0,
     },
   },
@@ -153,12 +145,9 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
   }, [view, lit, layout, palette]);
 
   return (
-    <div
-      ref={container}
-      className="canvas"
-      role="img"
-      aria-label={label}
-      style={{ width: layout.width * zoom, height: layout.height * zoom }}
-    />
+    <div className="layers" style={{ width: layout.width * zoom, height: layout.height * zoom }}>
+      <div ref={container} className="canvas" role="img" aria-label={label} />
+      <Cards layout={layout} palette={palette} lit={lit} />
+    </div>
   );
 }
