@@ -30,6 +30,12 @@ export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V
   };
 }
 
+/** As `once`, for each key within one owner. */
+export function onceEach<O extends object, K, V>(compute: (owner: O, key: K) => V): (owner: O, key: K) => V {
+  const cacheOf = once((_: O) => new Map<K, V>());
+  return (owner, key) => cached(cacheOf(owner), key, () => compute(owner, key));
+}
+
 export const unique = <V>(values: Iterable<V>): V[] => [...new Set(values)];
 
 export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {

@@ -70,3 +70,5 @@ export interface Workspace {
   /** Applied on top of `current`, as a what-if. */
   manifests?: Snapshot;
 }
+
+export const describeNotice = ({ file, message }: Notice): string => (file ? `${file}: ${message}` : message);

@@ -30,6 +30,6 @@ export const pageOf = (scene: Scene, { question, field }: TableHandle, view: Tab
   (answer(scene, question)[field] as Table).page(view);
 
 /** Answers in advance two questions that build the indexes of most others. */
-export function prepare(scene: Scene): void {
+export const prepare = once((scene: Scene): void => {
   for (const name of ['completions', 'whoCan'] as const) answer(scene, { name, params: {} });
-}
+});

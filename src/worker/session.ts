@@ -6,7 +6,7 @@ import { readWorkspace, writeWorkspace } from '../ingest/savedWorkspace';
 import { writeSnapshot } from '../ingest/snapshotFormat';
 import type { Lens } from '../model/assumptions';
 import { InputError } from '../model/errors';
-import type { Snapshot, Workspace } from '../model/snapshot';
+import { describeNotice, type Snapshot, type Workspace } from '../model/snapshot';
 import type { TableView } from '../model/view';
 import { pageOf, prepare, replyTo } from './answering';
 import { type LiveSession, now, openLive } from './liveSession';
@@ -53,7 +53,7 @@ export class Session {
     const snapshot = from === 'current' ? this.workspace().current : from && (await read(from));
     const unreadable = from !== 'current' && snapshot?.notices.find(({ type }) => type === 'unreadable');
     // A comparison with only some of the files would report the rest as changes.
-    if (unreadable) throw new InputError(`${unreadable.file}: ${unreadable.message}`);
+    if (unreadable) throw new InputError(describeNotice(unreadable));
     this.parts = { ...this.parts, [part]: snapshot };
   }
 

@@ -1,4 +1,5 @@
-import { cached, once } from '../../model/collections';
+import { dequal } from 'dequal/lite';
+import { once, onceEach } from '../../model/collections';
 import { isLooser, LEVELS, type Level, levelLabel } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { describeRef, refOf } from '../../model/ref';
@@ -111,8 +112,7 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
       `enforce=${current} rejects ${nameWorkloads(rejectedNow)} at the next restart. ${sccs ? reason : ''}`.trim();
   const syncerWillDo =
     syncer?.writes.length && syncer.level === suggested && (syncer.writes.includes(levelLabel('enforce')) || !current);
-  const syncerDiffers =
-    syncer && JSON.stringify(Object.entries(syncer.labels).sort()) !== JSON.stringify(Object.entries(labels).sort());
+  const syncerDiffers = syncer && !dequal(syncer.labels, labels);
 
   function status(): Status {
     if (rejectedNow.length) return 'breaks';
@@ -147,10 +147,7 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
   };
 }
 
-const known = once((_: Cluster) => new Map<string, NamespaceAdvice>());
-
-export const adviceFor = (cluster: Cluster, name: string): NamespaceAdvice =>
-  cached(known(cluster), name, () => advise(cluster, name));
+export const adviceFor = onceEach(advise);
 
 export const allAdvice = once((cluster: Cluster): NamespaceAdvice[] =>
   namespaceNames(cluster).map((name) => adviceFor(cluster, name)),

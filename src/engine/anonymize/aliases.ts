@@ -1,6 +1,7 @@
 import { cached } from '../../model/collections';
+import { account, accountOfUser, userNameOf } from '../../model/subjects';
 import { after } from '../../model/text';
-import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS, GARDENLET_PREFIX } from '../../model/wellKnown';
+import { ALL_ACCOUNTS, GARDENLET_PREFIX } from '../../model/wellKnown';
 
 /** Parts of a name that some answer depends on. What follows each prefix is a name of the given sort. */
 const WRAPPERS: [prefix: string, sort: string][] = [
@@ -20,7 +21,7 @@ export class Aliases {
 
   /** Leaves a name as it is, unless it already has a stand-in. */
   keep(name: string): void {
-    if (!this.known.has(name)) this.known.set(name, name);
+    this.derive(name, name);
   }
 
   isKept(name: string): boolean {
@@ -44,9 +45,8 @@ export class Aliases {
   }
 
   private invent(name: string, sort: string): string {
-    const [namespace, account, extra] = after(name, ACCOUNT_USER_PREFIX)?.split(':') ?? [];
-    if (namespace && account && extra === undefined)
-      return `${ACCOUNT_USER_PREFIX}${this.of(namespace, 'namespace')}:${this.of(account, 'account')}`;
+    const named = accountOfUser(name);
+    if (named) return userNameOf(account(this.of(named.namespace ?? '', 'namespace'), this.of(named.name, 'account')));
     for (const [prefix, inner] of WRAPPERS) {
       const rest = after(name, prefix);
       if (rest) return prefix + this.of(rest, inner);

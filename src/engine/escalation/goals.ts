@@ -1,4 +1,4 @@
-import { cached, firstOf, once } from '../../model/collections';
+import { firstOf } from '../../model/collections';
 import type { Kind } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import { MASTERS } from '../../model/wellKnown';
@@ -109,16 +109,6 @@ const node: Goal = {
     }),
 };
 
-const sccScopes = once((cluster: Cluster) => {
-  const scopes = new Map<string, (string | undefined)[]>();
-  return (subject: Ref) =>
-    cached(scopes, JSON.stringify(subject), () =>
-      subjectIndex(cluster)
-        .naming(subject)
-        .map(({ namespace }) => namespace),
-    );
-});
-
 const scc: Goal = {
   name: 'a privileged SCC',
   have: 'can use a privileged SCC',
@@ -130,7 +120,9 @@ const scc: Goal = {
       !subject.namespace && privilegedScc(cluster, arsenal, sccGrantsOf(cluster, identity, undefined), '');
     const scopes = [
       ...(subject.namespace ? [subject.namespace] : []),
-      ...sccScopes(cluster)(subject),
+      ...subjectIndex(cluster)
+        .naming(subject)
+        .map(({ namespace }) => namespace),
       ...stance.gained.map(({ namespace }) => namespace),
     ];
     return firstOf(

@@ -4,7 +4,7 @@ import type { Rule } from '../../model/objects';
 import { CONTROLLER_KINDS } from '../../model/objects';
 import { RBAC_GROUP } from '../../model/wellKnown';
 import type { Assignment, Grant } from '../rbac/assignments';
-import { matchesAnyName, namesOf, type Request } from '../rbac/match';
+import { canCarryName, matchesAnyName, namesOf, type Request } from '../rbac/match';
 
 /** A permission that some technique needs, by any one of its verbs. */
 export interface Power {
@@ -83,10 +83,7 @@ export const powersIn = once((rules: Rule[]): Map<Power, Match[]> | undefined =>
   for (const rule of rules) {
     const names = namesOf(rule);
     for (const each of ALL) {
-      // A POST to a collection carries no name, so a rule that is limited to names never allows one.
-      const request = each.requests.find(
-        (one) => matchesAnyName(rule, one) && !(names && one.verb === 'create' && !one.subresource),
-      );
+      const request = each.requests.find((one) => matchesAnyName(rule, one) && (!names || canCarryName(one)));
       if (!request) continue;
       found ??= new Map();
       const matches = found.get(each) ?? [];

@@ -1,4 +1,4 @@
-import { append, cached, firstOf, groupBy, once } from '../../model/collections';
+import { append, firstOf, groupBy, onceEach } from '../../model/collections';
 import type { Binding } from '../../model/objects';
 import type { Ref } from '../../model/ref';
 import { MASTERS } from '../../model/wellKnown';
@@ -103,10 +103,7 @@ interface Hit {
   target: Path;
 }
 
-const found = once((_: Cluster) => new Map<GoalId, Path[]>());
-
-export const pathsTo = (cluster: Cluster, goal: GoalId): Path[] =>
-  cached(found(cluster), goal, () => search(cluster, goal));
+export const pathsTo = onceEach(search);
 
 export const pathsWithout = (cluster: Cluster, goal: GoalId, binding: Binding): Path[] =>
   search(cluster, goal, binding);

@@ -1,4 +1,4 @@
-import { cached, once, sortBy, uniqueBy } from '../../model/collections';
+import { once, onceEach, sortBy, uniqueBy } from '../../model/collections';
 import type { Kind } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
@@ -87,7 +87,6 @@ export interface SeedDeletion {
 }
 
 const deleters = once((cluster: Cluster) => seedActors(cluster, { verb: 'delete' }));
-const deletions = once((_: Cluster) => new Map<string, SeedDeletion>());
 
 export const deleteManagedSeed = (name: string): Request => ({
   verb: 'delete',
@@ -97,8 +96,8 @@ export const deleteManagedSeed = (name: string): Request => ({
   namespace: 'garden',
 });
 
-export function seedDeletion(cluster: Cluster, name: string): SeedDeletion {
-  return cached(deletions(cluster), name, () => ({
+export const seedDeletion = onceEach(
+  (cluster: Cluster, name: string): SeedDeletion => ({
     name,
     mayDelete: deleters(cluster)
       .map((subject) => seedVerdict(cluster, subject, { verb: 'delete', name }))
@@ -107,5 +106,5 @@ export function seedDeletion(cluster: Cluster, name: string): SeedDeletion {
     indirect: shootOf(cluster, managedSeedOf(cluster, name))
       ? holdings(cluster, deleteManagedSeed(name)).filter((each) => !isLimited(each))
       : [],
-  }));
-}
+  }),
+);

@@ -1,4 +1,4 @@
-import { append, cached, once, present, sortBy, unique } from '../../model/collections';
+import { append, once, onceEach, present, sortBy, unique } from '../../model/collections';
 import type { ManagedSeed, Shoot } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';
@@ -39,20 +39,16 @@ export const isKnownSeed = (cluster: Cluster, name: string): boolean =>
   cluster.all('BackupBucket').some(({ spec }) => spec?.seedName === name) ||
   cluster.all('ControllerInstallation').some(({ spec }) => spec?.seedRef?.name === name);
 
-const reached = once((_: Cluster) => new Map<string, Map<string, Ref[]>>());
-
 /** Each Seed that a Seed reaches, itself included, with a shortest path: Seed, ManagedSeed, Shoot, Seed… */
-export function reachedFrom(cluster: Cluster, start: string): Map<string, Ref[]> {
-  return cached(reached(cluster), start, () => {
-    const paths = new Map(isKnownSeed(cluster, start) ? [[start, [seedRef(start)]]] : []);
-    for (const [seed, path] of paths) {
-      const managedSeed = managedSeedOf(cluster, seed);
-      const shoot = shootOf(cluster, managedSeed);
-      if (!managedSeed || !shoot) continue;
-      for (const parent of seedsOfShoot(shoot)) {
-        if (!paths.has(parent)) paths.set(parent, [...path, refOf(managedSeed), refOf(shoot), seedRef(parent)]);
-      }
+export const reachedFrom = onceEach((cluster: Cluster, start: string): Map<string, Ref[]> => {
+  const paths = new Map(isKnownSeed(cluster, start) ? [[start, [seedRef(start)]]] : []);
+  for (const [seed, path] of paths) {
+    const managedSeed = managedSeedOf(cluster, seed);
+    const shoot = shootOf(cluster, managedSeed);
+    if (!managedSeed || !shoot) continue;
+    for (const parent of seedsOfShoot(shoot)) {
+      if (!paths.has(parent)) paths.set(parent, [...path, refOf(managedSeed), refOf(shoot), seedRef(parent)]);
     }
-    return paths;
-  });
-}
+  }
+  return paths;
+});

@@ -1,4 +1,4 @@
-import { cached, once, sortBy } from '../../model/collections';
+import { cached, onceEach, sortBy } from '../../model/collections';
 import { CONTROLLER_KINDS, type Controller, type ControllerKind, type Pod, templateOf } from '../../model/objects';
 import { accountNameOf, type PodTemplate } from '../../model/pod';
 import { type Ref, ref } from '../../model/ref';
@@ -78,10 +78,7 @@ function collect(cluster: Cluster, namespace: string): Workload[] {
   );
 }
 
-const known = once((_: Cluster) => new Map<string, Workload[]>());
-
-export const workloadsIn = (cluster: Cluster, namespace: string): Workload[] =>
-  cached(known(cluster), namespace, () => collect(cluster, namespace));
+export const workloadsIn = onceEach(collect);
 
 export const runsAs = ({ template, pods, finished }: Workload, accountName: string): boolean =>
   !finished &&

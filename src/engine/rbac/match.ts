@@ -30,6 +30,9 @@ const urlMatches = (pattern: string, path: string): boolean =>
 export const namesOf = (rule: Rule): string[] | undefined =>
   rule.resourceNames?.length ? rule.resourceNames : undefined;
 
+/** A POST to a collection carries no name, so a rule that is limited to names never allows one. */
+export const canCarryName = ({ verb, subresource }: Request): boolean => verb !== 'create' || Boolean(subresource);
+
 export const allows = (rule: Rule, request: Request): boolean =>
   matchesAnyName(rule, request) &&
   (request.path !== undefined || (namesOf(rule)?.includes(request.name ?? '') ?? true));

@@ -2,7 +2,7 @@ import { cached, present, unique } from '../../model/collections';
 import type { Rule } from '../../model/objects';
 import type { Cluster } from '../cluster';
 import { allAssignments, applyingIn, type Grant } from './assignments';
-import { allows, matchesAnyName, namesOf, type Request } from './match';
+import { allows, canCarryName, matchesAnyName, namesOf, type Request } from './match';
 import { canBeNamespaced } from './resources';
 
 interface Match {
@@ -26,8 +26,7 @@ export const isLimited = ({ onlyNames, onlyIn }: Holding): boolean => Boolean(on
 function match(rules: Rule[], request: Request, isElsewhere: boolean): Match | undefined {
   const whole = rules.find((rule) => allows(rule, request));
   if (whole) return { rule: whole, request, isElsewhere };
-  // A POST carries no name, so a rule that is limited to names never allows one.
-  if (request.name || (request.verb === 'create' && !request.subresource)) return undefined;
+  if (request.name || !canCarryName(request)) return undefined;
   const named = rules.filter((rule) => matchesAnyName(rule, request));
   return (
     named[0] && {

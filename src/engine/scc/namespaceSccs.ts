@@ -1,4 +1,4 @@
-import { cached, once } from '../../model/collections';
+import { onceEach } from '../../model/collections';
 import { isLooser, type Level } from '../../model/level';
 import type { Kind } from '../../model/objects';
 import type { Gap } from '../../model/snapshot';
@@ -71,27 +71,23 @@ function gapsIn(cluster: Cluster, namespace: string): Gap[] {
     .filter(({ kind }) => (kind !== 'Role' && kind !== 'ClusterRole') || lacksRole(kind));
 }
 
-const known = once((_: Cluster) => new Map<string, NamespaceSccs>());
-
-export function namespaceSccs(cluster: Cluster, namespace: string): NamespaceSccs {
-  return cached(known(cluster), namespace, () => {
-    const users = cluster
-      .inNamespace('ServiceAccount', namespace)
-      .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));
-    const grants = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
-    if (users.length) grants.push(...sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace));
-    const gaps = gapsIn(cluster, namespace);
-    const uidRange = uidRangeOf(cluster, namespace);
-    // More grants can only loosen a level, so privileged stands whatever is unread. Manifests are taken as all there is.
-    const isSure = !gaps.length || (cluster.isManifests && gaps.every(({ kind }) => kind !== 'ClusterRole'));
-    const settle = (verdict: SccVerdict) => (isSure || verdict.level === 'privileged' ? verdict : {});
-    const admission = settle(verdictOf(grants, uidRange));
-    const seen = grants.filter(({ seenBySyncer }) => seenBySyncer);
-    return {
-      grants,
-      gaps,
-      admission,
-      syncer: seen.length === grants.length ? admission : settle(verdictOf(seen, uidRange)),
-    };
-  });
-}
+export const namespaceSccs = onceEach((cluster: Cluster, namespace: string): NamespaceSccs => {
+  const users = cluster
+    .inNamespace('ServiceAccount', namespace)
+    .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));
+  const grants = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
+  if (users.length) grants.push(...sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace));
+  const gaps = gapsIn(cluster, namespace);
+  const uidRange = uidRangeOf(cluster, namespace);
+  // More grants can only loosen a level, so privileged stands whatever is unread. Manifests are taken as all there is.
+  const isSure = !gaps.length || (cluster.isManifests && gaps.every(({ kind }) => kind !== 'ClusterRole'));
+  const settle = (verdict: SccVerdict) => (isSure || verdict.level === 'privileged' ? verdict : {});
+  const admission = settle(verdictOf(grants, uidRange));
+  const seen = grants.filter(({ seenBySyncer }) => seenBySyncer);
+  return {
+    grants,
+    gaps,
+    admission,
+    syncer: seen.length === grants.length ? admission : settle(verdictOf(seen, uidRange)),
+  };
+});

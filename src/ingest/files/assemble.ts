@@ -5,7 +5,7 @@ import { ALL_KINDS, KINDS, type Platform } from '../../model/kinds';
 import { ObjectMap } from '../../model/objectMap';
 import { isBinding, type Kind, type KubeObject } from '../../model/objects';
 import { describeRef, refOf } from '../../model/ref';
-import type { Coverage, Notice, Snapshot } from '../../model/snapshot';
+import { type Coverage, describeNotice, type Notice, type Snapshot } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
 import { isDefaultRoleName, UID_RANGE_ANNOTATION } from '../../model/wellKnown';
 import type { FileContent } from './documents';
@@ -16,8 +16,6 @@ interface Origin {
   defaultNamespace: string;
   mayBeEmpty?: boolean;
 }
-
-export const describeNotice = ({ file, message }: Notice): string => (file ? `${file}: ${message}` : message);
 
 /** Joins files into one snapshot. A later object replaces an earlier one of the same identity. */
 export function assemble(contents: FileContent[], problems: Notice[], origin: Origin): Snapshot {

@@ -1,5 +1,6 @@
 import { Undo2, X } from 'lucide-react';
 import { describeRef } from '../../model/ref';
+import { describeNotice } from '../../model/snapshot';
 import { listed, moment } from '../../model/text';
 import { useAnswer } from '../../state/answers';
 import { attach, filesOf, load, uploadsOf } from '../../state/loading';
@@ -41,10 +42,7 @@ function ClusterBanners() {
         <Banner tone="info" text={`Paused: this is the cluster as of ${moment(live.since)}.`} />
       )}
       {frame.problems.length > 0 && path !== '/sources' && (
-        <Banner
-          tone="warn"
-          text={frame.problems.map(({ file, message }) => (file ? `${file}: ${message}` : message)).join('\n')}
-        >
+        <Banner tone="warn" text={frame.problems.map(describeNotice).join('\n')}>
           <a className="button" href={href({ path: '/sources' })}>
             All notices
           </a>

@@ -113,7 +113,7 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
       autounselectify: true,
     });
     made.on('tap', ({ target }) => pick(target === made ? undefined : target.data('card')));
-    made.on('mouseover mouseout', 'node[card]', ({ type }) =>
+    made.on('mouseover mouseout', 'node', ({ type }) =>
       container.current?.classList.toggle('pointing', type === 'mouseover'),
     );
     setView(made);
@@ -136,7 +136,7 @@ export default function Canvas({ layout, palette, zoom, label, lit, onPick }: Pr
   // A new layout or palette replaces the elements, which then need their classes again.
   useEffect(() => {
     view?.batch(() => {
-      for (const element of view.elements('edge, node[card]')) {
+      for (const element of view.elements()) {
         element
           .toggleClass('faded', lit?.has(element.id()) === false)
           .toggleClass('lit', lit?.has(element.id()) === true);
