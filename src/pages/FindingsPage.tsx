@@ -1,4 +1,5 @@
 import { ChevronRight } from 'lucide-react';
+import { sortBy } from '../model/collections';
 import { figure } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
@@ -30,9 +31,13 @@ export function FindingsPage() {
   const { params, set, go, path } = useView();
   const { all } = params;
   return (
-    <Page title="Findings" intro="RBAC mistakes that reviewers miss, ranked by consequence.">
+    <Page
+      title="Findings"
+      intro="RBAC mistakes that reviewers miss, ranked by consequence. Against a baseline, new ones come first."
+    >
       <Answered query={useAnswer('findings', { all })}>
-        {({ caption, groups, folded, table }) => {
+        {({ caption, groups: ranked, folded, table }) => {
+          const groups = sortBy(ranked, ({ newOnes }) => (newOnes ? 0 : 1));
           const opened = params.group ?? groups[0]?.title;
           const actions = (
             <>

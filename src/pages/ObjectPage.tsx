@@ -14,7 +14,7 @@ export function ObjectPage() {
       {({ caption, target, isSubject, table, sections }) => (
         <Page
           title={caption.title}
-          intro="What it allows, by resource and verb. A tick in brackets comes from a wider row. Select a cell to see the grants behind it."
+          intro="What it allows, by resource and verb. Select a cell to see the grants behind it."
           actions={
             <a className="button" href={href({ path: '/changes', params: { without: refKey(target) } })}>
               What if it is removed?

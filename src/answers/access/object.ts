@@ -125,7 +125,12 @@ export function object(scene: Scene, params: Params) {
   if (!profile) throw notInSnapshot(target);
   const { table, grants } = rightsMatrix(cluster, profile.sources, !stored || !isRole(stored), params.cell);
   return {
-    caption: captionOf(scene, describeRef(target), profile.notes, cluster.gaps(RBAC_KINDS)),
+    caption: captionOf(
+      scene,
+      describeRef(target),
+      [...profile.notes, 'A tick in brackets comes from a wider row.'],
+      cluster.gaps(RBAC_KINDS),
+    ),
     target,
     isSubject: isSubject(target),
     table,

@@ -38,10 +38,7 @@ const shownOf = (scene: Scene, { all }: Params) => results(scene).findings.filte
 export function findings(scene: Scene, params: Params) {
   const { findings: every, notRun } = results(scene);
   const shown = shownOf(scene, params);
-  const groups = sortBy(
-    groupBy(shown, ({ concern }) => concern),
-    ([, same]) => (same.some(({ isNew }) => isNew) ? 0 : 1),
-  );
+  const groups = [...groupBy(shown, ({ concern }) => concern)];
   const folded = every.filter((each) => each.folded);
   const baseline = baselineOf(scene);
   const notes = [
