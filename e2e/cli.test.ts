@@ -2,9 +2,9 @@ import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { hostileCluster } from '../src/testing/hostile';
+import { binding, grant, list, rule } from '../src/testing/objects';
 import { inRepository, lacksKubernetes } from './support/available';
-import { hostileCluster } from './support/hostile';
-import { binding, grant, list, rule } from './support/objects';
 import { grantmap, run, scratchFile, scratchFolder, serving } from './support/processes';
 
 const json = (...words) => JSON.parse(grantmap([...words, '--demo', '-o', 'json']).stdout);

@@ -16,7 +16,7 @@ import {
   scc,
   useScc,
   workload,
-} from '../support/objects.js';
+} from '../../src/testing/objects.js';
 
 const [size, shape] = process.argv.slice(2);
 const READ = 'get list watch';

@@ -1,5 +1,5 @@
 import { GRANTMAP, run } from '../support/processes.js';
-import { figure, inTurns, mb, median, RUNS, ratioRow } from './measure.mjs';
+import { formatNumber, inTurns, mb, median, RUNS, ratioRow } from './measure.mjs';
 
 const COMMANDS = ['namespaces', 'paths', 'findings'];
 const PARSE = ['-e', "JSON.parse(require('node:fs').readFileSync(process.argv[1], 'utf8'))"];
@@ -47,7 +47,7 @@ export async function* commands(clusterFile) {
     ]) {
       const growths = large.map((each, index) => each[field] / small[index][field]);
       const worst = growths.indexOf(Math.max(...growths));
-      const work = `${what} at ${figure(size * 10)} against ${figure(size)} (\`${COMMANDS[worst]}\`, which grows most)`;
+      const work = `${what} at ${formatNumber(size * 10)} against ${formatNumber(size)} (\`${COMMANDS[worst]}\`, which grows most)`;
       yield ratioRow(work, large[worst][field], small[worst][field], 12, unit);
     }
   }

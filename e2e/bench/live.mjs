@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { binding } from '../../src/testing/objects.js';
 import { collectionOf, startApiServer } from '../support/apiServer.js';
 import { settled } from '../support/chromium.js';
-import { binding } from '../support/objects.js';
 import { launch } from '../support/processes.js';
 import { inTurns, median, ms } from './measure.mjs';
 import { timeUntil, withPage } from './page.mjs';

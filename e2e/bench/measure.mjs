@@ -10,9 +10,9 @@ export async function inTurns(measurements, runs = RUNS) {
   return results;
 }
 
-export const figure = (value) => Math.round(value).toLocaleString('en-US');
-export const ms = (value) => `${value < 10 ? value.toFixed(1) : figure(value)} ms`;
-export const mb = (bytes) => `${figure(bytes / 1e6)} MB`;
+export const formatNumber = (value) => Math.round(value).toLocaleString('en-US');
+export const ms = (value) => `${value < 10 ? value.toFixed(1) : formatNumber(value)} ms`;
+export const mb = (bytes) => `${formatNumber(bytes / 1e6)} MB`;
 
 /** One line of the report, for a ratio that has a ceiling. */
 export const ratioRow = (work, value, base, most, unit = ms) => [

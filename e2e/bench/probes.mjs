@@ -1,6 +1,7 @@
 // node --expose-gc probes.js memory|sccs FILE, once bundled. Measures the engine from inside, and prints JSON.
+
+import { Stage } from '../../src/answers/createContext';
 import { QUESTIONS } from '../../src/answers/questions';
-import { Stage } from '../../src/answers/stage';
 import { inputsAt } from '../../src/cli/diskInputs';
 import { Cluster } from '../../src/engine/cluster';
 import { allows } from '../../src/engine/rbac/match';
@@ -19,12 +20,12 @@ function held() {
 }
 
 async function memory() {
-  const scene = new Stage().scene({ current: await read() }, {});
+  const context = new Stage().context({ current: await read() }, {});
   const loaded = held();
   const answers = ['overview', 'risks', 'namespaces', 'sccGraph', 'whoCan', 'paths', 'findings'].map((name) =>
-    QUESTIONS[name](scene, {}),
+    QUESTIONS[name](context, {}),
   );
-  return { loaded, answered: held(), kept: [scene, ...answers].length };
+  return { loaded, answered: held(), kept: [context, ...answers].length };
 }
 
 /** No index of subjects: every binding is looked at for every account. Roles are found by name. */

@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { dump } from 'js-yaml';
 import sirv from 'sirv';
+import { grant, list, namespace, podSpec, rule, workload } from '../../src/testing/objects.js';
 import { inRepository } from '../support/available.js';
 import { settled } from '../support/chromium.js';
-import { grant, list, namespace, podSpec, rule, workload } from '../support/objects.js';
 import { scratchFile } from '../support/processes.js';
 import { copied, downloaded, drop, expect, heading, row, test } from './fixtures.js';
 

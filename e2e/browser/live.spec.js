@@ -1,6 +1,6 @@
+import { account, grant, namespace, project, RBAC, rule, scc, seed, shoot, useScc } from '../../src/testing/objects.js';
 import { pathOf, startApiServer } from '../support/apiServer.js';
 import { inRepository, lacksKubernetes } from '../support/available.js';
-import { account, grant, namespace, project, RBAC, rule, scc, seed, shoot, useScc } from '../support/objects.js';
 import { freePort, serving } from '../support/processes.js';
 import { cardsOf, clickCard, expect, heading, row, test } from './fixtures.js';
 

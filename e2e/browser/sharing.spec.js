@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { HOSTILE_NAMES, hostileCluster } from '../../src/testing/hostile.js';
+import { list } from '../../src/testing/objects.js';
 import { inRepository } from '../support/available.js';
 import { SCREENS, settled } from '../support/chromium.js';
-import { HOSTILE_NAMES, hostileCluster } from '../support/hostile.js';
-import { list } from '../support/objects.js';
 import { grantmap, scratchFile } from '../support/processes.js';
 import { cardsOf, choose, copied, downloaded, expect, heading, row, test } from './fixtures.js';
 

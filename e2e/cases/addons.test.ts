@@ -1,22 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { canI } from '../../src/answers/access/canI';
-import { paths } from '../../src/answers/access/paths';
 import { whoCan } from '../../src/answers/access/whoCan';
+import { changes } from '../../src/answers/changes/changes';
+import { findings } from '../../src/answers/findings/findings';
+import { paths } from '../../src/answers/paths/paths';
 import { namespaces } from '../../src/answers/podSecurity/namespaces';
 import { workloads } from '../../src/answers/podSecurity/workloads';
-import { changes } from '../../src/answers/review/changes';
-import { findings } from '../../src/answers/review/findings';
+import { contextOf, readShared } from '../../src/testing/contexts';
+import { spell } from '../../src/testing/objects';
 import { lacksShared, shared } from '../support/available';
-import { spell } from '../support/objects';
-import { readShared, sceneOf } from '../support/scenes';
 
 describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
   let snapshot;
-  let scene;
+  let context;
   beforeAll(async () => {
     snapshot = await readShared('cases/addons/addons-cluster.json');
-    scene = sceneOf(snapshot, { pssVersion: 'v1.34' });
+    context = contextOf(snapshot, { pssVersion: 'v1.34' });
   });
   const section = (number) =>
     readFileSync(shared('cases/addons/review.md'), 'utf8')
@@ -37,18 +37,18 @@ describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
   test.each(['get', 'list', 'watch'])('who can %s Secrets, and through which bindings', (verb) => {
     const expected = rows(1).filter(([, verbs]) => verbs.includes(verb));
     const found = new Map(
-      whoCan(scene, { verb, resource: 'secrets' })
+      whoCan(context, { verb, resource: 'secrets' })
         .json()
         .subjects.map(({ subject, grants }) => [`${subject.namespace ?? subject.kind}/${subject.name}`, grants]),
     );
     expect([...found.keys()].sort()).toEqual(expected.map(([name]) => name).sort());
     for (const [name, , , bindings] of expected)
       for (const { binding } of found.get(name)) expect(bindings).toContain(binding.name);
-    expect(whoCan(scene, { preset: 'secrets' }).json().subjects).toHaveLength(33);
+    expect(whoCan(context, { preset: 'secrets' }).json().subjects).toHaveLength(33);
   });
 
   test('who is or can become cluster-admin', () => {
-    const { subjects, dependingOnSecrets } = paths(scene, {}).json();
+    const { subjects, dependingOnSecrets } = paths(context, {}).json();
     const at = (distance) =>
       subjects.filter(({ steps }) => steps.length === distance).map(({ subject }) => subject.name);
     const [, already, oneStep, twoSteps] = section(2).split(/^\*\*(?:Already|One step|Two steps|Not counted)/m);
@@ -61,12 +61,12 @@ describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
   });
 
   test('the level that each namespace’s workloads need, and what blocks the next', () => {
-    const found = namespaces(scene, {}).json().namespaces;
+    const found = namespaces(context, {}).json().namespaces;
     expect(found.map(({ name, workloadLevel }) => [name, workloadLevel])).toEqual(
       rows(3).map(([name, , level]) => [name, level.split(' ')[0]]),
     );
     expect(found.find(({ name }) => name === 'rook-ceph').uncertain).toMatch(/may create pods later, and 16 accounts/);
-    const all = workloads(scene, {}).json().workloads;
+    const all = workloads(context, {}).json().workloads;
     expect(all).toHaveLength(39);
     const failures = [...section(3).matchAll(/^- \*\*(\S+), (\w+) (\S+)\*\* fails (\w+): (.*)$/gm)];
     expect(all.filter(({ level }) => level === 'privileged')).toHaveLength(
@@ -89,12 +89,12 @@ describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
 
   test('findings are few, and the folded ones are there on request', () => {
     const named = (all, check) =>
-      findings(scene, { all })
+      findings(context, { all })
         .json()
         .findings.filter((each) => each.check === check)
         .map(({ objects }) => spell(objects[0]));
-    expect(findings(scene, {}).groups.length).toBeGreaterThan(6);
-    expect(findings(scene, {}).groups.length).toBeLessThan(13);
+    expect(findings(context, {}).groups.length).toBeGreaterThan(6);
+    expect(findings(context, {}).groups.length).toBeLessThan(13);
     expect(named('1', 'redundant-binding').sort()).toEqual(
       rows(4)
         .filter((row) => /^\d+$/.test(row[1]))
@@ -114,7 +114,7 @@ describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
   });
 
   describe('removing a ClusterRoleBinding', () => {
-    const without = (name) => sceneOf(snapshot, { without: [`ClusterRoleBinding//${name}`] });
+    const without = (name) => contextOf(snapshot, { without: [`ClusterRoleBinding//${name}`] });
 
     test('ingress-nginx', () => {
       const [{ lost, kept }, ...others] = changes(without('ingress-nginx')).json().subjects;

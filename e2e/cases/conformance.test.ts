@@ -10,10 +10,10 @@ import { seedDeletion } from '../../src/engine/gardener/seedAccess';
 import { seedLabels } from '../../src/engine/gardener/seedLabels';
 import { seedRestriction } from '../../src/engine/gardener/seedRestriction';
 import { gardenSettings } from '../../src/engine/gardener/settings';
-import { levelOfPod, violationsOf } from '../../src/engine/psa/evaluate';
+import { levelOfPod, violationsOf } from '../../src/engine/podSecurity/evaluatePod';
 import { slim } from '../../src/ingest/slim/slim';
+import { contextOf, readShared, sharedContext } from '../../src/testing/contexts';
 import { lacksShared, shared } from '../support/available';
-import { readShared, sceneOf, sharedScene } from '../support/scenes';
 
 const text = (path) => readFileSync(shared(`conformance/${path}`), 'utf8');
 const json = (path) => JSON.parse(text(path));
@@ -25,10 +25,10 @@ const lines = (path) =>
 
 describe.skipIf(lacksShared())('answers recorded from upstream programs', () => {
   test('kube-apiserver: access reviews', async () => {
-    const scene = await sharedScene('conformance/rbac/snapshot.json');
+    const context = await sharedContext('conformance/rbac/snapshot.json');
     const reviews = lines('rbac/reviews.jsonl');
     expect(reviews).toHaveLength(4000);
-    expect(reviews.filter(({ spec, status }) => reviewStatus(scene, spec).allowed !== status.allowed)).toEqual([]);
+    expect(reviews.filter(({ spec, status }) => reviewStatus(context, spec).allowed !== status.allowed)).toEqual([]);
   });
 
   describe.each(['stock', 'random'])('cluster-policy-controller: %s', (name) => {
@@ -36,7 +36,7 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
 
     test('each account’s SCCs, for admission and for the syncer', async () => {
       const names = (all) => all.map((scc) => scc.name);
-      const found = sccs(sceneOf(await snapshot()))
+      const found = sccs(contextOf(await snapshot()))
         .json()
         .serviceAccounts.map((each) => [
           `${each.namespace}/${each.name}`,
@@ -46,7 +46,7 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
     });
 
     test.each(['enforcing', 'advising'])('labels and level when %s', async (syncMode) => {
-      const found = namespaces(sceneOf(await snapshot(), { syncMode }), {})
+      const found = namespaces(contextOf(await snapshot(), { syncMode }), {})
         .json()
         .namespaces.map(({ name: key, syncer }) => [key, { labels: syncer.labels, level: syncer.level }]);
       expect(Object.fromEntries(found)).toEqual(json(`openshift/${name}/after-${syncMode}.json`));
@@ -87,14 +87,14 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
       ['decisions-at-11062', 'v1.112'],
       ['decisions-before-11062', 'v1.111'],
     ])('%s', async (file, gardenerVersion) => {
-      const scene = sceneOf(await garden(), { gardenerVersion });
-      const release = gardenSettings(scene.cluster).release.value;
+      const context = contextOf(await garden(), { gardenerVersion });
+      const release = gardenSettings(context.cluster).release.value;
       const rows = json(`gardener/${name}/${file}.json`);
       expect(rows.length).toBeGreaterThan(500);
       const wrong = rows.filter(({ user, groups, verb, subresource, seed, authorizer, admission }) => {
         const request = { verb, subresource, name: seed, group: 'core.gardener.cloud', resource: 'seeds' };
-        const { allowed } = reviewStatus(scene, { user, groups, resourceAttributes: request });
-        const ruling = seedRestriction(scene.cluster, release, seedOfClient({ user, groups }, release), request);
+        const { allowed } = reviewStatus(context, { user, groups, resourceAttributes: request });
+        const ruling = seedRestriction(context.cluster, release, seedOfClient({ user, groups }, release), request);
         return (
           allowed !== (authorizer === 'allow') ||
           admission !== (ruling ? (ruling.allowed ? 'allow' : 'deny') : 'not-intercepted')
@@ -104,26 +104,26 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
     });
 
     test('who may delete, blocking Shoots and expected labels', async () => {
-      const scene = sceneOf(await garden());
-      const answer = seeds(scene).json().seeds;
+      const context = contextOf(await garden());
+      const answer = seeds(context).json().seeds;
       const deletes = json(`gardener/${name}/decisions.json`).filter(
         (row) => row.verb === 'delete' && row.authorizer === 'allow' && row.admission === 'allow',
       );
       for (const row of json(`gardener/${name}/apiserver.json`)) {
         const { blockedBy, mayDelete } =
-          answer.find((seed) => seed.name === row.seed) ?? seedDeletion(scene.cluster, row.seed);
+          answer.find((seed) => seed.name === row.seed) ?? seedDeletion(context.cluster, row.seed);
         if (row.verb === 'delete') {
           expect(blockedBy.length > 0, row.seed).toBe(row.seedValidator === 'deny');
-          if (!scene.cluster.get('Seed', row.seed)) continue;
+          if (!context.cluster.get('Seed', row.seed)) continue;
           const gardenlets = (users) => users.filter((user) => user.startsWith('gardener.cloud')).sort();
           expect(gardenlets(mayDelete.map(({ subject }) => subject.name))).toEqual(
             gardenlets(deletes.filter(({ seed }) => seed === row.seed).map(({ user }) => user)),
           );
           continue;
         }
-        expect(isOrphaned(scene.cluster, row.seed), row.seed).toBe(row.seedMutator === 'deny');
-        if (row.seedMutator === 'deny' || !scene.cluster.get('Seed', row.seed)) continue;
-        const { expected } = seedLabels(scene.cluster).find(
+        expect(isOrphaned(context.cluster, row.seed), row.seed).toBe(row.seedMutator === 'deny');
+        if (row.seedMutator === 'deny' || !context.cluster.get('Seed', row.seed)) continue;
+        const { expected } = seedLabels(context.cluster).find(
           ({ object }) => object.kind === 'Seed' && object.name === row.seed,
         );
         expect(Object.fromEntries(expected.map((seed) => [`name.seed.gardener.cloud/${seed}`, 'true']))).toEqual(

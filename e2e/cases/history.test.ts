@@ -1,28 +1,28 @@
 import { describe, expect, test } from 'vitest';
-import { changes } from '../../src/answers/review/changes';
-import { findings } from '../../src/answers/review/findings';
+import { changes } from '../../src/answers/changes/changes';
+import { findings } from '../../src/answers/findings/findings';
 import { sccs } from '../../src/answers/sccs/sccs';
+import { contextOf, readShared, rowsOf, sharedContext } from '../../src/testing/contexts';
+import { spell } from '../../src/testing/objects';
 import { lacksShared } from '../support/available';
-import { spell } from '../support/objects';
-import { readShared, rowsOf, sceneOf, sharedScene } from '../support/scenes';
 
 const read = (...paths) => readShared(...paths.map((path) => `cases/history/${path}`));
-const compare = async (before, ...after) => sceneOf(await read(...after), {}, { baseline: await read(before) });
-const found = (scene, check) =>
-  findings(scene, {})
+const compare = async (before, ...after) => contextOf(await read(...after), {}, { baseline: await read(before) });
+const found = (context, check) =>
+  findings(context, {})
     .json()
     .findings.filter((each) => each.check === check);
-const named = (scene, check) =>
-  found(scene, check)
+const named = (context, check) =>
+  found(context, check)
     .map(({ objects }) => `${objects[0].kind} ${spell(objects[0])}`)
     .sort();
 
 describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
   test('kubernetes#67224: a plain add-on name, then deprecated roles and redundant bindings', async () => {
-    expect(named(sceneOf(await read('k8s-67224/before')), 'clobberable-name')).toHaveLength(4);
+    expect(named(contextOf(await read('k8s-67224/before')), 'clobberable-name')).toHaveLength(4);
     const renamed = await compare('k8s-67224/before', 'k8s-67224/after');
     expect(changes(renamed).json().subjects).toEqual([]);
-    const upgraded = sceneOf(await read('k8s-67224/before', 'k8s-67224/after'));
+    const upgraded = contextOf(await read('k8s-67224/before', 'k8s-67224/after'));
     expect(named(upgraded, 'redundant-binding')).toEqual([
       'ClusterRoleBinding cloud-provider',
       'RoleBinding kube-system/cloud-provider',
@@ -34,9 +34,9 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
 
   test('origin#14633: list without watch and upper-case names, until they were fixed', async () => {
     const faults = async (state) => {
-      const scene = await compare('origin-14633/before', `origin-14633/${state}`);
+      const context = await compare('origin-14633/before', `origin-14633/${state}`);
       const own = ['list-without-watch', 'rule-never-matches']
-        .flatMap((check) => found(scene, check))
+        .flatMap((check) => found(context, check))
         .filter(({ objects }) => objects[0].name.includes('sdn-controller'));
       return own.map(({ evidence }) => evidence).join(' ');
     };
@@ -45,7 +45,7 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
       expect(await faults('fixed')).not.toMatch(fault);
     }
     const upperCase = async (state) =>
-      found(sceneOf(await read(`origin-14633/${state}`)), 'rule-never-matches')
+      found(contextOf(await read(`origin-14633/${state}`)), 'rule-never-matches')
         .filter(({ severity }) => severity === 'high')
         .map(({ evidence }) => evidence.split(/[ ;]/)[2])
         .sort();
@@ -54,7 +54,7 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
 
   test('a new cluster has no findings; an upgraded one has leftovers, whichever side it is on', async () => {
     const [fresh, upgraded] = ['upgraded-cluster/fresh-1.34.json', 'upgraded-cluster/upgraded-1.17-to-1.34.json'];
-    expect(findings(sceneOf(await read(fresh)), {}).json().findings).toEqual([]);
+    expect(findings(contextOf(await read(fresh)), {}).json().findings).toEqual([]);
     const [forward, backward] = [
       changes(await compare(fresh, upgraded)).json(),
       changes(await compare(upgraded, fresh)).json(),
@@ -66,7 +66,7 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
 
   test('a shipped SCC that strict YAML parsers refuse', async () => {
     expect(
-      rowsOf(sccs(await sharedScene('cases/files/scc-nested-container.yaml')).levels).map(([name]) => name),
+      rowsOf(sccs(await sharedContext('cases/files/scc-nested-container.yaml')).levels).map(([name]) => name),
     ).toEqual(['nested-container']);
   });
 });

@@ -1,21 +1,21 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { canI, reviewStatus } from '../../src/answers/access/canI';
-import { paths } from '../../src/answers/access/paths';
 import { whoCan } from '../../src/answers/access/whoCan';
+import { findings } from '../../src/answers/findings/findings';
+import { paths } from '../../src/answers/paths/paths';
 import { namespaces } from '../../src/answers/podSecurity/namespaces';
 import { workloads } from '../../src/answers/podSecurity/workloads';
-import { findings } from '../../src/answers/review/findings';
 import { seeds } from '../../src/answers/seeds/seeds';
 import { impersonated } from '../../src/engine/rbac/identity';
+import { sharedContext } from '../../src/testing/contexts';
+import { spell } from '../../src/testing/objects';
 import { lacksShared, shared } from '../support/available';
-import { spell } from '../support/objects';
-import { sharedScene } from '../support/scenes';
 
 const isAbsent = lacksShared();
 const files = isAbsent ? [] : readdirSync(shared('cases/reports'));
 const load = (number) =>
-  sharedScene(
+  sharedContext(
     'cases/history/upgraded-cluster/fresh-1.34.json',
     `cases/reports/${files.find((file) => file.startsWith(number))}`,
   );
@@ -34,14 +34,14 @@ describe.skipIf(isAbsent)('faults that other tools had', () => {
   const decidable = (file) => checksIn(file).filter(({ request }) => !request);
 
   test.each(files.filter((file) => decidable(file).length))('%s: its check lines', async (file) => {
-    const scene = await load(file);
+    const context = await load(file);
     for (const { as, expect: expected, strictestLevelOfPod, path, ...attributes } of decidable(file)) {
       const question = path ? { nonResourceAttributes: { ...attributes, path } } : { resourceAttributes: attributes };
       const found = strictestLevelOfPod
-        ? workloads(scene, {})
+        ? workloads(context, {})
             .json()
             .workloads.find(({ name }) => name === strictestLevelOfPod).level
-        : reviewStatus(scene, { ...impersonated(scene.cluster, as, []), ...question }).allowed;
+        : reviewStatus(context, { ...impersonated(context.cluster, as, []), ...question }).allowed;
       expect(found, JSON.stringify({ as, strictestLevelOfPod, ...attributes })).toBe(expected);
     }
   });
@@ -64,13 +64,13 @@ describe.skipIf(isAbsent)('faults that other tools had', () => {
   });
 
   test('06: a tenant cannot list namespaces or reach a URL', async () => {
-    const scene = await load('06');
+    const context = await load('06');
     for (const [verb, resource] of [
       ['list', 'namespaces'],
       ['get', '/metrics'],
       ['patch', 'namespaces/bank'],
     ]) {
-      expect(canI(scene, { as: 'tenant', verb, resource, namespace: 'shop' }).outcome).toBe('no');
+      expect(canI(context, { as: 'tenant', verb, resource, namespace: 'shop' }).outcome).toBe('no');
     }
   });
 

@@ -7,8 +7,6 @@ import WebSocket from 'ws';
 import { Feed } from '../../src/ingest/live/feed';
 import { watch } from '../../src/ingest/live/watch';
 import { ALL_KINDS, exportCommands, KINDS, rawExportCommand } from '../../src/model/kinds';
-import { startApiServer } from '../support/apiServer';
-import { lacksKubernetes } from '../support/available';
 import {
   account,
   binding,
@@ -23,7 +21,9 @@ import {
   seed,
   shoot,
   workload,
-} from '../support/objects';
+} from '../../src/testing/objects';
+import { startApiServer } from '../support/apiServer';
+import { lacksKubernetes } from '../support/available';
 import { freePort, grantmap, launch, run, scratchFile, scratchFolder, until } from '../support/processes';
 
 describe.skipIf(lacksKubernetes())('a live cluster', () => {

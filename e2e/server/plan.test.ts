@@ -1,13 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dump, loadAll } from 'js-yaml';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { trial } from '../../src/answers/podSecurity/trial';
+import { levelPreview } from '../../src/answers/podSecurity/levelPreview';
 import { readFiles, textInput } from '../../src/ingest/files/readFiles';
+import { contextOf, NOW } from '../../src/testing/contexts';
+import { ENFORCE, namespace, pod, podSpec, workload } from '../../src/testing/objects';
 import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
-import { ENFORCE, namespace, pod, podSpec, workload } from '../support/objects';
 import { grantmap, run, scratchFile, scratchFolder, until } from '../support/processes';
-import { NOW, sceneOf } from '../support/scenes';
 
 const SPACES = [
   namespace('hard'),
@@ -116,10 +116,16 @@ describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver'
   });
 
   test.each(['baseline', 'restricted'])('a workload patched for %s passes it', async (level) => {
-    const scene = sceneOf(await readFiles([textInput('live', grantmap(['snapshot'], { env }).stdout)], { now: NOW }));
+    const context = contextOf(
+      await readFiles([textInput('live', grantmap(['snapshot'], { env }).stdout)], { now: NOW }),
+    );
     for (const each of WORKLOADS.slice(-2)) {
       expect(await admits(each, level)).toBe(false);
-      const { sections } = trial(scene, { name: 'fix', level, workload: `${each.kind}/fix/${each.metadata.name}` });
+      const { sections } = levelPreview(context, {
+        name: 'fix',
+        level,
+        workload: `${each.kind}/fix/${each.metadata.name}`,
+      });
       expect(run('sh', ['-c', sections.at(-1).code], { env })).toMatchObject({ status: 0 });
       expect(await admits(each, level)).toBe(true);
     }

@@ -1,17 +1,17 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { canI, reviewStatus } from '../../src/answers/access/canI';
-import { changes } from '../../src/answers/review/changes';
+import { changes } from '../../src/answers/changes/changes';
 import { rulesOf } from '../../src/engine/rbac/aggregation';
 import { impersonated } from '../../src/engine/rbac/identity';
 import { allows } from '../../src/engine/rbac/match';
 import { covers, permissionsOf } from '../../src/engine/rbac/permissions';
+import { contextOf, readObjects } from '../../src/testing/contexts';
+import { grant, namespace, rule, subject } from '../../src/testing/objects';
+import { NAMESPACES, randomAttributes, randomRbac, randomReview, USERS } from '../../src/testing/randomRbac';
 import { pathOf, startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
-import { grant, namespace, rule, subject } from '../support/objects';
 import { grantmap, run, until } from '../support/processes';
-import { NAMESPACES, randomAttributes, randomRbac, randomReview, USERS } from '../support/randomRbac';
-import { readObjects, sceneOf } from '../support/scenes';
 
 describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
   let server;
@@ -25,7 +25,7 @@ describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
   async function install(manifests) {
     const objects = server.hasControllers ? manifests : manifests.filter(({ aggregationRule }) => !aggregationRule);
     const snapshot = await readObjects(objects);
-    const { cluster } = sceneOf(snapshot);
+    const { cluster } = contextOf(snapshot);
     // The controller owns an aggregated role's rules, and cannot empty them by applying nothing.
     for (const each of objects.filter(({ aggregationRule }) => aggregationRule))
       await server.request('DELETE', pathOf(each));
@@ -44,10 +44,10 @@ describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
   test('access reviews on random RBAC', async () => {
     const outcomes = [];
     for (const [seed, manifests] of fc.sample(randomRbac, { seed: 1, numRuns: 32 }).entries()) {
-      const scene = sceneOf(await install(manifests));
+      const context = contextOf(await install(manifests));
       const reviews = fc.sample(randomReview, { seed, numRuns: 250 });
       const real = await Promise.all(reviews.map(server.allows));
-      expect(reviews.filter((review, index) => reviewStatus(scene, review).allowed !== real[index])).toEqual([]);
+      expect(reviews.filter((review, index) => reviewStatus(context, review).allowed !== real[index])).toEqual([]);
       outcomes.push(...real);
     }
     expect(outcomes.filter(Boolean).length).toBeGreaterThan(300);
@@ -67,12 +67,12 @@ describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
       const snapshot = await install(manifests);
       const questions = USERS.flatMap((user) =>
         probes.map((resourceAttributes) => ({
-          ...impersonated(sceneOf(snapshot).cluster, user, []),
+          ...impersonated(contextOf(snapshot).cluster, user, []),
           resourceAttributes,
         })),
       );
       const real = await Promise.all(questions.map(server.allows));
-      const predicted = before ? changes(sceneOf(snapshot, {}, { baseline: before.snapshot })).json().subjects : [];
+      const predicted = before ? changes(contextOf(snapshot, {}, { baseline: before.snapshot })).json().subjects : [];
       const isAbout = ({ user, groups }, who) =>
         who.kind === 'Group'
           ? groups.includes(who.name)
@@ -112,7 +112,7 @@ describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
         )) {
           const [resource, subresource] = spelled.split('/');
           const identity = impersonated(
-            sceneOf(snapshot).cluster,
+            contextOf(snapshot).cluster,
             `system:serviceaccount:${who.namespace}:${who.name}`,
             [],
           );
@@ -142,7 +142,7 @@ describe.skipIf(lacksKubernetes())('RBAC against a real kube-apiserver', () => {
       (await server.request('GET', '/apis/networking.k8s.io/v1/ingressclasses', undefined, { as: 'nginx' })).status,
     ).toBe(403);
     expect(
-      canI(sceneOf(await readObjects([objects, grant('other', [], 'x')])), {
+      canI(contextOf(await readObjects([objects, grant('other', [], 'x')])), {
         as: 'nginx',
         verb: 'list',
         resource: 'ingressclasses',

@@ -1,6 +1,4 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
-import { lacksKubernetes } from '../support/available';
 import {
   account,
   binding,
@@ -17,7 +15,9 @@ import {
   scc,
   useScc,
   workload,
-} from '../support/objects';
+} from '../../src/testing/objects';
+import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
+import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFolder } from '../support/processes';
 
 const asRoot = podSpec({ serviceAccountName: 'root', nodeName: 'n1' });

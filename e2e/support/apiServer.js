@@ -4,7 +4,7 @@ import { Agent, request as https } from 'node:https';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { findKubernetes } from '../../.ci/tools.mjs';
-import { object } from './objects.js';
+import { object } from '../../src/testing/objects.js';
 import { freePort, run, scratchFile, scratchFolder, start, until } from './processes.js';
 
 /** Each is a user whose token is its name. Only admin has rights to begin with. */

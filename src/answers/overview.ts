@@ -9,11 +9,11 @@ import { LEVELS } from '../model/level';
 import { fullName, refKey } from '../model/ref';
 import { count } from '../model/text';
 import { type Link, levelTone, linkTo, type Tone } from '../model/view';
-import { pathsHeadline } from './access/paths';
-import { captionOf, type Scene } from './kit/scene';
+import { findings } from './findings/findings';
+import { pathsHeadline } from './paths/paths';
 import { STATUS_WORDS } from './podSecurity/cells';
-import { findings } from './review/findings';
 import { gardenGaps } from './seeds/notes';
+import { captionOf, type QueryContext } from './shared/context';
 
 export interface Figure {
   amount: number;
@@ -31,8 +31,8 @@ const STATUS_LABELS: [Status, string][] = [
   ['syncer', 'that the label syncer will relabel'],
 ];
 
-export function overview(scene: Scene) {
-  const { cluster } = scene;
+export function overview(context: QueryContext) {
+  const { cluster } = context;
   const advice = allAdvice(cluster);
   const levels = [...LEVELS, undefined].map(
     (level): Figure => ({
@@ -77,7 +77,7 @@ export function overview(scene: Scene) {
       : []),
   ];
   return {
-    caption: captionOf(scene, cluster.snapshot.source.name, [], cluster.gaps(ALL_KINDS)),
+    caption: captionOf(context, cluster.snapshot.source.name, [], cluster.gaps(ALL_KINDS)),
     namespaces: advice.length,
     levels,
     todo,
@@ -86,16 +86,16 @@ export function overview(scene: Scene) {
 }
 
 /** Asked apart from the overview, so that it does not hold up the first screen of a large cluster. */
-export function risks(scene: Scene) {
-  const { already, canGet, gaps } = pathsHeadline(scene.cluster, 'admin');
-  const { groups, amount, none } = findings(scene, {});
+export function risks(context: QueryContext) {
+  const { already, canGet, gaps } = pathsHeadline(context.cluster, 'admin');
+  const { groups, amount, none } = findings(context, {});
   const admin = { link: { path: '/paths' }, isFloor: gaps.length > 0 };
   const admins: Figure[] = [
     { ...admin, amount: already, label: 'are cluster-admin', tone: 'bad' },
     { ...admin, amount: canGet, label: 'can become cluster-admin', tone: 'warn' },
   ];
-  const nearest = pathsTo(scene.cluster, 'admin').filter(
-    ({ subject, steps }) => steps.length && !isBuiltInSubject(scene.cluster, subject),
+  const nearest = pathsTo(context.cluster, 'admin').filter(
+    ({ subject, steps }) => steps.length && !isBuiltInSubject(context.cluster, subject),
   );
   const examples = nearest.slice(0, 3).map(({ subject, steps }) => ({
     who: { text: fullName(subject), link: linkTo(subject) },

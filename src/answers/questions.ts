@@ -1,15 +1,15 @@
 import { canI } from './access/canI';
 import { completions } from './access/completions';
 import { object } from './access/object';
-import { cuts, paths, pathsGraph } from './access/paths';
 import { whoCan } from './access/whoCan';
+import { changes, changesGraph, changesMarkdown } from './changes/changes';
+import { findingGroup, findings } from './findings/findings';
 import { overview, risks } from './overview';
+import { cuts, paths, pathsGraph } from './paths/paths';
+import { levelPreview } from './podSecurity/levelPreview';
 import { namespace } from './podSecurity/namespace';
 import { namespaces } from './podSecurity/namespaces';
 import { plan } from './podSecurity/plan';
-import { trial } from './podSecurity/trial';
-import { changes, changesGraph, changesMarkdown } from './review/changes';
-import { findingGroup, findings } from './review/findings';
 import { sccGraph } from './sccs/sccGraph';
 import { sccs } from './sccs/sccs';
 import { search } from './search';
@@ -18,18 +18,18 @@ import { seedGraph } from './seeds/seedGraph';
 import { seedMatrix } from './seeds/seedMatrix';
 import { seedStages } from './seeds/seedStages';
 import { seeds } from './seeds/seeds';
-import { frame, sources } from './sources';
+import { clusterInfo, sources } from './sources';
 
-/** Everything that a page can ask. Each takes the scene and the page's URL parameters. */
+/** Everything that a page can ask. Each takes the context and the page's URL parameters. */
 export const QUESTIONS = {
-  frame,
+  clusterInfo,
   overview,
   risks,
   sources,
   search,
   namespaces,
   namespace,
-  trial,
+  levelPreview,
   plan,
   sccs,
   sccGraph,

@@ -1,23 +1,23 @@
 import type { Cluster } from '../engine/cluster';
-import { castOf } from '../engine/escalation/actors';
+import { principalsOf } from '../engine/escalation/principals';
 import { namespaceNames } from '../engine/namespaces';
-import { workloadsIn } from '../engine/psa/workloads';
 import { allBindings, allRoles } from '../engine/rbac/assignments';
-import { once, sortBy } from '../model/collections';
+import { workloadsIn } from '../engine/workloads/workloads';
+import { memoize, sortBy } from '../model/collections';
 import { isKind, WORKLOAD_KINDS } from '../model/kinds';
 import type { Kind } from '../model/objects';
 import { fullName, kindLabel, type Ref, ref, refKey, refOf } from '../model/ref';
 import { type Link, linkTo, namespaceLink, type Params } from '../model/view';
-import type { Scene } from './kit/scene';
+import type { QueryContext } from './shared/context';
 
 const MOST = { shown: 30, ranked: 2000 };
 
-const index = once((cluster: Cluster) => {
+const index = memoize((cluster: Cluster) => {
   const stored = (...kinds: Kind[]) => kinds.flatMap((kind) => cluster.all(kind).map(refOf));
   const refs: Ref[] = [
     ...namespaceNames(cluster).map((name) => ref('Namespace', name)),
     ...stored('SecurityContextConstraints', 'Seed', 'ManagedSeed', 'Shoot'),
-    ...castOf(cluster).actors.map(({ subject }) => subject),
+    ...principalsOf(cluster).principals.map(({ subject }) => subject),
     ...[...allRoles(cluster), ...allBindings(cluster)].map(refOf),
     ...namespaceNames(cluster).flatMap((name) => workloadsIn(cluster, name).map((workload) => workload.ref)),
   ];
@@ -34,7 +34,7 @@ function pageOf(cluster: Cluster, target: Ref): Link {
 }
 
 /** Objects whose kind and name hold every word. `kinds` narrows them, joined by commas. */
-export function search({ cluster }: Scene, { text = '', kinds }: Params) {
+export function search({ cluster }: QueryContext, { text = '', kinds }: Params) {
   const words: string[] = text.toLowerCase().match(/\S+/g) ?? [];
   const wanted = kinds?.split(',');
   const hits: Ref[] = [];

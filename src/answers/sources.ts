@@ -1,15 +1,15 @@
 import { describeRelease, gardenSettings } from '../engine/gardener/settings';
-import { latestMinor } from '../engine/psa/policy';
+import { latestMinor } from '../engine/podSecurity/policy';
 import { syncMode } from '../engine/scc/syncer';
 import { type Assumptions, chosen, type Setting, SYNC_MODES } from '../model/assumptions';
 import { ALL_KINDS, KINDS, rawExportCommand } from '../model/kinds';
 import { PSS_VERSIONS } from '../model/level';
 import type { Kind } from '../model/objects';
 import { kindLabel } from '../model/ref';
-import { figure, listed } from '../model/text';
+import { formatNumber, listed } from '../model/text';
 import type { Cell } from '../model/view';
-import { captionOf, describeWhatIf, type Scene } from './kit/scene';
-import { Table } from './kit/table';
+import { captionOf, describeWhatIf, type QueryContext } from './shared/context';
+import { Table } from './shared/table';
 
 const STATES: Record<string, Cell> = {
   read: { text: 'read', tone: 'good' },
@@ -18,8 +18,8 @@ const STATES: Record<string, Cell> = {
   partial: { text: 'partly read', tone: 'warn' },
 };
 
-export function sources(scene: Scene) {
-  const { cluster } = scene;
+export function sources(context: QueryContext) {
+  const { cluster } = context;
   const { coverage, notices } = cluster.snapshot;
   const remedy = (kind: Kind): Cell => {
     const { state, reason, namespaces = [] } = coverage[kind];
@@ -39,7 +39,7 @@ export function sources(scene: Scene) {
     };
   };
   return {
-    caption: captionOf(scene, 'What was read'),
+    caption: captionOf(context, 'What was read'),
     table: new Table(
       'Kinds',
       ALL_KINDS.filter((kind) => cluster.serves(kind)),
@@ -48,7 +48,7 @@ export function sources(scene: Scene) {
         { title: 'State', cell: (kind) => STATES[coverage[kind].state] ?? '' },
         {
           title: 'Objects',
-          cell: (kind) => figure(cluster.all(kind).length),
+          cell: (kind) => formatNumber(cluster.all(kind).length),
           sort: (kind) => cluster.all(kind).length,
         },
         { title: 'To read it', cell: remedy },
@@ -71,8 +71,8 @@ export interface Switch extends Setting<string> {
   choices: readonly string[];
 }
 
-/** What the app's frame shows on every screen. */
-export function frame({ cluster, baseline, whatIf }: Scene) {
+/** What the app's clusterInfo shows on every screen. */
+export function clusterInfo({ cluster, baseline, whatIf }: QueryContext) {
   const { source, notices } = cluster.snapshot;
   const { pssVersion } = cluster.assumptions;
   const latest: Setting<string> = {

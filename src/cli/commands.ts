@@ -2,17 +2,17 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { canI, reviewStatus } from '../answers/access/canI';
-import { cuts, paths } from '../answers/access/paths';
 import { whoCan } from '../answers/access/whoCan';
-import type { Scene } from '../answers/kit/scene';
+import { changes } from '../answers/changes/changes';
+import { Stage } from '../answers/createContext';
+import { findings } from '../answers/findings/findings';
+import { cuts, paths } from '../answers/paths/paths';
 import { namespaces } from '../answers/podSecurity/namespaces';
 import { plan } from '../answers/podSecurity/plan';
 import { workloads } from '../answers/podSecurity/workloads';
-import { changes } from '../answers/review/changes';
-import { findings } from '../answers/review/findings';
 import { sccs } from '../answers/sccs/sccs';
 import { seeds } from '../answers/seeds/seeds';
-import { Stage } from '../answers/stage';
+import type { QueryContext } from '../answers/shared/context';
 import { hrefOf } from '../formats/links';
 import { writeReport } from '../formats/report';
 import { readReviews } from '../ingest/reviews';
@@ -20,11 +20,11 @@ import { writeWorkspace } from '../ingest/savedWorkspace';
 import { writeSnapshot } from '../ingest/snapshotFormat';
 import { InputError } from '../model/errors';
 import { SEVERITIES, type Severity } from '../model/severity';
-import { count, visible } from '../model/text';
+import { count, escapeControls } from '../model/text';
 import type { Params } from '../model/view';
 import { APP_FOLDER } from './appFolder';
 import { inputsAt } from './diskInputs';
-import { loadScene, loadWorkspace, type SourceOptions } from './load';
+import { loadContext, loadWorkspace, type SourceOptions } from './load';
 import { outputOption, repeated } from './options';
 import { type Printable, print, printAnswer, printCaption, printJson, printTable, warn, warnOfGaps } from './print';
 
@@ -53,8 +53,8 @@ const action =
     return run(command.optsWithGlobals(), command.args);
   };
 
-const printing = (answer: (scene: Scene, options: Options, words: string[]) => Printable) =>
-  action(async (options, words) => printAnswer(answer(await loadScene(options), options, words), options.output));
+const printing = (answer: (context: QueryContext, options: Options, words: string[]) => Printable) =>
+  action(async (options, words) => printAnswer(answer(await loadContext(options), options, words), options.output));
 
 const requestParams = ({ namespace, subresource, as }: Options, [verb, resource]: string[]): Params => ({
   verb,
@@ -69,23 +69,23 @@ async function runReviews(file: string, options: Options): Promise<void> {
   const [input] = await inputsAt(file);
   if (!input || input.found) throw new InputError(`${file}: --reviews takes one file.`);
   const reviews = readReviews(input.name, await input.bytes());
-  const scene = await loadScene(options);
-  for (const { written, spec } of reviews) printJson({ ...written, status: reviewStatus(scene, spec) }, 0);
+  const context = await loadContext(options);
+  for (const { written, spec } of reviews) printJson({ ...written, status: reviewStatus(context, spec) }, 0);
 }
 
 const runCanI: Run = async (options, words) => {
   if (options.reviews) return runReviews(options.reviews, options);
   if (!options.as || words.length < 2)
     throw new InputError('can-i needs VERB, RESOURCE and --as USER, or else --reviews FILE.');
-  const answer = canI(await loadScene(options), requestParams(options, words), options.asGroup ?? []);
+  const answer = canI(await loadContext(options), requestParams(options, words), options.asGroup ?? []);
   for (const note of answer.caption.notes) warn(note);
   if (options.output === 'json') printJson(answer.json());
-  else print(`${[answer.outcome, ...answer.reasons.map((reason) => `  ${visible(reason)}`)].join('\n')}\n`);
+  else print(`${[answer.outcome, ...answer.reasons.map((reason) => `  ${escapeControls(reason)}`)].join('\n')}\n`);
   if (answer.outcome !== 'yes') process.exitCode = 1;
 };
 
 const runFindings: Run = async (options) => {
-  const answer = findings(await loadScene(options), { all: options.all ? '1' : undefined });
+  const answer = findings(await loadContext(options), { all: options.all ? '1' : undefined });
   if (options.output === 'sarif')
     printJson(answer.sarif(options.hideNames ? 'cluster' : (options.apply?.[0] ?? options.file?.at(-1) ?? 'cluster')));
   else printAnswer(answer, options.output);
@@ -99,7 +99,7 @@ const runFindings: Run = async (options) => {
 const runDiff: Run = async (options) => {
   if (!(options.baseline || options.apply || options.without || options.demo))
     throw new InputError('diff needs --baseline PATH, or a what-if: --apply or --without.');
-  const answer = changes(await loadScene(options, true));
+  const answer = changes(await loadContext(options, true));
   (options.output === 'table' ? printCaption : warnOfGaps)(answer.caption);
   if (options.output === 'json') return printJson(answer.json());
   if (options.output === 'markdown') return print(answer.markdown());
@@ -110,7 +110,7 @@ const runDiff: Run = async (options) => {
 };
 
 const runPlan: Run = async (options, names) => {
-  const answer = plan(await loadScene(options), {
+  const answer = plan(await loadContext(options), {
     names: names.join('/'),
     format: options.format,
     level: options.level,
@@ -123,7 +123,7 @@ const runReport: Run = async (options) => {
   const stage = new Stage();
   const workspace = await loadWorkspace(options, true);
   // Refuses a bad assumption now, rather than in the reader's browser.
-  stage.scene(workspace, options);
+  stage.context(workspace, options);
   const { pathname: path, searchParams } = new URL((options.view ?? '').replace(/^.*?#/, ''), 'view:/');
   const view = hrefOf({ path, params: Object.fromEntries(searchParams) }, { ...options, hideNames: false });
   print(
@@ -148,11 +148,11 @@ export function addCommands(program: Command): void {
 
   command('namespaces', 'the Pod Security level each namespace should get', 'namespaces -f cluster.json -o json')
     .addOption(outputOption())
-    .action(printing((scene) => namespaces(scene, {})));
+    .action(printing((context) => namespaces(context, {})));
   command('workloads', 'the strictest level that admits each workload', 'workloads -n monitoring --pss-version v1.33')
     .option('-n, --namespace <name>', 'only this one')
     .addOption(outputOption())
-    .action(printing((scene, { namespace }) => workloads(scene, { namespace })));
+    .action(printing((context, { namespace }) => workloads(context, { namespace })));
   command(
     'plan [namespaces...]',
     'the label changes to make, to review and run',
@@ -181,12 +181,12 @@ export function addCommands(program: Command): void {
     .action(action(runCanI));
   asking(command('who-can <verb> <resource>', 'everyone who may do something', 'who-can list secrets -n payments'))
     .addOption(outputOption())
-    .action(printing((scene, options, words) => whoCan(scene, requestParams(options, words))));
+    .action(printing((context, options, words) => whoCan(context, requestParams(options, words))));
   command('paths', 'who is cluster-admin, and who can become it', 'paths --goal node')
     .option('--goal <goal>', 'admin, node, scc or seed', 'admin')
     .option('--cuts', 'the bindings whose removal cuts the most paths instead')
     .addOption(outputOption())
-    .action(printing((scene, options) => (options.cuts ? cuts : paths)(scene, { goal: options.goal })));
+    .action(printing((context, options) => (options.cuts ? cuts : paths)(context, { goal: options.goal })));
   command('findings', 'RBAC mistakes that reviewers miss', 'findings -f new/ --baseline old/ --fail-on medium -o sarif')
     .option('--all', 'include those that are folded by default')
     .addOption(
@@ -202,7 +202,7 @@ export function addCommands(program: Command): void {
     .action(action(runDiff));
   command('snapshot', 'write the slimmed cluster as one Kubernetes List', 'snapshot > snapshot.json')
     .addOption(formats('json'))
-    .action(action(async (options) => print(writeSnapshot((await loadScene(options)).cluster.snapshot))));
+    .action(action(async (options) => print(writeSnapshot((await loadContext(options)).cluster.snapshot))));
   command(
     'report',
     'write one HTML file that holds the app and the snapshot',

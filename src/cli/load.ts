@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Scene } from '../answers/kit/scene';
-import { Stage } from '../answers/stage';
+import { Stage } from '../answers/createContext';
+import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
 import { readFiles } from '../ingest/files/readFiles';
 import type { Connection } from '../ingest/live/api';
 import { connect } from '../ingest/live/liveCluster';
-import type { Lens } from '../model/assumptions';
+import type { ViewOptions } from '../model/assumptions';
 import { InputError } from '../model/errors';
 import { describeRef } from '../model/ref';
 import type { Progress, Snapshot, Workspace } from '../model/snapshot';
 import { describeNotice } from '../model/snapshot';
-import { figure } from '../model/text';
+import { formatNumber } from '../model/text';
 import { inputsAt } from './diskInputs';
 import { type ClusterOptions, type KubectlProxy, startProxy } from './kubectlProxy';
 import { warn } from './print';
 
-export interface SourceOptions extends ClusterOptions, Lens {
+export interface SourceOptions extends ClusterOptions, ViewOptions {
   file?: string[];
   demo?: boolean;
   defaultNamespace?: string;
@@ -40,7 +40,7 @@ async function fromDisk(
   const shown = hideNames ? [] : snapshot.notices.slice(0, MOST_NOTICES);
   for (const notice of shown) warn(describeNotice(notice));
   if (snapshot.notices.length > shown.length)
-    warn(`${figure(snapshot.notices.length - shown.length)} notices about the files are not shown.`);
+    warn(`${formatNumber(snapshot.notices.length - shown.length)} notices about the files are not shown.`);
   return snapshot;
 }
 
@@ -58,7 +58,9 @@ export const fallbackNamespaces = (proxy: KubectlProxy, { namespaces = [] }: Sou
 async function fromCluster(options: SourceOptions): Promise<Snapshot> {
   const proxy = await startProxy(options);
   const onProgress = ({ item, done, state }: Progress) =>
-    process.stderr.isTTY && state === 'reading' && process.stderr.write(`Reading ${item}: ${figure(done)}\x1b[K\r`);
+    process.stderr.isTTY &&
+    state === 'reading' &&
+    process.stderr.write(`Reading ${item}: ${formatNumber(done)}\x1b[K\r`);
   try {
     const cluster = await connect(await connectionTo(proxy), {
       name: proxy.context,
@@ -91,9 +93,9 @@ export async function loadWorkspace(options: SourceOptions, withDemoBaseline = f
   return { ...(withDemoBaseline ? invented : { current: invented.current }), ...extras };
 }
 
-export async function loadScene(options: SourceOptions, withDemoBaseline = false): Promise<Scene> {
-  const scene = new Stage().scene(await loadWorkspace(options, withDemoBaseline), options);
-  const [missing] = scene.whatIf?.missing ?? [];
+export async function loadContext(options: SourceOptions, withDemoBaseline = false): Promise<QueryContext> {
+  const context = new Stage().context(await loadWorkspace(options, withDemoBaseline), options);
+  const [missing] = context.whatIf?.missing ?? [];
   if (missing) throw new InputError(`--without: ${describeRef(missing)} is not in the cluster.`);
-  return scene;
+  return context;
 }

@@ -1,16 +1,16 @@
-import type { AnyTable } from '../answers/kit/table';
+import type { AnyTable } from '../answers/shared/table';
 import { toCsv, toMarkdown } from '../formats/tables';
-import { visible, visibleLines } from '../model/text';
+import { escapeControls, escapeControlsInLines } from '../model/text';
 import { type Caption, captionLines, cellText } from '../model/view';
 
 export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
 
 export const print = (text: string): void => void process.stdout.write(text);
-export const warn = (message: string): void => void process.stderr.write(`${visibleLines(message)}\n`);
+export const warn = (message: string): void => void process.stderr.write(`${escapeControlsInLines(message)}\n`);
 
 /** JSON leaves some terminal controls as they are, so those are spelled out too. */
 export const printJson = (value: unknown, indent = 2): void =>
-  print(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, visible)}\n`);
+  print(`${JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escapeControls)}\n`);
 
 /** Fits a namespace, a name and a kind. One far longer cell does not push every row apart. */
 const WIDEST_PADDING = 100;
@@ -19,7 +19,7 @@ const WIDEST_PADDING = 100;
 export function printTable(table: AnyTable): void {
   const { columns, rows } = table.page({ all: true });
   const lines = [columns.map((title) => title.toUpperCase()), ...rows.map(({ cells }) => cells.map(cellText))].map(
-    (cells) => cells.map(visible),
+    (cells) => cells.map(escapeControls),
   );
   const widths = columns.map((_, index) =>
     lines.reduce((widest, cells) => Math.max(widest, Math.min(cells[index]?.length ?? 0, WIDEST_PADDING)), 0),
@@ -43,7 +43,7 @@ export function warnOfGaps(caption: Caption): void {
 }
 
 export function printCaption(caption: Caption): void {
-  for (const line of [caption.title, ...captionLines({ ...caption, gaps: [] })]) warn(visible(line));
+  for (const line of [caption.title, ...captionLines({ ...caption, gaps: [] })]) warn(escapeControls(line));
   warnOfGaps(caption);
 }
 

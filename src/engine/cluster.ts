@@ -1,5 +1,5 @@
 import type { Assumptions } from '../model/assumptions';
-import { cached, groupBy, once } from '../model/collections';
+import { cached, groupBy, memoize } from '../model/collections';
 import { isKind, KINDS } from '../model/kinds';
 import type { Kind, KubeObject, ObjectsByKind } from '../model/objects';
 import type { Ref } from '../model/ref';
@@ -8,8 +8,8 @@ import { listed } from '../model/text';
 
 const NONE: never[] = [];
 
-const byNamespace = once((objects: KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.namespace));
-const byName = once((objects: KubeObject[]) => new Map(objects.map((object) => [object.metadata.name, object])));
+const byNamespace = memoize((objects: KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.namespace));
+const byName = memoize((objects: KubeObject[]) => new Map(objects.map((object) => [object.metadata.name, object])));
 
 /** One immutable snapshot, and what is assumed about it. Each index is built on first use and lives as long as this. */
 export class Cluster {

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { HOSTILE_NAMES } from '../../e2e/support/hostile';
-import { hrefOf, lensOf } from './links';
+import { HOSTILE_NAMES } from '../testing/hostile';
+import { hrefOf, viewOptionsOf } from './links';
 import { comment, kubectl } from './shell';
 import { markdownCode, markdownRows, toCsv } from './tables';
 
@@ -31,13 +31,13 @@ test('Markdown keeps each name in its cell, as text', () => {
   expect(markdownCode('a\n````\nb')).toBe('`````\na\n````\nb\n`````');
 });
 
-test('a link carries any name, and the lens', () => {
+test('a link carries any name, and the options', () => {
   for (const name of NAMES.filter(Boolean)) {
     const query = new URL(
       hrefOf({ path: '/object', params: { ref: name } }, { syncMode: 'advising', without: [name, 'b'] }).slice(1),
       'view:/',
     ).searchParams;
-    expect([query.get('ref'), lensOf(query)]).toEqual([
+    expect([query.get('ref'), viewOptionsOf(query)]).toEqual([
       name,
       { syncMode: 'advising', hideNames: false, without: [name, 'b'] },
     ]);

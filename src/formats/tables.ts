@@ -1,11 +1,11 @@
 import { markdownTable } from 'markdown-table';
 import Papa from 'papaparse';
-import { visible } from '../model/text';
+import { escapeControls } from '../model/text';
 import { type Caption, captionLines, cellText, type TablePage } from '../model/view';
 
 /** Backslashes end markup. GitHub links addresses and @names even so, which a word joiner after the sign prevents. */
 const markdownText = (text: string): string =>
-  visible(text)
+  escapeControls(text)
     .replace(/[\\`*_[\]<>|~&#!$]/g, '\\$&')
     .replace(/(?<![\w.])@|:(?=\/\/)|(?<=www)\./gi, '$&\u2060');
 
@@ -32,6 +32,6 @@ const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 
 export const toCsv = ({ columns, rows }: TablePage): string =>
   `${Papa.unparse(
-    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(visible)),
+    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(escapeControls)),
     { escapeFormulae: FORMULA, quotes: true },
   )}\r\n`;

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { object, pod, podSpec } from '../../e2e/support/objects';
-import { NOW, readObjects, readWhole, sceneOf } from '../../e2e/support/scenes';
-import { paths } from '../answers/access/paths';
+import { paths } from '../answers/paths/paths';
 import { namespaces } from '../answers/podSecurity/namespaces';
 import { seeds } from '../answers/seeds/seeds';
+import { contextOf, NOW, readObjects, readWhole } from '../testing/contexts';
+import { object, pod, podSpec } from '../testing/objects';
 import { readFiles, textInput } from './files/readFiles';
 import { writeSnapshot } from './snapshotFormat';
 
@@ -20,8 +20,8 @@ test('a snapshot of format 1 opens whole', async () => {
   ]);
   expect(snapshot.objects).toHaveLength(saved.items.length);
   expect(snapshot.objects).toEqual(expect.arrayContaining(saved.items));
-  const scene = sceneOf(snapshot);
-  expect([namespaces(scene, {}).table.size, paths(scene, {}).caption.title, seeds(scene).table.size]).toEqual([
+  const context = contextOf(snapshot);
+  expect([namespaces(context, {}).table.size, paths(context, {}).caption.title, seeds(context).table.size]).toEqual([
     14,
     '4 are cluster-admin, 7 can become it',
     6,

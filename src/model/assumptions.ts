@@ -20,7 +20,7 @@ export interface Setting<T> {
 export const chosen = <T>(value: T): Setting<T> => ({ value, basis: 'chosen', why: 'your choice' });
 
 /** How a loaded snapshot is looked at. It applies to every screen. */
-export interface Lens extends Assumptions {
+export interface ViewOptions extends Assumptions {
   hideNames?: boolean;
   /** Ref keys of the bindings, roles and subjects that a what-if removes. */
   without?: string[];

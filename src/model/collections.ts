@@ -19,7 +19,7 @@ export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
 }
 
 /** Computes once per object, and lets the result go with it. */
-export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const cache = new WeakMap<K, V>();
   return (key) => {
     const known = cache.get(key);
@@ -31,8 +31,8 @@ export function once<K extends object, V>(compute: (key: K) => V): (key: K) => V
 }
 
 /** As `once`, for each key within one owner. */
-export function onceEach<O extends object, K, V>(compute: (owner: O, key: K) => V): (owner: O, key: K) => V {
-  const cacheOf = once((_: O) => new Map<K, V>());
+export function memoizeEach<O extends object, K, V>(compute: (owner: O, key: K) => V): (owner: O, key: K) => V {
+  const cacheOf = memoize((_: O) => new Map<K, V>());
   return (owner, key) => cached(cacheOf(owner), key, () => compute(owner, key));
 }
 

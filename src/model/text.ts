@@ -1,25 +1,25 @@
 const digits = new Intl.NumberFormat('en-US');
 
-export const figure = (value: number): string => digits.format(value);
+export const formatNumber = (value: number): string => digits.format(value);
 
 export const count = (amount: number, one: string, many = `${one}s`): string =>
-  `${figure(amount)} ${amount === 1 ? one : many}`;
+  `${formatNumber(amount)} ${amount === 1 ? one : many}`;
 
 /** "a, b and 3 more" */
 export function listed(items: readonly string[], most = 3): string {
-  if (items.length > most) return `${items.slice(0, most).join(', ')} and ${figure(items.length - most)} more`;
+  if (items.length > most) return `${items.slice(0, most).join(', ')} and ${formatNumber(items.length - most)} more`;
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
 }
 
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
 /** Spells out characters that could break a line, drive a terminal or reorder the text around them. */
-export const visible = (text: string): string =>
+export const escapeControls = (text: string): string =>
   text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-export const visibleLines = (text: string): string => text.split('\n').map(visible).join('\n');
+export const escapeControlsInLines = (text: string): string => text.split('\n').map(escapeControls).join('\n');
 
-export const moment = (isoTime: string): string => `${isoTime.slice(0, 10)} ${isoTime.slice(11, 16)} UTC`;
+export const formatTime = (isoTime: string): string => `${isoTime.slice(0, 10)} ${isoTime.slice(11, 16)} UTC`;
 
 export const after = (text: string, prefix: string): string | undefined =>
   text.startsWith(prefix) ? text.slice(prefix.length) : undefined;

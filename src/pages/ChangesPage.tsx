@@ -18,10 +18,10 @@ const TABLES = {
 } as const;
 
 function Comparison() {
-  const { params, lens } = useView();
+  const { params, options } = useView();
   const copyAll = () =>
     copyText(
-      ask('changesMarkdown', {}, lens).then(({ text }) => text),
+      ask('changesMarkdown', {}, options).then(({ text }) => text),
       'Markdown',
     );
   const graph = useAnswer('changesGraph', { open: params.open });
@@ -64,7 +64,7 @@ function Comparison() {
 }
 
 export function ChangesPage() {
-  const frame = useAnswer('frame');
+  const clusterInfo = useAnswer('clusterInfo');
   const isLive = useStore(({ live }) => Boolean(live));
   const actions = (
     <>
@@ -73,7 +73,7 @@ export function ChangesPage() {
           Compare from now on
         </Button>
       )}
-      {frame.data?.baseline && (
+      {clusterInfo.data?.baseline && (
         <Button icon={X} onClick={() => attach('baseline')}>
           Close baseline
         </Button>
@@ -88,7 +88,7 @@ export function ChangesPage() {
   );
   return (
     <Page title="Changes" intro="What a change grants and takes away: effects, not text." actions={actions}>
-      <Answered query={frame}>
+      <Answered query={clusterInfo}>
         {({ baseline, whatIf }) =>
           baseline || whatIf ? (
             <Comparison />

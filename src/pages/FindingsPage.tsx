@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import { sortBy } from '../model/collections';
-import { figure } from '../model/text';
+import { formatNumber } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CellView, Empty, Page, Panel } from '../ui/content';
@@ -71,9 +71,9 @@ export function FindingsPage() {
                           <strong>{title}</strong>
                           <small>{consequence}</small>
                         </span>
-                        {newOnes > 0 && <CellView cell={{ text: `${figure(newOnes)} new`, tone: 'info' }} />}
+                        {newOnes > 0 && <CellView cell={{ text: `${formatNumber(newOnes)} new`, tone: 'info' }} />}
                         <small className="mono">{check}</small>
-                        <strong>{figure(amount)}</strong>
+                        <strong>{formatNumber(amount)}</strong>
                       </summary>
                       {title === opened && <Group group={title} all={all} fix={fix} />}
                     </details>
@@ -85,7 +85,7 @@ export function FindingsPage() {
                   <ul className="lines">
                     {folded.map(({ reason, amount }) => (
                       <li key={reason}>
-                        <CellView cell={{ text: figure(amount), tone: 'muted' }} />
+                        <CellView cell={{ text: formatNumber(amount), tone: 'muted' }} />
                         {reason}
                       </li>
                     ))}

@@ -1,7 +1,7 @@
 import { useParams } from 'react-router';
 import { LEVELS, PSS_VERSIONS } from '../model/level';
 import { ref, refKey } from '../model/ref';
-import { visible } from '../model/text';
+import { escapeControls } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CellView, Page, Panel, Sections } from '../ui/content';
@@ -10,11 +10,16 @@ import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
 
-function Trial({ name }: { name: string }) {
+function LevelPreview({ name }: { name: string }) {
   const { params, set, href } = useView();
   return (
     <Answered
-      query={useAnswer('trial', { name, level: params.level, version: params.version, workload: params.workload })}
+      query={useAnswer('levelPreview', {
+        name,
+        level: params.level,
+        version: params.version,
+        workload: params.workload,
+      })}
     >
       {({ caption, table, level, version, selected, sections }) => (
         <DataTable
@@ -67,7 +72,7 @@ export function NamespacePage() {
       {({ caption, status, reason, levels, sections, hasSccs, hasPlan, relabellers, relabelCaption }) => (
         <Page
           title={caption.title}
-          intro={visible(reason)}
+          intro={escapeControls(reason)}
           actions={
             hasPlan && (
               <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
@@ -94,7 +99,7 @@ export function NamespacePage() {
             )}
           </Panel>
           {hasSccs && <SccChain name={name} />}
-          <Trial name={name} />
+          <LevelPreview name={name} />
           <DataTable id="who" caption={relabelCaption} table={relabellers} empty="Nobody in what was read" />
         </Page>
       )}

@@ -1,4 +1,4 @@
-import { count, figure } from '../model/text';
+import { count, formatNumber } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Page } from '../ui/content';
@@ -33,8 +33,8 @@ export function NamespacesPage() {
         {({ caption, table, statuses }) => {
           const choices = [
             { id: 'all', name: 'All' },
-            ...(level ? [{ id: 'level', name: `Suggested ${level} · ${figure(table.size)}` }] : []),
-            ...statuses.map(({ id, text, amount }) => ({ id, name: `${text} · ${figure(amount)}` })),
+            ...(level ? [{ id: 'level', name: `Suggested ${level} · ${formatNumber(table.size)}` }] : []),
+            ...statuses.map(({ id, text, amount }) => ({ id, name: `${text} · ${formatNumber(amount)}` })),
           ];
           const onChange = (id: string) =>
             id !== 'level' && set({ status: id === 'all' ? undefined : id, level: undefined, page: undefined });

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import type { Figure } from '../answers/overview';
 import { kindLabel } from '../model/ref';
-import { count, figure } from '../model/text';
+import { count, formatNumber } from '../model/text';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CaptionView, CellView, Page, Panel } from '../ui/content';
@@ -13,7 +13,7 @@ function Figures({ figures }: { figures: Figure[] }) {
     <div className="figures">
       {figures.map(({ amount, label, tone, link, isFloor }) => (
         <a key={label} className={clsx('figure', tone, { zero: !amount })} href={href(link)}>
-          <strong>{isFloor && !amount ? 'unknown' : `${figure(amount)}${isFloor ? '+' : ''}`}</strong> {label}
+          <strong>{isFloor && !amount ? 'unknown' : `${formatNumber(amount)}${isFloor ? '+' : ''}`}</strong> {label}
         </a>
       ))}
     </div>
@@ -47,7 +47,7 @@ function Risks() {
                   <a className="grow" href={href({ path: '/findings', params: { group: title } })}>
                     {title}
                   </a>
-                  {figure(amount)}
+                  {formatNumber(amount)}
                 </li>
               ))}
             </ul>

@@ -21,7 +21,7 @@ export function PlanPage() {
       />
       <Select
         label="Version"
-        choices={[{ id: '', name: 'as it is judged now' }, ...choicesOf(PSS_VERSIONS)]}
+        choices={[{ id: '', name: 'as it is evaluated now' }, ...choicesOf(PSS_VERSIONS)]}
         value={version}
         onChange={(id) => set({ version: id })}
       />

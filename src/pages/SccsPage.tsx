@@ -66,19 +66,19 @@ function Lists({ tab }: { tab: string }) {
 export function SccsPage() {
   const { params, go, path, href } = useView();
   const { tab = 'grants' } = params;
-  const frame = useAnswer('frame');
+  const clusterInfo = useAnswer('clusterInfo');
   const intro = (
     <>
       Which accounts may use which <Term of="SCC" />, through which <Term of="binding" />, and the{' '}
       <Term of="Pod Security" /> level that follows.
     </>
   );
-  const tabs = frame.data?.hasSccs && (
+  const tabs = clusterInfo.data?.hasSccs && (
     <Segments label="View" choices={TABS} value={tab} onChange={(id) => go({ path, params: { tab: id } })} />
   );
   return (
     <Page title="Security context constraints" intro={intro} actions={tabs}>
-      <Answered query={frame}>
+      <Answered query={clusterInfo}>
         {({ hasSccs }) =>
           !hasSccs ? (
             <div className="panel">

@@ -89,19 +89,19 @@ const TABS = [
 export function SeedsPage() {
   const { params, go, path } = useView();
   const { id, Tab } = TABS.find((tab) => tab.id === params.tab) ?? { id: 'access', Tab: Access };
-  const frame = useAnswer('frame');
+  const clusterInfo = useAnswer('clusterInfo');
   const intro = (
     <>
       Who may act on each <Term of="Seed" />: RBAC, then the <Term of="seed authorizer" /> and{' '}
       <Term of="SeedRestriction" /> for each <Term of="gardenlet" />, and the way through a <Term of="ManagedSeed" />.
     </>
   );
-  const tabs = frame.data?.isGarden && (
+  const tabs = clusterInfo.data?.isGarden && (
     <Segments label="View" choices={TABS} value={id} onChange={(tab) => go({ path, params: { tab } })} />
   );
   return (
     <Page title="Gardener Seeds" intro={intro} actions={tabs}>
-      <Answered query={frame}>
+      <Answered query={clusterInfo}>
         {({ isGarden }) =>
           isGarden ? (
             <Tab />

@@ -14,9 +14,9 @@ import { DataTable } from './shared/DataTable';
 const PLATFORMS: Platform[] = ['Kubernetes', 'OpenShift', 'Gardener'];
 
 function useOpen() {
-  const { go, lens } = useView();
+  const { go, options } = useView();
   return async (origin: Origin) => {
-    if (await load(origin)) go({ path: '/' }, { hideNames: lens.hideNames });
+    if (await load(origin)) go({ path: '/' }, { hideNames: options.hideNames });
   };
 }
 

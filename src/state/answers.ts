@@ -1,6 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
 import type { QuestionName } from '../answers/questions';
-import type { Lens } from '../model/assumptions';
+import type { ViewOptions } from '../model/assumptions';
 import type { Params, TablePage, TableView } from '../model/view';
 import type { Reply, TableHandle } from '../worker/protocol';
 import { useStore } from './store';
@@ -25,13 +25,13 @@ export function session() {
   return loaded.session;
 }
 
-export const ask = <Q extends QuestionName>(name: Q, params: Params, lens: Lens) =>
-  session().ask({ name, params, lens }) as Promise<Reply<Q>>;
+export const ask = <Q extends QuestionName>(name: Q, params: Params, options: ViewOptions) =>
+  session().ask({ name, params, options }) as Promise<Reply<Q>>;
 
 export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, enabled = true) {
-  const { lens } = useView();
+  const { options } = useView();
   const revision = useStore((state) => state.revision);
-  return useQuery({ queryKey: [revision, name, params, lens], queryFn: () => ask(name, params, lens), enabled });
+  return useQuery({ queryKey: [revision, name, params, options], queryFn: () => ask(name, params, options), enabled });
 }
 
 export const pageOf = (handle: TableHandle, view: TableView): Promise<TablePage> => session().page(handle, view);

@@ -1,6 +1,6 @@
 import { hrefOf } from '../formats/links';
 import { REPORT_DATA_ID, REPORT_VIEW_ID, writeReport } from '../formats/report';
-import type { Lens } from '../model/assumptions';
+import type { ViewOptions } from '../model/assumptions';
 import { messageOf } from '../model/errors';
 import type { Link } from '../model/view';
 import { session } from './answers';
@@ -35,8 +35,8 @@ export async function share(action: () => Promise<unknown>, done?: string): Prom
 export const copyText = (text: string | Promise<string>, what: string) =>
   share(async () => navigator.clipboard.writeText(await text), `${what} copied`);
 
-export const saveSnapshot = (lens: Lens) =>
-  share(async () => download('grantmap-snapshot.json', await session().snapshot(lens)));
+export const saveSnapshot = (options: ViewOptions) =>
+  share(async () => download('grantmap-snapshot.json', await session().snapshot(options)));
 
 /** A report is the app itself, without the data and without what React has drawn. */
 function ownSource(): string {
@@ -59,10 +59,10 @@ async function appSource(): Promise<string> {
 }
 
 /** Hidden names are hidden in the data, so the report opens with the switch off. */
-export const saveReport = (view: Link, lens: Lens) =>
+export const saveReport = (view: Link, options: ViewOptions) =>
   share(async () =>
     download(
       'grantmap-report.html',
-      writeReport(await appSource(), await session().written(lens), hrefOf(view, { ...lens, hideNames: false })),
+      writeReport(await appSource(), await session().written(options), hrefOf(view, { ...options, hideNames: false })),
     ),
   );

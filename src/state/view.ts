@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import { hrefOf, LENS_PARAMS, lensOf } from '../formats/links';
-import type { Lens } from '../model/assumptions';
+import { hrefOf, OPTION_PARAMS, viewOptionsOf } from '../formats/links';
+import type { ViewOptions } from '../model/assumptions';
 import type { Link, Params } from '../model/view';
 
 /** The URL holds every view. This reads and changes it. */
@@ -10,21 +10,21 @@ export function useView() {
   const navigate = useNavigate();
   return useMemo(() => {
     const query = new URLSearchParams(search);
-    const lens = lensOf(query);
-    const params: Params = Object.fromEntries([...query].filter(([key]) => !LENS_PARAMS.includes(key)));
-    const go = (link: Link, under: Lens = lens, replace = false) =>
+    const options = viewOptionsOf(query);
+    const params: Params = Object.fromEntries([...query].filter(([key]) => !OPTION_PARAMS.includes(key)));
+    const go = (link: Link, under: ViewOptions = options, replace = false) =>
       void navigate(hrefOf(link, under).slice(1), { replace });
     return {
       path: pathname,
       /** The screen that this one belongs to, which needs no name. */
       home: pathname.replace(/^\/object$/, '/access').replace(/^(\/[^/]*).*/, '$1'),
       params,
-      lens,
+      options,
       go,
       set: (changes: Params, replace = false) =>
-        go({ path: pathname, params: { ...params, ...changes } }, lens, replace),
-      setLens: (changes: Lens) => go({ path: pathname, params }, { ...lens, ...changes }),
-      href: (link: Link) => hrefOf(link, lens),
+        go({ path: pathname, params: { ...params, ...changes } }, options, replace),
+      setOptions: (changes: ViewOptions) => go({ path: pathname, params }, { ...options, ...changes }),
+      href: (link: Link) => hrefOf(link, options),
     };
   }, [pathname, search, navigate]);
 }

@@ -1,5 +1,5 @@
 import { ArrowDown, ArrowUp, ChevronLeft, ChevronRight } from 'lucide-react';
-import { figure, visible } from '../model/text';
+import { escapeControls, formatNumber } from '../model/text';
 import type { Row, TablePage } from '../model/view';
 import { CellView, keyed, type Selecting } from './content';
 import { Button } from './controls';
@@ -30,7 +30,7 @@ export function TableView({ page, sort, onSort, onPage, ticking, isMatrix, ...se
     return (
       <th key={title} scope="col" aria-sort={order} className={isProse(page.rows, column) ? 'prose' : undefined}>
         <button type="button" onClick={() => onSort(order === 'ascending' ? `-${title}` : order ? undefined : title)}>
-          {visible(title)}
+          {escapeControls(title)}
           {order && <Arrow size={12} aria-hidden />}
         </button>
       </th>
@@ -83,9 +83,9 @@ export function TableView({ page, sort, onSort, onPage, ticking, isMatrix, ...se
         <div className="row pager">
           <span role="status" className="grow">
             {page.matching
-              ? `Showing ${figure(page.first + 1)}–${figure(page.first + page.rows.length)} of ${figure(page.matching)}`
+              ? `Showing ${formatNumber(page.first + 1)}–${formatNumber(page.first + page.rows.length)} of ${formatNumber(page.matching)}`
               : 'No row matches the filter'}
-            {page.matching < page.total && ` (${figure(page.total - page.matching)} filtered out)`}
+            {page.matching < page.total && ` (${formatNumber(page.total - page.matching)} filtered out)`}
           </span>
           <Button
             icon={ChevronLeft}

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { Copy } from 'lucide-react';
 import { createContext, Fragment, type ReactNode, use } from 'react';
-import { count, visible, visibleLines } from '../model/text';
+import { count, escapeControls, escapeControlsInLines } from '../model/text';
 import { type Caption, type Cell, captionLines, type Link, type Section } from '../model/view';
 import { Button } from './controls';
 
@@ -40,7 +40,7 @@ export function CellView({
   onSelect,
 }: { cell: Cell } & Selecting) {
   const { href } = use(Host);
-  const words = <span className={clsx(tone && `badge ${tone}`, { mono })}>{visible(text)}</span>;
+  const words = <span className={clsx(tone && `badge ${tone}`, { mono })}>{escapeControls(text)}</span>;
   const picker = select && onSelect && (
     <button type="button" className="pick" aria-pressed={select === selected} onClick={() => onSelect(select)}>
       {words}
@@ -52,12 +52,12 @@ export function CellView({
       {sub &&
         (isList ? (
           <Lines
-            lines={visible(sub)
+            lines={escapeControls(sub)
               .split('; ')
               .map((line) => `• ${line}`)}
           />
         ) : (
-          <small>{visible(sub)}</small>
+          <small>{escapeControls(sub)}</small>
         ))}
     </>
   );
@@ -67,7 +67,7 @@ const DIFF_TONES: Record<string, string> = { '+ ': 'added', '- ': 'removed' };
 
 export function Code({ text, what = 'Text', isDiff }: { text: string; what?: string; isDiff?: boolean }) {
   const { copy } = use(Host);
-  const shown = visibleLines(
+  const shown = escapeControlsInLines(
     text.length > 60_000 ? `${text.slice(0, 60_000)}\n… Copy or download it for the rest.` : text,
   );
   return (
@@ -94,10 +94,10 @@ export function Sections({ sections }: { sections: Section[] }) {
     sections.map(({ title, verdict, text, items, code, diff }) => (
       <div key={title} className="section">
         <h3>
-          <span>{visible(title)}</span>
+          <span>{escapeControls(title)}</span>
           {verdict && <CellView cell={verdict} />}
         </h3>
-        {text && <p>{visible(text)}</p>}
+        {text && <p>{escapeControls(text)}</p>}
         {items?.length ? (
           <ul>
             {keyed(
@@ -118,7 +118,7 @@ export function Sections({ sections }: { sections: Section[] }) {
 
 export function CaptionView({ caption }: { caption: Caption }) {
   const { href } = use(Host);
-  const lines = captionLines(caption).map(visible);
+  const lines = captionLines(caption).map(escapeControls);
   const unread = caption.gaps.length ? lines.pop() : undefined;
   return (
     <p className="caption">
@@ -147,7 +147,7 @@ export function Panel({
     <div className="panel">
       <div className="panel-head">
         <div className="grow">
-          <h2>{visible(title ?? caption?.title ?? '')}</h2>
+          <h2>{escapeControls(title ?? caption?.title ?? '')}</h2>
           {caption && <CaptionView caption={caption} />}
         </div>
         {actions && <div className="row">{actions}</div>}
@@ -170,10 +170,10 @@ export function Page({
 }) {
   return (
     <>
-      <title>{`${visible(title)} · Grantmap`}</title>
+      <title>{`${escapeControls(title)} · Grantmap`}</title>
       <div className="page-head">
         <div className="grow">
-          <h1>{visible(title)}</h1>
+          <h1>{escapeControls(title)}</h1>
           {intro && <div className="intro">{intro}</div>}
         </div>
         {actions && <div className="row">{actions}</div>}
@@ -186,7 +186,7 @@ export function Page({
 export function Empty({ title, children }: { title: string; children?: ReactNode }) {
   return (
     <div className="empty">
-      <strong>{visible(title)}</strong>
+      <strong>{escapeControls(title)}</strong>
       {children}
     </div>
   );

@@ -1,7 +1,7 @@
 import { clsx } from 'clsx';
 import { CircleAlert, Info, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId, useRef, useState } from 'react';
-import { visible, visibleLines } from '../model/text';
+import { escapeControls, escapeControlsInLines } from '../model/text';
 
 interface ButtonProps extends ComponentProps<'button'> {
   icon?: LucideIcon;
@@ -81,7 +81,7 @@ export function Select({ label, choices, value, onChange }: ChoiceProps) {
       <select id={id} value={value ?? ''} onChange={({ target }) => onChange(target.value)}>
         {choices.map((choice) => (
           <option key={choice.id} value={choice.id}>
-            {visible(choice.name)}
+            {escapeControls(choice.name)}
           </option>
         ))}
       </select>
@@ -155,7 +155,7 @@ export function Banner({
   return (
     <div className={`banner ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon size={16} aria-hidden />
-      <p>{visibleLines(text)}</p>
+      <p>{escapeControlsInLines(text)}</p>
       {children}
     </div>
   );

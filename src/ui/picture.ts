@@ -1,4 +1,4 @@
-import { visible } from '../model/text';
+import { escapeControls } from '../model/text';
 import { type Caption, captionLines, type EdgeStyle } from '../model/view';
 import { EDGES, edgeColour, LIGHT } from './palette';
 
@@ -26,7 +26,7 @@ export function widthOf(text: string, { size, isBold }: Type): number {
 export function wrap(text: string, type: Type, width: number): string[] {
   const split = (words: string[], at: RegExp) =>
     words.flatMap((word) => (widthOf(word.trimEnd(), type) > width ? word.split(at) : word));
-  const pieces = [/(?<= )/, /(?<=[:/])/, /(?<=[.\-@_])/, /(?:)/u].reduce(split, [visible(text)]);
+  const pieces = [/(?<= )/, /(?<=[:/])/, /(?<=[.\-@_])/, /(?:)/u].reduce(split, [escapeControls(text)]);
   const lines = [''];
   for (const piece of pieces) {
     const line = lines.at(-1) ?? '';
@@ -85,7 +85,7 @@ export function framed(drawing: Drawing, caption: Caption, legend: EdgeStyle[] =
   });
   const [width, height] = [inner + 2 * MARGIN, Math.ceil(legendTop + Math.max(legend.length, 1) * 18 + MARGIN / 2)];
   const parts = [
-    `<title>${escapeXml(visible(caption.title))}</title><rect width="${width}" height="${height}" fill="${LIGHT.paper}"/>`,
+    `<title>${escapeXml(escapeControls(caption.title))}</title><rect width="${width}" height="${height}" fill="${LIGHT.paper}"/>`,
     svgText(title, MARGIN, MARGIN, TITLE, LIGHT.text, 26),
     svgText(notes, MARGIN, notesTop, { size: 13 }, LIGHT.muted, 18),
     `<g transform="translate(${MARGIN} ${top})">${drawing.body}</g>`,

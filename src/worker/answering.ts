@@ -1,35 +1,35 @@
-import type { Scene } from '../answers/kit/scene';
-import { type AnyTable, Table } from '../answers/kit/table';
 import { QUESTIONS } from '../answers/questions';
-import { cached, once } from '../model/collections';
+import type { QueryContext } from '../answers/shared/context';
+import { type AnyTable, Table } from '../answers/shared/table';
+import { cached, memoize } from '../model/collections';
 import type { Params, TablePage, TableView } from '../model/view';
 import type { Question, TableHandle } from './protocol';
 
 const REMEMBERED = 24;
 
-const answersOf = once((_: Scene) => new Map<string, Record<string, unknown>>());
+const answersOf = memoize((_: QueryContext) => new Map<string, Record<string, unknown>>());
 
 /** Recent answers are kept, so that paging and filtering their tables computes nothing again. */
-function answer(scene: Scene, { name, params }: Omit<Question, 'lens'>): Record<string, unknown> {
-  const answers = answersOf(scene);
-  const ask: (scene: Scene, params: Params) => object = QUESTIONS[name];
-  const found = cached(answers, JSON.stringify([name, params]), () => ({ ...ask(scene, params) }));
+function answer(context: QueryContext, { name, params }: Omit<Question, 'options'>): Record<string, unknown> {
+  const answers = answersOf(context);
+  const ask: (context: QueryContext, params: Params) => object = QUESTIONS[name];
+  const found = cached(answers, JSON.stringify([name, params]), () => ({ ...ask(context, params) }));
   for (const key of answers.keys()) if (answers.size > REMEMBERED) answers.delete(key);
   return found;
 }
 
-export function replyTo(scene: Scene, question: Question): unknown {
-  const fields = Object.entries(answer(scene, question)).filter(([, value]) => typeof value !== 'function');
+export function replyTo(context: QueryContext, question: Question): unknown {
+  const fields = Object.entries(answer(context, question)).filter(([, value]) => typeof value !== 'function');
   const handle = (field: string, { size }: AnyTable): TableHandle => ({ question, field, size });
   return Object.fromEntries(
     fields.map(([field, value]) => [field, value instanceof Table ? handle(field, value) : value]),
   );
 }
 
-export const pageOf = (scene: Scene, { question, field }: TableHandle, view: TableView): TablePage =>
-  (answer(scene, question)[field] as Table).page(view);
+export const pageOf = (context: QueryContext, { question, field }: TableHandle, view: TableView): TablePage =>
+  (answer(context, question)[field] as Table).page(view);
 
 /** Answers in advance two questions that build the indexes of most others. */
-export const prepare = once((scene: Scene): void => {
-  for (const name of ['completions', 'whoCan'] as const) answer(scene, { name, params: {} });
+export const prepare = memoize((context: QueryContext): void => {
+  for (const name of ['completions', 'whoCan'] as const) answer(context, { name, params: {} });
 });

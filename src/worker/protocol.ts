@@ -1,6 +1,6 @@
-import type { AnyTable } from '../answers/kit/table';
 import type { AnswerTo, QuestionName } from '../answers/questions';
-import type { Lens } from '../model/assumptions';
+import type { AnyTable } from '../answers/shared/table';
+import type { ViewOptions } from '../model/assumptions';
 import type { LiveStatus, Progress } from '../model/snapshot';
 import type { Params } from '../model/view';
 
@@ -39,7 +39,7 @@ export interface Listener {
 export interface Question<Q extends QuestionName = QuestionName> {
   name: Q;
   params: Params;
-  lens: Lens;
+  options: ViewOptions;
 }
 
 /** Stands for a table that stays in the worker. */

@@ -1,10 +1,10 @@
-import type { Scene } from '../answers/kit/scene';
-import { Stage } from '../answers/stage';
+import { Stage } from '../answers/createContext';
+import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
 import { readFiles } from '../ingest/files/readFiles';
 import { readWorkspace, writeWorkspace } from '../ingest/savedWorkspace';
 import { writeSnapshot } from '../ingest/snapshotFormat';
-import type { Lens } from '../model/assumptions';
+import type { ViewOptions } from '../model/assumptions';
 import { InputError } from '../model/errors';
 import { describeNotice, type Snapshot, type Workspace } from '../model/snapshot';
 import type { TableView } from '../model/view';
@@ -33,7 +33,7 @@ export class Session {
   private live?: LiveSession;
   private readonly stage = new Stage();
   private idle?: ReturnType<typeof setTimeout>;
-  private last?: { key: unknown[]; scene: Scene; busyFor: number };
+  private last?: { key: unknown[]; context: QueryContext; busyFor: number };
 
   async open(
     origin: Origin,
@@ -58,18 +58,18 @@ export class Session {
   }
 
   ask(question: Question): unknown {
-    const scene = this.scene(question.lens);
+    const context = this.context(question.options);
     const startedAt = performance.now();
-    const reply = replyTo(scene, question);
+    const reply = replyTo(context, question);
     if (this.last) this.last.busyFor = Math.max(this.last.busyFor, performance.now() - startedAt);
     clearTimeout(this.idle);
     // A live cluster's next change would throw the work away.
-    if (!this.live) this.idle = setTimeout(() => prepare(scene), IDLE_MS);
+    if (!this.live) this.idle = setTimeout(() => prepare(context), IDLE_MS);
     return reply;
   }
 
   page(handle: TableHandle, view: TableView) {
-    return pageOf(this.scene(handle.question.lens), handle, view);
+    return pageOf(this.context(handle.question.options), handle, view);
   }
 
   setPaused(paused: boolean): void {
@@ -77,12 +77,12 @@ export class Session {
   }
 
   /** The cluster itself, never a what-if of it. */
-  snapshot(lens: Lens): Blob {
-    return new Blob([writeSnapshot(this.stage.shown(this.workspace(), lens).current)], { type: 'application/json' });
+  snapshot(options: ViewOptions): Blob {
+    return new Blob([writeSnapshot(this.stage.shown(this.workspace(), options).current)], { type: 'application/json' });
   }
 
-  written(lens: Lens): string {
-    return writeWorkspace(this.stage.shown(this.workspace(), lens));
+  written(options: ViewOptions): string {
+    return writeWorkspace(this.stage.shown(this.workspace(), options));
   }
 
   /** What a reload could not get again by itself, unless it is too large to keep. */
@@ -97,11 +97,11 @@ export class Session {
     return { ...this.parts, current };
   }
 
-  private scene(lens: Lens): Scene {
+  private context(options: ViewOptions): QueryContext {
     const workspace = this.workspace();
-    const key = [workspace.current, this.parts, JSON.stringify(lens)];
+    const key = [workspace.current, this.parts, JSON.stringify(options)];
     if (!this.last || this.last.key.some((part, index) => part !== key[index]))
-      this.last = { key, scene: this.stage.scene(workspace, lens), busyFor: 0 };
-    return this.last.scene;
+      this.last = { key, context: this.stage.context(workspace, options), busyFor: 0 };
+    return this.last.context;
   }
 }

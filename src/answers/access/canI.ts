@@ -10,8 +10,8 @@ import type { Review } from '../../model/review';
 import { account, userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Params, Section } from '../../model/view';
-import { describeGrant, grantJson } from '../kit/grants';
-import { captionOf, type Scene } from '../kit/scene';
+import { captionOf, type QueryContext } from '../shared/context';
+import { describeGrant, grantJson } from '../shared/grants';
 import { questionOf } from './request';
 
 function reasonsOf({ outcome, grants, isSuperuser, seed, gaps, uncovered }: Decision): string[] {
@@ -30,8 +30,8 @@ function reasonsOf({ outcome, grants, isSuperuser, seed, gaps, uncovered }: Deci
   ].filter(present);
 }
 
-export function canI(scene: Scene, params: Params, groups: string[] = params.groups?.match(/[^,\s]+/g) ?? []) {
-  const { cluster } = scene;
+export function canI(context: QueryContext, params: Params, groups: string[] = params.groups?.match(/[^,\s]+/g) ?? []) {
+  const { cluster } = context;
   const { requests, asks, notes } = questionOf(cluster, params);
   const identity = impersonated(cluster, params.as ?? '', groups);
   // Of a ready-made question's requests, any one is enough.
@@ -64,7 +64,7 @@ export function canI(scene: Scene, params: Params, groups: string[] = params.gro
     { title, verdict, text: `In the groups ${listed(identity.groups, 9)}.`, items: reasons.map((text) => ({ text })) },
   ];
   return {
-    caption: captionOf(scene, title, notes, decision.gaps),
+    caption: captionOf(context, title, notes, decision.gaps),
     outcome: decision.outcome,
     reasons,
     sections,
@@ -82,7 +82,7 @@ export function canI(scene: Scene, params: Params, groups: string[] = params.gro
 
 /** The status that the API server gives a SubjectAccessReview: for exactly the user, groups and attributes in it. */
 export function reviewStatus(
-  { cluster }: Scene,
+  { cluster }: QueryContext,
   { user, groups = [], resourceAttributes, nonResourceAttributes }: Review,
 ) {
   const { labelSelector: selector, verb = '', ...attributes } = resourceAttributes ?? {};

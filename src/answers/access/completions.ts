@@ -4,13 +4,13 @@ import { COMMON_SUBRESOURCES, COMMON_VERBS, SPECIAL_VERBS } from '../../engine/r
 import { describeTarget } from '../../engine/rbac/match';
 import { apiResources, namedInRules } from '../../engine/rbac/resources';
 import { unique } from '../../model/collections';
-import type { Scene } from '../kit/scene';
+import type { QueryContext } from '../shared/context';
 import { PRESETS } from './presets';
 
 const MOST = 1000;
 
 /** What to offer in the question's fields: from discovery, and from the rules themselves. */
-export function completions({ cluster }: Scene) {
+export function completions({ cluster }: QueryContext) {
   const rules = allRoles(cluster).flatMap((role) => role.rules ?? []);
   const named = [...namedInRules(cluster)].filter(([spelled]) => !spelled.includes('*'));
   const served = apiResources(cluster);

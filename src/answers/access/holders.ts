@@ -15,9 +15,9 @@ import { isAnonymous } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Caption, Params } from '../../model/view';
 import { SCC_GROUP } from '../../model/wellKnown';
-import { UNSEEN_GROUPS } from '../kit/grants';
-import { captionOf, type Scene } from '../kit/scene';
 import { gardenNotes } from '../seeds/notes';
+import { captionOf, type QueryContext } from '../shared/context';
+import { UNSEEN_GROUPS } from '../shared/grants';
 import { questionOf } from './request';
 
 /** One way in which one subject holds what was asked about. */
@@ -104,14 +104,14 @@ const anonymousAccess = (cluster: Cluster): Access[] =>
     );
 
 /** Everyone who holds what a question asks about, wholly or in part. */
-export function holdersOf(scene: Scene, params: Params): { caption: Caption; accesses: Access[] } {
-  const { cluster } = scene;
+export function holdersOf(context: QueryContext, params: Params): { caption: Caption; accesses: Access[] } {
+  const { cluster } = context;
   const { requests, asks, notes } = questionOf(cluster, params);
   const [request] = requests;
   if (!request) {
     return {
       caption: captionOf(
-        scene,
+        context,
         'What is open to callers without credentials',
         [],
         cluster.gaps(['ClusterRoleBinding', 'RoleBinding', 'ClusterRole', 'Role']),
@@ -131,5 +131,5 @@ export function holdersOf(scene: Scene, params: Params): { caption: Caption; acc
     ...(namespace ? [] : cluster.gaps(['RoleBinding'])),
   ];
   const allNotes = [...notes, ...(onSeeds ? gardenNotes(cluster) : []), UNSEEN_GROUPS];
-  return { caption: captionOf(scene, `Who can ${asks}`, allNotes, gaps), accesses };
+  return { caption: captionOf(context, `Who can ${asks}`, allNotes, gaps), accesses };
 }

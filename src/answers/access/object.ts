@@ -1,24 +1,24 @@
 import type { Cluster } from '../../engine/cluster';
-import { exists } from '../../engine/escalation/actors';
+import { exists } from '../../engine/escalation/principals';
 import { pathsTo } from '../../engine/escalation/search';
 import { gardenIdentityOf, seedOfGardenlet } from '../../engine/gardener/clients';
-import { workloadsRunningAs } from '../../engine/psa/workloads';
 import { aggregatorsOf, partsOf, rulesOf } from '../../engine/rbac/aggregation';
 import { bindingsByRole, roleOf, roleRefOf, subjectIndex } from '../../engine/rbac/assignments';
 import { isBuiltIn } from '../../engine/rbac/builtIn';
 import { describeRule, describeScope } from '../../engine/rbac/match';
 import { sccGrantsOf } from '../../engine/scc/grants';
+import { workloadsRunningAs } from '../../engine/workloads/workloads';
 import { present, unique } from '../../model/collections';
 import { RBAC_KINDS } from '../../model/kinds';
 import { type Binding, isBinding, isRole, type Role, type Rule } from '../../model/objects';
 import { describeRef, isSameRef, isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
 import { canonical, group, user } from '../../model/subjects';
-import { figure } from '../../model/text';
+import { formatNumber } from '../../model/text';
 import { type Cell, linkTo, namespaceLink, type Params, refCell, type Section } from '../../model/view';
 import { DEPRECATION_ANNOTATION } from '../../model/wellKnown';
-import { accountState, grantCell, subjectCell, UNSEEN_GROUPS } from '../kit/grants';
-import { captionOf, notInSnapshot, type Scene } from '../kit/scene';
-import { describePath, stepsCell } from './paths';
+import { describePath, stepsCell } from '../paths/paths';
+import { captionOf, notInSnapshot, type QueryContext } from '../shared/context';
+import { accountState, grantCell, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
 import { type RuleSource, rightsMatrix } from './rightsMatrix';
 
 interface Profile {
@@ -30,7 +30,7 @@ interface Profile {
 const MOST_ITEMS = 25;
 
 function list<T>(title: string, items: T[], cell: (item: T) => Cell): Section | undefined {
-  const more = items.length > MOST_ITEMS ? [{ text: `and ${figure(items.length - MOST_ITEMS)} more` }] : [];
+  const more = items.length > MOST_ITEMS ? [{ text: `and ${formatNumber(items.length - MOST_ITEMS)} more` }] : [];
   return items.length ? { title, items: [...items.slice(0, MOST_ITEMS).map(cell), ...more] } : undefined;
 }
 
@@ -115,8 +115,8 @@ const ofBinding = (cluster: Cluster, binding: Binding): Profile => ({
 });
 
 /** The page of a subject, a role or a binding. */
-export function object(scene: Scene, params: Params) {
-  const { cluster } = scene;
+export function object(context: QueryContext, params: Params) {
+  const { cluster } = context;
   const target = canonical(parseRefKey(params.ref ?? ''));
   const stored = cluster.find(target);
   const profile = isSubject(target)
@@ -126,7 +126,7 @@ export function object(scene: Scene, params: Params) {
   const { table, grants } = rightsMatrix(cluster, profile.sources, !stored || !isRole(stored), params.cell);
   return {
     caption: captionOf(
-      scene,
+      context,
       describeRef(target),
       [...profile.notes, 'A tick in brackets comes from a wider row.'],
       cluster.gaps(RBAC_KINDS),

@@ -5,7 +5,7 @@ import { placed, resolveResource } from '../../engine/rbac/resources';
 import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import type { Params } from '../../model/view';
-import { oneOf } from '../kit/scene';
+import { oneOf } from '../shared/context';
 import { PRESETS } from './presets';
 
 /** Reads a question as kubectl auth can-i does: VERB and RESOURCE[.GROUP][/NAME], or a /URL. */

@@ -5,7 +5,7 @@ import { covers, type Permission, permissionKey, permissionsGiven } from '../../
 import { groupBy, sortBy, unique } from '../../model/collections';
 import type { Rule } from '../../model/objects';
 import type { Cell } from '../../model/view';
-import { Table } from '../kit/table';
+import { Table } from '../shared/table';
 
 /** Rules that hold in one scope, and how to show where one of them comes from. */
 export interface RuleSource {

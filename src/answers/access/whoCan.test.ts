@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { contextOf, contextWith, readObjects, rowsOf } from '../../testing/contexts';
 import {
   account,
   binding,
@@ -13,9 +14,8 @@ import {
   seed,
   spell,
   useScc,
-} from '../../../e2e/support/objects';
-import { randomAttributes, randomRbac, USERS } from '../../../e2e/support/randomRbac';
-import { readObjects, rowsOf, sceneOf, sceneWith } from '../../../e2e/support/scenes';
+} from '../../testing/objects';
+import { randomAttributes, randomRbac, USERS } from '../../testing/randomRbac';
 import { canI } from './canI';
 import { object as objectPage } from './object';
 import { whoCan } from './whoCan';
@@ -26,16 +26,16 @@ test('who-can and can-i agree on random RBAC', async () => {
     randomRbac,
     fc.array(randomAttributes, { minLength: 10 }),
     async (objects, requests) => {
-      const scene = await sceneWith(objects);
+      const context = await contextWith(objects);
       for (const { group, resource, ...rest } of requests) {
         const question = { ...rest, resource: `${resource}.${group}` };
-        const holders = whoCan(scene, question)
+        const holders = whoCan(context, question)
           .json()
           .subjects.map(({ subject }) =>
             subject.namespace ? `system:serviceaccount:${subject.namespace}:${subject.name}` : spell(subject),
           );
         for (const as of USERS) {
-          const { identity, outcome } = canI(scene, { ...question, as }).json();
+          const { identity, outcome } = canI(context, { ...question, as }).json();
           expect(outcome).toBe(
             [as, ...identity.groups.map((name) => `@${name}`)].some((name) => holders.includes(name)) ? 'yes' : 'no',
           );
@@ -49,7 +49,7 @@ test('who-can and can-i agree on random RBAC', async () => {
 });
 
 const ask = async (objects, question) => {
-  const { subjects, limited } = whoCan(await sceneWith(objects), question).json();
+  const { subjects, limited } = whoCan(await contextWith(objects), question).json();
   return [
     ...subjects.map(({ subject }) => spell(subject)),
     ...limited.map(({ subject, grants }) => `${spell(subject)} ${grants[0].limit}`),
@@ -158,21 +158,21 @@ test('aggregation is computed for manifests: it chains, and overwrites written r
 
 test('an unread kind gives unknown, never no', async () => {
   const objects = [grant('a/r', [reader], 'x'), grant('r', [], 'y')];
-  const outcome = async (as, unread) => canI(await sceneWith(objects, {}, unread), { ...GET_PODS, as }).outcome;
+  const outcome = async (as, unread) => canI(await contextWith(objects, {}, unread), { ...GET_PODS, as }).outcome;
   expect([
     await outcome('y', []),
     await outcome('y', ['RoleBinding']),
     await outcome('x', ['ClusterRoleBinding']),
     await outcome('x', ['Role']),
   ]).toEqual(['no', 'unknown', 'yes', 'unknown']);
-  expect(whoCan(sceneOf(await readObjects(objects[0])), GET_PODS).caption.gaps).toMatchObject([
+  expect(whoCan(contextOf(await readObjects(objects[0])), GET_PODS).caption.gaps).toMatchObject([
     { kind: 'ClusterRoleBinding' },
   ]);
 });
 
 test('folding hides built-in subjects, never someone added to a built-in binding', async () => {
   const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
-  const scene = await sceneWith([
+  const context = await contextWith([
     role('cluster-admin', [EVERYTHING], stock),
     binding(
       'cluster-admin',
@@ -181,7 +181,7 @@ test('folding hides built-in subjects, never someone added to a built-in binding
       stock,
     ),
   ]);
-  const names = whoCan(scene, GET_PODS)
+  const names = whoCan(context, GET_PODS)
     .graph.cards.filter(({ column }) => column === 0)
     .map(({ name }) => name);
   expect(names.sort()).toEqual(['1 built-in subject', 'added', 'eve', 'system:authenticated']);
@@ -189,7 +189,7 @@ test('folding hides built-in subjects, never someone added to a built-in binding
 
 test('a crowd is counted rather than drawn, and the table keeps all of it', async () => {
   const { graph, table } = whoCan(
-    await sceneWith(grant('r', [reader], ...Array.from({ length: 500 }, (_, index) => `user-${index}`))),
+    await contextWith(grant('r', [reader], ...Array.from({ length: 500 }, (_, index) => `user-${index}`))),
     GET_PODS,
   );
   expect([graph.cards.length < 50, graph.caption.notes.at(-1), table.size]).toEqual([
@@ -200,22 +200,22 @@ test('a crowd is counted rather than drawn, and the table keeps all of it', asyn
 });
 
 test('a user’s page has the rights of its OpenShift groups, and a cell opens its grants', async () => {
-  const scene = await sceneWith([
+  const context = await contextWith([
     object('user.openshift.io/v1', 'Group', 'team', { users: ['x'] }),
     grant('a/r', [rule('get bind', 'roles', RBAC)], '@team'),
   ]);
-  const { table } = objectPage(scene, { ref: 'User//x' });
+  const { table } = objectPage(context, { ref: 'User//x' });
   expect(rowsOf(table)).toEqual([['in a', 'roles', '✓', '', '', '', '', '', '', '', 'bind']]);
   const cell = table.page().rows[0].cells[2].select;
-  expect(objectPage(scene, { ref: 'User//x', cell }).sections[0].items).toMatchObject([{ text: 'RoleBinding a/r' }]);
-  expect(() => objectPage(scene, { ref: 'User//y' })).toThrow('User y is not in this snapshot');
+  expect(objectPage(context, { ref: 'User//x', cell }).sections[0].items).toMatchObject([{ text: 'RoleBinding a/r' }]);
+  expect(() => objectPage(context, { ref: 'User//y' })).toThrow('User y is not in this snapshot');
 });
 
 test('manifests may bind cluster-admin without holding it; other default roles make the answer unknown', async () => {
-  const scene = sceneOf(
+  const context = contextOf(
     await readObjects([role('r', []), binding('a', 'cluster-admin', ['x']), binding('b', 'edit', ['y'])]),
   );
-  expect(['x', 'y', 'z'].map((as) => canI(scene, { as, verb: 'get', resource: 'pods' }).outcome)).toEqual([
+  expect(['x', 'y', 'z'].map((as) => canI(context, { as, verb: 'get', resource: 'pods' }).outcome)).toEqual([
     'yes',
     'unknown',
     'no',
@@ -223,8 +223,8 @@ test('manifests may bind cluster-admin without holding it; other default roles m
 });
 
 test('one user is checked against a ready-made question, and told how an account is written', async () => {
-  const scene = await sceneWith([account('shop/web'), grant('shop/lister', [rule('list', 'secrets')], 'shop/web')]);
-  const ask = (as, namespace) => canI(scene, { preset: 'secrets', as, namespace });
+  const context = await contextWith([account('shop/web'), grant('shop/lister', [rule('list', 'secrets')], 'shop/web')]);
+  const ask = (as, namespace) => canI(context, { preset: 'secrets', as, namespace });
   const web = 'system:serviceaccount:shop:web';
   expect([ask(web, 'shop').outcome, ask(web).outcome]).toEqual(['yes', 'no']);
   expect(ask('shop/web', 'shop')).toMatchObject({
@@ -234,11 +234,11 @@ test('one user is checked against a ready-made question, and told how an account
 });
 
 test('the matrix shows what a wildcard implies, and no filter hides the wildcard', async () => {
-  const scene = await sceneWith([
+  const context = await contextWith([
     grant('all', [rule('delete', '*')], 'x'),
     grant('shop/pods', [rule('get', 'pods events')], 'x'),
   ]);
-  const page = (cell) => objectPage(scene, { ref: 'User//x', cell });
+  const page = (cell) => objectPage(context, { ref: 'User//x', cell });
   const { columns, rows } = page().table.page({ filter: 'pods' });
   const cellsOf = (...titles) => rows.map(({ cells }) => titles.map((title) => cells[columns.indexOf(title)].text));
   expect(cellsOf('Resource', 'get', 'list', 'delete')).toEqual([

@@ -6,10 +6,10 @@ import { groupBy, sortBy, unique } from '../../model/collections';
 import { refKey, refOf } from '../../model/ref';
 import { count } from '../../model/text';
 import { type Card, type Params, refCell } from '../../model/view';
-import { type Chain, chainGraph, refCard, textCard } from '../kit/chainGraph';
-import { builtInFold, describeGrant, grantJson, subjectCard, subjectCell } from '../kit/grants';
-import type { Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { type Chain, chainGraph, refCard, textCard } from '../shared/chainGraph';
+import type { QueryContext } from '../shared/context';
+import { builtInFold, describeGrant, grantJson, subjectCard, subjectCell } from '../shared/grants';
+import { Table } from '../shared/table';
 import { type Access, holdersOf } from './holders';
 
 const scopeOf = ({ grant, limit }: Access) => limit ?? describeScope(grant?.assignment.namespace);
@@ -36,9 +36,9 @@ const bySubject = (accesses: Access[]) =>
     grants: same.map(({ grant, other, limit }) => ({ ...(grant ? grantJson(grant) : other), limit })),
   }));
 
-export function whoCan(scene: Scene, params: Params) {
-  const { cluster } = scene;
-  const { caption: asked, accesses } = holdersOf(scene, params);
+export function whoCan(context: QueryContext, params: Params) {
+  const { cluster } = context;
+  const { caption: asked, accesses } = holdersOf(context, params);
   const whole = sortBy(
     accesses.filter(({ limit }) => !limit),
     ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,

@@ -1,6 +1,6 @@
 import type { NamespaceAdvice, Status } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
-import { latestMinor, type Policy } from '../../engine/psa/policy';
+import { latestMinor, type Policy } from '../../engine/podSecurity/policy';
 import { SCC_KINDS } from '../../engine/scc/namespaceSccs';
 import { syncMode } from '../../engine/scc/syncer';
 import { present } from '../../model/collections';
@@ -9,7 +9,7 @@ import { PSA_PREFIX } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import type { Gap } from '../../model/snapshot';
 import { type Cell, levelCell, type Tone } from '../../model/view';
-import { describeSetting } from '../kit/scene';
+import { describeSetting } from '../shared/context';
 
 export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
   breaks: { text: 'Label breaks pods', tone: 'bad' },
@@ -36,10 +36,10 @@ export function labelsCell(cluster: Cluster, name: string, { enforce, warn, audi
 export const suggestionCell = ({ suggested, status }: NamespaceAdvice): Cell =>
   levelCell(suggested, status === 'system' ? 'no change' : undefined);
 
-export const explain = ({ reason, doubt, isBlindSpot, syncer }: NamespaceAdvice): string =>
+export const explain = ({ reason, uncertainty, isBlindSpot, syncer }: NamespaceAdvice): string =>
   [
     reason,
-    doubt && `Uncertain: ${doubt}.`,
+    uncertainty && `Uncertain: ${uncertainty}.`,
     isBlindSpot && `The syncer sees only ${syncer?.level}, which rejects pods that its accounts may run.`,
   ]
     .filter(present)

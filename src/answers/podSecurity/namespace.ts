@@ -9,9 +9,9 @@ import { present, sortBy, uniqueBy } from '../../model/collections';
 import { isLooser } from '../../model/level';
 import { describeRef, refKey, refOf } from '../../model/ref';
 import { type Cell, levelCell, linkTo, type Params, refCell, type Section } from '../../model/view';
-import { subjectCell, UNSEEN_GROUPS } from '../kit/grants';
-import { captionOf, requireNamespace, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, type QueryContext, requireNamespace } from '../shared/context';
+import { subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { Table } from '../shared/table';
 import {
   explain,
   labelDiff,
@@ -51,7 +51,7 @@ function syncerSection({ syncer, labels }: NamespaceAdvice): Section | undefined
 }
 
 function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {
-  const needed = workloads.judged.length ? workloads.level : undefined;
+  const needed = workloads.results.length ? workloads.level : undefined;
   const surplus = needed
     ? (sccs?.grants.filter((grant) => isLooser(levelIn(cluster, grant, name).level ?? 'restricted', needed)) ?? [])
     : [];
@@ -70,8 +70,8 @@ function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAd
   return { title: `Grants to remove to reach ${needed}`, text: `The workloads need only ${needed}.`, items };
 }
 
-export function namespace(scene: Scene, { name = '' }: Params) {
-  const { cluster } = scene;
+export function namespace(context: QueryContext, { name = '' }: Params) {
+  const { cluster } = context;
   requireNamespace(cluster, name);
   const advice = adviceFor(cluster, name);
   const relabellers = holdings(
@@ -84,7 +84,7 @@ export function namespace(scene: Scene, { name = '' }: Params) {
     ? { title: 'Invalid labels', items: advice.policy.problems.map((text) => ({ text })) }
     : undefined;
   return {
-    caption: captionOf(scene, `Namespace ${name}`, podSecurityNotes(cluster), podSecurityGaps(cluster, name)),
+    caption: captionOf(context, `Namespace ${name}`, podSecurityNotes(cluster), podSecurityGaps(cluster, name)),
     status: STATUS_WORDS[advice.status],
     reason: explain(advice),
     hasSccs: cluster.hasSccs,
@@ -99,7 +99,7 @@ export function namespace(scene: Scene, { name = '' }: Params) {
       present,
     ),
     relabelCaption: captionOf(
-      scene,
+      context,
       `Who can loosen the labels of ${name}`,
       [UNSEEN_GROUPS],
       rbacGaps(cluster, [], name),

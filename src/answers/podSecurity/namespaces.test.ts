@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { policyOf } from '../../engine/podSecurity/policy';
+import { contextOf, contextWith, readObjects, rowsOf } from '../../testing/contexts';
 import {
   account,
   ENFORCE,
@@ -11,20 +13,18 @@ import {
   scc,
   useScc,
   workload,
-} from '../../../e2e/support/objects';
-import { readObjects, rowsOf, sceneOf, sceneWith } from '../../../e2e/support/scenes';
-import { policyOf } from '../../engine/psa/policy';
+} from '../../testing/objects';
+import { levelPreview } from './levelPreview';
 import { namespace as namespacePage } from './namespace';
 import { namespaces } from './namespaces';
 import { plan } from './plan';
-import { trial } from './trial';
 import { workloads } from './workloads';
 
 const PSA = 'pod-security.kubernetes.io/';
 const plain = podSpec({}, {});
 const onHost = podSpec({ hostNetwork: true });
 const probing = { containers: [{ ...podSpec().containers[0], livenessProbe: { httpGet: { host: 'localhost' } } }] };
-const adviceOf = async (...given) => namespaces(await sceneWith(...given), {}).json().namespaces[0];
+const adviceOf = async (...given) => namespaces(await contextWith(...given), {}).json().namespaces[0];
 
 test.each([
   [{ enforce: 'strict' }, { enforce: { level: 'restricted' }, warn: {} }],
@@ -87,39 +87,39 @@ describe('without SCCs', () => {
 
   test('latest is the server’s own version, and the page shows what a newer one changes', async () => {
     const snapshot = await readObjects([pod('a/p', probing)]);
-    const scene = sceneOf({ ...snapshot, source: { ...snapshot.source, serverVersion: 'v1.33.2+vendor' } });
-    expect(rowsOf(trial(scene, { name: 'a' }).table)).toEqual([
+    const context = contextOf({ ...snapshot, source: { ...snapshot.source, serverVersion: 'v1.33.2+vendor' } });
+    expect(rowsOf(levelPreview(context, { name: 'a' }).table)).toEqual([
       ['p', 'restricted', 'passes', 'needs privileged from v1.34'],
     ]);
   });
 
   test('pods are grouped under their Deployment even where ReplicaSets were not exported', async () => {
-    const scene = await sceneWith([
+    const context = await contextWith([
       workload('Deployment', 'a/web'),
       pod('a/web-5f-x', plain, { ...ownedBy('ReplicaSet', 'web-5f'), labels: { 'pod-template-hash': '5f' } }),
     ]);
-    expect(workloads(scene, {}).json().workloads).toMatchObject([
+    expect(workloads(context, {}).json().workloads).toMatchObject([
       { kind: 'Deployment', name: 'web', pods: 1, level: 'baseline' },
     ]);
   });
 
   test('a label that rejects running pods comes first, and says which', async () => {
-    const scene = await sceneWith([
+    const context = await contextWith([
       pod('a/p'),
       namespace('z', { [ENFORCE]: 'baseline' }),
       workload('DaemonSet', 'z/agent', onHost),
     ]);
-    expect(rowsOf(namespaces(scene, {}).table)[0].join('|')).toMatch(
+    expect(rowsOf(namespaces(context, {}).table)[0].join('|')).toMatch(
       /^z\|Label breaks pods\|.*rejects DaemonSet agent at the next restart/,
     );
-    expect(trial(scene, { name: 'z' }).sections[0].text).toMatch(
+    expect(levelPreview(context, { name: 'z' }).sections[0].text).toMatch(
       /No securityContext patch can make it pass, because of: host namespaces/,
     );
   });
 
   test('an empty namespace is uncertain, and its enforce is held back', async () => {
-    const scene = await sceneWith([namespace('a')]);
-    expect(plan(scene, {}).json().plans).toMatchObject([{ held: 'it has no workloads yet', second: {} }]);
+    const context = await contextWith([namespace('a')]);
+    expect(plan(context, {}).json().plans).toMatchObject([{ held: 'it has no workloads yet', second: {} }]);
   });
 
   test('a system namespace is not tightened', async () => {
@@ -135,7 +135,7 @@ describe('without SCCs', () => {
       workloadLevel: null,
       suggestedLevel: null,
     });
-    expect(namespaces(sceneOf(await readObjects([namespace('a')])), {}).json().namespaces).toMatchObject([
+    expect(namespaces(contextOf(await readObjects([namespace('a')])), {}).json().namespaces).toMatchObject([
       { workloadLevel: null, status: 'unknown' },
     ]);
   });
@@ -157,14 +157,14 @@ describe('with SCCs', () => {
       pod('a/p', podSpec(), ownedBy('Deployment', 'd')),
       workload('Deployment', 'a/idle', plain),
     ];
-    expect(workloads(await sceneWith(objects), {}).json().workloads).toMatchObject([
+    expect(workloads(await contextWith(objects), {}).json().workloads).toMatchObject([
       { level: 'restricted', uncertain: false },
       { level: 'baseline', uncertain: true },
     ]);
   });
 
   test('the grants to remove are named where workloads need less', async () => {
-    const { sections } = namespacePage(await sceneWith([base, project('a'), anyuid('a/default'), pod('a/p')]), {
+    const { sections } = namespacePage(await contextWith([base, project('a'), anyuid('a/default'), pod('a/p')]), {
       name: 'a',
     });
     expect(sections.at(-1)).toMatchObject({
@@ -182,11 +182,11 @@ describe('with SCCs', () => {
   });
 
   test('a grant to a User is missed by the syncer, and setting the label takes it over', async () => {
-    const scene = await sceneWith([base, project('a'), anyuid('system:serviceaccount:a:default')]);
-    expect(namespaces(scene, {}).json().namespaces).toMatchObject([
+    const context = await contextWith([base, project('a'), anyuid('system:serviceaccount:a:default')]);
+    expect(namespaces(context, {}).json().namespaces).toMatchObject([
       { sccLevel: 'baseline', syncer: { level: 'restricted' } },
     ]);
-    expect(plan(scene, {}).text).toMatch(/takes them from the syncer/);
+    expect(plan(context, {}).text).toMatch(/takes them from the syncer/);
   });
 
   test('labels exported without their owners are not taken for unowned', async () => {
@@ -203,8 +203,11 @@ describe('with SCCs', () => {
 });
 
 test('a plan for a chosen level or version holds enforce back while that would reject a workload', async () => {
-  const scene = await sceneWith([namespace('shop'), workload('Deployment', 'shop/web', { ...podSpec(), ...probing })]);
-  const planned = (params) => plan(scene, { names: 'shop', ...params }).json().plans[0];
+  const context = await contextWith([
+    namespace('shop'),
+    workload('Deployment', 'shop/web', { ...podSpec(), ...probing }),
+  ]);
+  const planned = (params) => plan(context, { names: 'shop', ...params }).json().plans[0];
   expect(planned({ level: 'restricted' })).toMatchObject({
     first: { [`${PSA}warn`]: 'restricted' },
     held: 'restricted would reject Deployment web',

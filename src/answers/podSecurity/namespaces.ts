@@ -3,8 +3,8 @@ import { groupBy, sortBy } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
-import { captionOf, oneOf, type Scene } from '../kit/scene';
-import { type Column, Table } from '../kit/table';
+import { captionOf, oneOf, type QueryContext } from '../shared/context';
+import { type Column, Table } from '../shared/table';
 import { explain, labelsCell, podSecurityGaps, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 
 const rank = (level: Level | undefined) => (level ? LEVELS.indexOf(level) : LEVELS.length);
@@ -15,7 +15,17 @@ function syncerCell({ syncer, isBlindSpot }: NamespaceAdvice): Cell {
   return { text, sub: syncer?.why === 'by default' ? undefined : syncer?.why };
 }
 
-const toJson = ({ name, labels, sccs, workloads, suggested, syncer, status, doubt, ...advice }: NamespaceAdvice) => ({
+const toJson = ({
+  name,
+  labels,
+  sccs,
+  workloads,
+  suggested,
+  syncer,
+  status,
+  uncertainty,
+  ...advice
+}: NamespaceAdvice) => ({
   name,
   labels,
   sccLevel: sccs?.admission.level ?? null,
@@ -23,14 +33,14 @@ const toJson = ({ name, labels, sccs, workloads, suggested, syncer, status, doub
   suggestedLevel: suggested ?? null,
   status,
   reason: advice.reason,
-  uncertain: doubt ?? null,
+  uncertain: uncertainty ?? null,
   rejectedNow: advice.rejectedNow.map(({ workload }) => workload.ref),
   rejectedBySuggestion: advice.rejectedBySuggestion.map(({ workload }) => workload.ref),
   syncer: syncer ? { level: syncer.level ?? null, labels: syncer.labels, state: syncer.state, why: syncer.why } : null,
 });
 
-export function namespaces(scene: Scene, params: Params) {
-  const { cluster } = scene;
+export function namespaces(context: QueryContext, params: Params) {
+  const { cluster } = context;
   const status = oneOf(STATUSES, params.status, 'status');
   const level = oneOf([...LEVELS, 'unknown'], params.level, 'level');
   const all = allAdvice(cluster);
@@ -49,8 +59,8 @@ export function namespaces(scene: Scene, params: Params) {
     },
     {
       title: 'Workloads need',
-      cell: ({ workloads: { level: needed, judged } }) =>
-        needed && !judged.length ? { text: 'empty' } : levelCell(needed, needed && count(judged.length, 'workload')),
+      cell: ({ workloads: { level: needed, results } }) =>
+        needed && !results.length ? { text: 'empty' } : levelCell(needed, needed && count(results.length, 'workload')),
       sort: ({ workloads }) => rank(workloads.level),
     },
     ...onOpenShift({
@@ -66,7 +76,7 @@ export function namespaces(scene: Scene, params: Params) {
     .filter(Boolean)
     .join(', ');
   const caption = captionOf(
-    scene,
+    context,
     'The Pod Security level each namespace should get',
     [filters && `Only: ${filters}.`, ...podSecurityNotes(cluster)],
     podSecurityGaps(cluster),

@@ -1,14 +1,14 @@
 import { withChoice } from '../../engine/advice/chosenLevel';
 import { labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
-import { parseVersion } from '../../engine/psa/policy';
+import { parseVersion } from '../../engine/podSecurity/policy';
 import { present } from '../../model/collections';
 import { LEVELS } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink, type Params } from '../../model/view';
-import { captionOf, oneOf, requireNamespace, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, oneOf, type QueryContext, requireNamespace } from '../shared/context';
+import { Table } from '../shared/table';
 import { labelsCell, podSecurityGaps, podSecurityNotes } from './cells';
 import { PLAN_FORMATS, type PlanFormat, stageSections } from './planTexts';
 
@@ -18,8 +18,8 @@ function pinOf(labels: Labels = {}): string | undefined {
 }
 
 /** The roll-out for the named namespaces, or for all whose labels someone should change. */
-export function plan(scene: Scene, params: Params) {
-  const { cluster } = scene;
+export function plan(context: QueryContext, params: Params) {
+  const { cluster } = context;
   const names = params.names?.split('/').filter(present) ?? [];
   for (const name of names) requireNamespace(cluster, name);
   const advised = names.length
@@ -31,7 +31,7 @@ export function plan(scene: Scene, params: Params) {
     .map((advice) => ({ advice, plan: labelPlan(cluster, advice) }));
   const plans = rows.flatMap((row) => row.plan ?? []);
   const caption = captionOf(
-    scene,
+    context,
     `Pod Security roll-out for ${count(plans.length, 'namespace')}`,
     podSecurityNotes(cluster),
     podSecurityGaps(cluster),

@@ -1,17 +1,17 @@
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
-import { describeFound } from '../../engine/psa/evaluate';
-import { type Judged, workloadViolations } from '../../engine/psa/judge';
+import { describeFound } from '../../engine/podSecurity/evaluatePod';
+import { type WorkloadResult, workloadViolations } from '../../engine/podSecurity/evaluateWorkload';
 import { unique } from '../../model/collections';
 import { WORKLOAD_KINDS } from '../../model/kinds';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
 import { levelCell, type Params } from '../../model/view';
-import { captionOf, requireNamespace, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, type QueryContext, requireNamespace } from '../shared/context';
+import { Table } from '../shared/table';
 import { podSecurityNotes } from './cells';
 
-export const describeState = ({ workload: { finished, pods }, uncertain }: Judged): string =>
+export const describeState = ({ workload: { finished, pods }, uncertain }: WorkloadResult): string =>
   finished
     ? 'finished, so not counted'
     : pods.length
@@ -20,16 +20,16 @@ export const describeState = ({ workload: { finished, pods }, uncertain }: Judge
         ? 'no pod, so uncertain'
         : 'no pods';
 
-export const reasonsAt = (cluster: Cluster, { workload }: Judged, level: Level, minor: number): string[] =>
+export const reasonsAt = (cluster: Cluster, { workload }: WorkloadResult, level: Level, minor: number): string[] =>
   unique(workloadViolations(cluster, workload, level, minor).map(({ check }) => check.reason));
 
-export function workloads(scene: Scene, { namespace }: Params) {
-  const { cluster } = scene;
+export function workloads(context: QueryContext, { namespace }: Params) {
+  const { cluster } = context;
   if (namespace) requireNamespace(cluster, namespace);
   const advised = namespace ? [adviceFor(cluster, namespace)] : allAdvice(cluster);
-  const all = advised.flatMap(({ workloads: { judged }, minor }) => judged.map((each) => ({ ...each, minor })));
+  const all = advised.flatMap(({ workloads: { results }, minor }) => results.map((each) => ({ ...each, minor })));
   const caption = captionOf(
-    scene,
+    context,
     'The strictest Pod Security level that admits each workload',
     podSecurityNotes(cluster),
     cluster.gaps(WORKLOAD_KINDS, namespace),
@@ -38,12 +38,12 @@ export function workloads(scene: Scene, { namespace }: Params) {
     (level === 'restricted' ? [] : (['baseline', 'restricted'] as const)).flatMap((tried) =>
       workloadViolations(cluster, workload, tried, minor)
         .filter(({ check }) => check.level === tried)
-        .map(({ check, path, site, found, allowed, pod }) => ({
+        .map(({ check, path, owner, found, allowed, pod }) => ({
           level: tried,
           check: check.id,
           reason: check.reason,
           field: path,
-          container: site?.container?.name,
+          container: owner?.container?.name,
           value: describeFound(found),
           allowed,
           pod,

@@ -5,15 +5,15 @@ import { covers } from '../../engine/rbac/permissions';
 import { allSccGrants, type SccGrant } from '../../engine/scc/grants';
 import { describeSccLevel } from '../../engine/scc/level';
 import { accountSccGrants, levelIn, namespaceSccs, SCC_KINDS } from '../../engine/scc/namespaceSccs';
-import { groupBy, once, present, sortBy } from '../../model/collections';
+import { groupBy, memoize, present, sortBy } from '../../model/collections';
 import { LEVELS } from '../../model/level';
 import { describeRef, parseRefKey, type Ref, refOf } from '../../model/ref';
 import { canonical, isEveryone, namespaceOfGroup } from '../../model/subjects';
 import { count } from '../../model/text';
 import { type Card, levelTone, type Params } from '../../model/view';
-import { type Chain, chainGraph, refCard, textCard } from '../kit/chainGraph';
-import { builtInFold, describeGrant, subjectCard } from '../kit/grants';
-import { captionOf, notInSnapshot, requireNamespace, type Scene } from '../kit/scene';
+import { type Chain, chainGraph, refCard, textCard } from '../shared/chainGraph';
+import { captionOf, notInSnapshot, type QueryContext, requireNamespace } from '../shared/context';
+import { builtInFold, describeGrant, subjectCard } from '../shared/grants';
 
 const COLUMNS = ['Service account', 'Group', 'Binding', 'Role', 'SCC', 'Level'];
 
@@ -58,7 +58,7 @@ function itemsOf(cluster: Cluster, grants: SccGrant[], namespace?: string): Item
   return loosestFirst(cluster, [...items.filter((item) => !isWildcard(item)), ...merged]);
 }
 
-const everything = once((cluster: Cluster) => itemsOf(cluster, allSccGrants(cluster)));
+const everything = memoize((cluster: Cluster) => itemsOf(cluster, allSccGrants(cluster)));
 
 function focused(cluster: Cluster, focus: Ref | undefined): { title: string; items: Item[] } {
   if (!focus) return { title: 'Who may use which SCC, loosest first', items: everything(cluster) };
@@ -151,15 +151,15 @@ function withCrowds(cluster: Cluster, items: Item[], open: string[]): Item[] {
   });
 }
 
-export function sccGraph(scene: Scene, { focus, open }: Params) {
-  const { cluster } = scene;
+export function sccGraph(context: QueryContext, { focus, open }: Params) {
+  const { cluster } = context;
   const target = focus ? parseRefKey(focus) : undefined;
   const { title, items } = focused(cluster, target);
   const isOwnView = target && target.kind !== 'SecurityContextConstraints';
   const builtIn = builtInFold<Item>(cluster, ({ grant }) => grant.subject);
   return chainGraph({
     caption: captionOf(
-      scene,
+      context,
       title,
       [],
       cluster.gaps(SCC_KINDS, target?.kind === 'Namespace' ? target.name : target?.namespace),

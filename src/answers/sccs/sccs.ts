@@ -6,11 +6,11 @@ import { groupBy, sortBy } from '../../model/collections';
 import { LEVELS, loosest } from '../../model/level';
 import type { ServiceAccount } from '../../model/objects';
 import { refKey, refOf } from '../../model/ref';
-import { figure } from '../../model/text';
+import { formatNumber } from '../../model/text';
 import { levelCell, linkTo } from '../../model/view';
-import { grantJson } from '../kit/grants';
-import { captionOf, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, type QueryContext } from '../shared/context';
+import { grantJson } from '../shared/grants';
+import { Table } from '../shared/table';
 
 const NO_SCCS = 'This cluster has no SCCs: they are OpenShift’s.';
 
@@ -24,11 +24,11 @@ function sccsOf(cluster: Cluster, { metadata: { namespace = '', name } }: Servic
   }));
 }
 
-export function sccs(scene: Scene) {
-  const { cluster } = scene;
+export function sccs(context: QueryContext) {
+  const { cluster } = context;
   const accounts = sortBy(cluster.all('ServiceAccount'), ({ metadata }) => `${metadata.namespace}\0${metadata.name}`);
   const caption = captionOf(
-    scene,
+    context,
     'The SCCs that each service account may use',
     [!cluster.hasSccs && NO_SCCS],
     cluster.hasSccs ? cluster.gaps(SCC_KINDS) : [],
@@ -64,7 +64,7 @@ export function sccs(scene: Scene) {
       { search: ({ metadata }) => `${metadata.namespace}/${metadata.name}` },
     ),
     levelsCaption: captionOf(
-      scene,
+      context,
       'The Pod Security level of each SCC',
       ['For a namespace whose uid range starts above 0.'],
       cluster.gaps(['SecurityContextConstraints']),
@@ -82,7 +82,7 @@ export function sccs(scene: Scene) {
         { title: 'Because of', cell: (scc) => describeSccLevel(sccLevel(scc)).join('; ') || 'no field loosens it' },
         {
           title: 'Grants',
-          cell: (scc) => figure(grants.get(scc)?.length ?? 0),
+          cell: (scc) => formatNumber(grants.get(scc)?.length ?? 0),
           sort: (scc) => grants.get(scc)?.length ?? 0,
         },
       ],

@@ -8,14 +8,14 @@ import type { Shoot } from '../../model/objects';
 import { fullName, refOf } from '../../model/ref';
 import { listed } from '../../model/text';
 import type { Cell } from '../../model/view';
-import { captionOf, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, type QueryContext } from '../shared/context';
+import { Table } from '../shared/table';
 import { gardenGaps, gardenNotes } from './notes';
 import { SEED_VERBS, seedRequest } from './requests';
 import { shortName } from './seeds';
 
-export function gardenLabels(scene: Scene) {
-  const { cluster } = scene;
+export function gardenLabels(context: QueryContext) {
+  const { cluster } = context;
   const prefix = seedLabelPrefix(cluster);
   const isFiltered = hasChange(gardenSettings(cluster).release.value, 117);
   const effect = ({ missing, stale }: SeedLabels): Cell => {
@@ -40,7 +40,7 @@ export function gardenLabels(scene: Scene) {
     ? `Each name stands for the label ${prefix}NAME=true. Labels decide what a gardenlet’s watch sees, never who may write.`
     : 'This Gardener release has no such labels.';
   return {
-    caption: captionOf(scene, 'Seed labels, expected and actual', [note], gaps),
+    caption: captionOf(context, 'Seed labels, expected and actual', [note], gaps),
     table: new Table('Seed labels', seedLabels(cluster), [
       { title: 'Object', cell: ({ object }) => ({ text: object.name, sub: object.kind }) },
       { title: 'Expected', cell: ({ expected }) => expected.join(', ') || 'none' },
@@ -48,7 +48,7 @@ export function gardenLabels(scene: Scene) {
       { title: 'Effect', cell: effect },
     ]),
     migrationCaption: captionOf(
-      scene,
+      context,
       'Shoots that are migrating',
       ['The source’s gardenlet waits until ReadyForMigration is True.'],
       gaps,
@@ -73,8 +73,8 @@ const stageOf = ({ passes, authorized }: SeedVerdict) =>
   passes ? 'allowed' : authorized ? 'refused by SeedRestriction' : 'not authorized';
 
 /** What v1.112, which made gardenlets' writes need a path to their own Seed, changes in this garden. */
-export function gardenReleases(scene: Scene) {
-  const { cluster } = scene;
+export function gardenReleases(context: QueryContext) {
+  const { cluster } = context;
   const rows = seedClients(cluster).flatMap((subject) =>
     SEED_VERBS.flatMap((verb) => {
       const changes = seedNames(cluster)
@@ -97,7 +97,7 @@ export function gardenReleases(scene: Scene) {
   const lost = rows.filter(({ before }) => before === 'allowed');
   return {
     caption: captionOf(
-      scene,
+      context,
       'What Gardener v1.112 takes from gardenlets and extensions',
       [
         ...gardenNotes(cluster),

@@ -7,7 +7,7 @@ import type { Grant } from '../../engine/rbac/assignments';
 import { rbacGrants } from '../../engine/rbac/authorize';
 import type { Ref } from '../../model/ref';
 import type { Cell } from '../../model/view';
-import { oneOf } from '../kit/scene';
+import { oneOf } from '../shared/context';
 import { gardenGaps } from './notes';
 
 export const SEED_VERBS = [

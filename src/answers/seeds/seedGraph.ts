@@ -3,12 +3,12 @@ import { unique } from '../../model/collections';
 import { refOf } from '../../model/ref';
 import { count } from '../../model/text';
 import type { Params } from '../../model/view';
-import { type Chain, chainGraph, refCard } from '../kit/chainGraph';
-import { captionOf, type Scene } from '../kit/scene';
+import { type Chain, chainGraph, refCard } from '../shared/chainGraph';
+import { captionOf, type QueryContext } from '../shared/context';
 import { gardenNotes } from './notes';
 
-export function seedGraph(scene: Scene, { open }: Params) {
-  const { cluster } = scene;
+export function seedGraph(context: QueryContext, { open }: Params) {
+  const { cluster } = context;
   const seedCard = (column: number, name: string) =>
     refCard(column, seedRef(name), {
       sub: !cluster.get('Seed', name)
@@ -41,7 +41,7 @@ export function seedGraph(scene: Scene, { open }: Params) {
   const names = unique([...seedNames(cluster), ...cluster.all('ManagedSeed').map(({ metadata }) => metadata.name)]);
   return chainGraph({
     caption: captionOf(
-      scene,
+      context,
       'Which Seed runs on which',
       gardenNotes(cluster),
       cluster.gaps(['Seed', 'ManagedSeed', 'Shoot']),

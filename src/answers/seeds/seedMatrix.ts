@@ -1,13 +1,13 @@
 import { seedOfGardenlet } from '../../engine/gardener/clients';
-import { seedActors, seedDeletion, seedVerdict } from '../../engine/gardener/seedAccess';
+import { seedDeletion, seedSubjects, seedVerdict } from '../../engine/gardener/seedAccess';
 import { seedNames, seedRef } from '../../engine/gardener/seedGraph';
 import { isBuiltInSubject } from '../../engine/rbac/builtIn';
 import { sortBy, uniqueBy } from '../../model/collections';
 import { type Ref, refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { type Cell, linkTo, type Params, refCell } from '../../model/view';
-import { captionOf, notInSnapshot, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, notInSnapshot, type QueryContext } from '../shared/context';
+import { Table } from '../shared/table';
 import { gardenGaps, gardenNotes } from './notes';
 import { outcomeCell, SEED_VERBS, seedRequest } from './requests';
 
@@ -17,8 +17,8 @@ const LEGEND: Cell[] = [
   { text: 'indirectly', tone: 'bad', sub: 'by deleting the ManagedSeed' },
 ];
 
-export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
-  const { cluster } = scene;
+export function seedMatrix(context: QueryContext, { verb = 'delete', seed }: Params) {
+  const { cluster } = context;
   if (seed && !cluster.get('Seed', seed)) throw notInSnapshot(seedRef(seed));
   const names = seed ? [seed] : seedNames(cluster);
   const indirect =
@@ -27,7 +27,7 @@ export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
           seedDeletion(cluster, name).indirect.map(({ assignment }) => canonical(assignment.subject)),
         )
       : [];
-  const actors = uniqueBy([...seedActors(cluster, seedRequest(verb, '')), ...indirect], refKey);
+  const principals = uniqueBy([...seedSubjects(cluster, seedRequest(verb, '')), ...indirect], refKey);
   const identityCell = (subject: Ref): Cell => {
     const own = seedOfGardenlet(subject);
     return own ? { text: own, sub: 'gardenlet', link: linkTo(subject) } : refCell(subject);
@@ -41,7 +41,7 @@ export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
   };
   return {
     caption: captionOf(
-      scene,
+      context,
       `Who may ${verb.replace(' status', ' the status of')} ${seed ? `Seed ${seed}` : 'which Seed'}`,
       gardenNotes(cluster),
       gardenGaps(cluster),
@@ -51,7 +51,7 @@ export function seedMatrix(scene: Scene, { verb = 'delete', seed }: Params) {
     seeds: seedNames(cluster),
     table: new Table(
       'Identities against Seeds',
-      sortBy(actors, (subject) => Number(isBuiltInSubject(cluster, subject))),
+      sortBy(principals, (subject) => Number(isBuiltInSubject(cluster, subject))),
       [{ title: 'Identity', cell: identityCell }, ...names.map((name) => ({ title: name, cell: cellOn(name) }))],
     ),
   };

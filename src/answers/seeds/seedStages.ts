@@ -8,8 +8,8 @@ import { present } from '../../model/collections';
 import { describeRef, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
 import { count } from '../../model/text';
 import { type Cell, type Params, refCell, type Section } from '../../model/view';
-import { grantCell } from '../kit/grants';
-import { notInSnapshot, type Scene } from '../kit/scene';
+import { notInSnapshot, type QueryContext } from '../shared/context';
+import { grantCell } from '../shared/grants';
 import { indirectGrants, isOrphaned, outcomeCell, seedRequest } from './requests';
 import { shortName } from './seeds';
 
@@ -63,7 +63,7 @@ function afterwards(cluster: Cluster, subject: Ref, name: string): (Section | un
 }
 
 /** One cell of the matrix, stage by stage. */
-export function seedStages({ cluster }: Scene, { verb = 'delete', cell = '' }: Params) {
+export function seedStages({ cluster }: QueryContext, { verb = 'delete', cell = '' }: Params) {
   const [name = '', ...key] = cell.split('/');
   if (!cluster.get('Seed', name)) throw notInSnapshot(seedRef(name));
   const subject = parseRefKey(key.join('/'));

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { account, EVERYTHING, grant, managedSeed, seed, shoot } from '../../../e2e/support/objects';
-import { NOW, rowsOf, sceneOf, sceneWith } from '../../../e2e/support/scenes';
 import { demo } from '../../ingest/demo/demo';
+import { contextOf, contextWith, NOW, rowsOf } from '../../testing/contexts';
+import { account, EVERYTHING, grant, managedSeed, seed, shoot } from '../../testing/objects';
 import { reviewStatus } from '../access/canI';
 import { gardenLabels, gardenReleases } from './gardenHealth';
 import { seedMatrix } from './seedMatrix';
@@ -15,8 +15,8 @@ const garden = [
   account('seed-parent/extension-dns'),
   account('seed-parent/default'),
 ];
-const deletersOfChild = async (objects, lens) =>
-  seeds(await sceneWith(objects, lens))
+const deletersOfChild = async (objects, options) =>
+  seeds(await contextWith(objects, options))
     .json()
     .seeds[0].mayDelete.map(({ subject }) => subject.name.split(':').at(-1));
 const authorizerOff = grant('gardener.cloud:system:seeds', [EVERYTHING], '@gardener.cloud:system:seeds');
@@ -32,8 +32,8 @@ test.each([
   ],
   ['authorizer switched off', garden, { seedAuthorizer: 'off' }, []],
   ['authorizer seen to be off: RBAC allows, SeedRestriction still refuses', [garden, authorizerOff], {}, ['child']],
-])('who may delete a child Seed: %s', async (_, objects, lens, expected) =>
-  expect(await deletersOfChild(objects, lens)).toEqual(expected),
+])('who may delete a child Seed: %s', async (_, objects, options, expected) =>
+  expect(await deletersOfChild(objects, options)).toEqual(expected),
 );
 
 test.each([
@@ -50,7 +50,7 @@ test.each([
     labelSelector: { rawSelector },
   };
   expect(
-    reviewStatus(await sceneWith(garden), {
+    reviewStatus(await contextWith(garden), {
       user: 'gardener.cloud:system:seed:parent',
       groups: ['gardener.cloud:system:seeds'],
       resourceAttributes,
@@ -60,7 +60,7 @@ test.each([
 
 test('the matrix tells refused from unauthorized from unknown', async () => {
   const rows = async (verb, unread) =>
-    rowsOf(seedMatrix(await sceneWith(garden, {}, unread), { verb }).table).slice(0, 2);
+    rowsOf(seedMatrix(await contextWith(garden, {}, unread), { verb }).table).slice(0, 2);
   expect(await rows('delete')).toEqual([
     ['child', 'yes', 'no'],
     ['parent', 'refused', 'yes, but blocked'],
@@ -73,7 +73,7 @@ test('the matrix tells refused from unauthorized from unknown', async () => {
 });
 
 test('with SeedRestriction on, v1.112 takes away only writing the status of unrelated Seeds', async () => {
-  const lost = rowsOf(gardenReleases(await sceneWith(garden)).table).filter((row) => row[3] === 'allowed');
+  const lost = rowsOf(gardenReleases(await contextWith(garden)).table).filter((row) => row[3] === 'allowed');
   expect(lost.map((row) => row.slice(0, 3))).toEqual([
     ['gardenlet of child', 'update status', 'parent'],
     ['gardenlet of child', 'patch status', 'parent'],
@@ -81,7 +81,7 @@ test('with SeedRestriction on, v1.112 takes away only writing the status of unre
 });
 
 test('labels that lag behind a migration are shown, with the migration’s constraint', () => {
-  const { table, migrations } = gardenLabels(sceneOf(demo(NOW).current));
+  const { table, migrations } = gardenLabels(contextOf(demo(NOW).current));
   expect(rowsOf(table).filter((row) => row[3] !== 'as expected')).toEqual([
     ['gcp-us1', 'soil-us', 'soil-eu', 'label missing'],
     ['gcp-us1', 'gcp-us1, soil-us', 'gcp-us1, soil-eu', 'label missing'],

@@ -6,18 +6,18 @@ import { unique } from '../../model/collections';
 import { fullName, type Ref } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { type Cell, linkTo } from '../../model/view';
-import { grantJson } from '../kit/grants';
-import { captionOf, type Scene } from '../kit/scene';
-import { Table } from '../kit/table';
+import { captionOf, type QueryContext } from '../shared/context';
+import { grantJson } from '../shared/grants';
+import { Table } from '../shared/table';
 import { gardenGaps, gardenNotes } from './notes';
 
 export const shortName = (subject: Ref): string =>
   seedOfGardenlet(subject) ? `gardenlet of ${seedOfGardenlet(subject)}` : fullName(subject);
 
-export function seeds(scene: Scene) {
-  const { cluster } = scene;
+export function seeds(context: QueryContext) {
+  const { cluster } = context;
   const all = seedNames(cluster).map((name) => seedDeletion(cluster, name));
-  const caption = captionOf(scene, 'Who may delete which Seed', gardenNotes(cluster), gardenGaps(cluster));
+  const caption = captionOf(context, 'Who may delete which Seed', gardenNotes(cluster), gardenGaps(cluster));
   const blockCell = (shoots: Ref[]): Cell => {
     if (shoots.length)
       return {

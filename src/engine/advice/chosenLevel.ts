@@ -1,8 +1,8 @@
 import { isLooser, type Level } from '../../model/level';
 import type { Cluster } from '../cluster';
-import { failing } from '../psa/judge';
+import { failing } from '../podSecurity/evaluateWorkload';
 import { type NamespaceAdvice, nameWorkloads } from './namespaceAdvice';
-import { doubtAbout, workloadLevel } from './workloadLevel';
+import { uncertaintyAbout, workloadLevel } from './workloadLevel';
 
 /** The advice for a level or version that the user chose. It is doubted wherever that may reject a pod. */
 export function withChoice(
@@ -14,15 +14,15 @@ export function withChoice(
   const level = chosen ?? advice.suggested;
   if (!level || (level === advice.suggested && minor === advice.minor)) return advice;
   const workloads = workloadLevel(cluster, advice.name, minor);
-  const rejected = failing(workloads.judged, level);
+  const rejected = failing(workloads.results, level);
   const allowed = advice.sccs?.admission.level;
-  function doubt(target: Level): string | undefined {
+  function uncertainty(target: Level): string | undefined {
     if (target === 'privileged') return undefined;
     if (rejected.length) return `${target} would reject ${nameWorkloads(rejected)}`;
     if (!workloads.level) return 'its workloads were not read';
     return allowed && isLooser(allowed, target)
       ? `its SCCs allow ${allowed} pods`
-      : doubtAbout(cluster, advice.name, workloads.judged);
+      : uncertaintyAbout(cluster, advice.name, workloads.results);
   }
   const reason = `Your choice; the suggestion is ${advice.suggested ?? 'unknown'} at v1.${advice.minor}.`;
   return {
@@ -32,7 +32,7 @@ export function withChoice(
     workloads,
     status: 'change',
     reason,
-    doubt: doubt(level),
+    uncertainty: uncertainty(level),
     rejectedBySuggestion: rejected,
   };
 }

@@ -20,7 +20,7 @@ export interface LabelPlan {
 }
 
 export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan | undefined {
-  const { name, suggested: level, labels, minor, doubt, syncer } = advice;
+  const { name, suggested: level, labels, minor, uncertainty, syncer } = advice;
   if (!level) return undefined;
   // Pinning a version would take a label from a syncer that already has the level right.
   const isLeftToSyncer = (label: string) =>
@@ -38,7 +38,7 @@ export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan 
         .filter(([label, value]) => labels[label] !== value && !isLeftToSyncer(label)),
     );
   const first = stage(PSA_MODES.filter((mode) => mode !== 'enforce'));
-  const second = doubt ? {} : stage(['enforce']);
+  const second = uncertainty ? {} : stage(['enforce']);
   const touched = Object.keys({ ...first, ...second });
   const notes: string[] = [];
   const namespace = cluster.get('Namespace', name);
@@ -60,7 +60,7 @@ export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan 
     level,
     first,
     second,
-    held: doubt,
+    held: uncertainty,
     notes,
     undo: Object.fromEntries(touched.map((label) => [label, labels[label] ?? null])),
   };

@@ -1,5 +1,5 @@
 import { dequal } from 'dequal/lite';
-import { once, onceEach } from '../../model/collections';
+import { memoize, memoizeEach } from '../../model/collections';
 import { isLooser, LEVELS, type Level, levelLabel } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { describeRef, refOf } from '../../model/ref';
@@ -7,14 +7,14 @@ import { count, listed } from '../../model/text';
 import { isSystemNamespace } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { namespaceNames } from '../namespaces';
-import { failing, type Judged } from '../psa/judge';
-import { minorIn, type Policy, policyIn } from '../psa/policy';
-import { describeWorkload } from '../psa/workloads';
+import { failing, type WorkloadResult } from '../podSecurity/evaluateWorkload';
+import { minorIn, type Policy, policyIn } from '../podSecurity/policy';
 import { FORCED_PRIVILEGED } from '../scc/exempt';
 import type { SccGrant } from '../scc/grants';
 import { type NamespaceSccs, namespaceSccs } from '../scc/namespaceSccs';
 import { psaLabelsOf, type SyncerOutcome, syncerOutcome } from '../scc/syncer';
-import { doubtAbout, type WorkloadLevel, workloadLevel } from './workloadLevel';
+import { describeWorkload } from '../workloads/workloads';
+import { uncertaintyAbout, type WorkloadLevel, workloadLevel } from './workloadLevel';
 
 /** Most urgent first. */
 export const STATUSES = ['breaks', 'change', 'review', 'syncer', 'unknown', 'ok', 'system'] as const;
@@ -32,38 +32,38 @@ export interface NamespaceAdvice {
   status: Status;
   reason: string;
   /** Why the suggestion should not be enforced unseen. */
-  doubt?: string;
+  uncertainty?: string;
   /** Those whose pods the present label rejects at their next restart. */
-  rejectedNow: Judged[];
-  rejectedBySuggestion: Judged[];
+  rejectedNow: WorkloadResult[];
+  rejectedBySuggestion: WorkloadResult[];
   /** The syncer's level is stricter than what the accounts can really run. */
   isBlindSpot: boolean;
 }
 
-export const nameWorkloads = (judged: Judged[]): string =>
+export const nameWorkloads = (results: WorkloadResult[]): string =>
   listed(
-    judged.map(({ workload }) => describeWorkload(workload)),
+    results.map(({ workload }) => describeWorkload(workload)),
     2,
   );
 
 export const describeSccGrant = ({ scc, through }: SccGrant): string =>
   `SCC ${scc.metadata.name} through ${through ? describeRef(refOf(through.assignment.binding)) : 'its own list of users and groups'}`;
 
-function fromWorkloads({ level, judged }: WorkloadLevel): string {
+function fromWorkloads({ level, results }: WorkloadLevel): string {
   if (!level) return 'Its workloads were not read.';
   const stricter = LEVELS[LEVELS.indexOf(level) - 1];
-  const blockers = stricter ? failing(judged, stricter) : [];
+  const blockers = stricter ? failing(results, stricter) : [];
   if (blockers.length)
     return blockers.length === 1
       ? `Only ${nameWorkloads(blockers)} blocks ${stricter}.`
       : `${nameWorkloads(blockers)} block ${stricter}.`;
-  const active = judged.filter(({ workload }) => !workload.finished).length;
+  const active = results.filter(({ workload }) => !workload.finished).length;
   if (!active) return 'Nothing runs here, so any level admits it.';
   return `${active === 1 ? 'Its one workload passes' : `All ${count(active, 'workload')} pass`} restricted.`;
 }
 
 function fromSccs({ decidedBy, level }: NamespaceSccs['admission'], workloads: WorkloadLevel): string {
-  const needsLess = level && workloads.level && workloads.judged.length && isLooser(level, workloads.level);
+  const needsLess = level && workloads.level && workloads.results.length && isLooser(level, workloads.level);
   const grant =
     decidedBy && level !== 'restricted'
       ? `An account may use ${describeSccGrant(decidedBy)}`
@@ -81,12 +81,12 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
   const current = policy.enforce.level;
   // SCC admission has yet to fill in a template without a pod, but it never takes a privileged setting away.
   const rejectedBy = (level?: Level) =>
-    level ? failing(workloads.judged, level).filter((each) => !each.uncertain || each.level === 'privileged') : [];
+    level ? failing(workloads.results, level).filter((each) => !each.uncertain || each.level === 'privileged') : [];
 
   let suggested = sccs ? sccs.admission.level : workloads.level;
   let reason = sccs ? fromSccs(sccs.admission, workloads) : fromWorkloads(workloads);
-  let doubt =
-    !sccs && suggested && suggested !== 'privileged' ? doubtAbout(cluster, name, workloads.judged) : undefined;
+  let uncertainty =
+    !sccs && suggested && suggested !== 'privileged' ? uncertaintyAbout(cluster, name, workloads.results) : undefined;
   if (sccs && !suggested) {
     const unread = sccs.gaps.length ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
     reason = `${sccs.admission.error ?? unread}.`;
@@ -98,14 +98,14 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     const kept = (syncer?.labels[levelLabel('enforce')] === 'privileged' ? undefined : current) ?? 'privileged';
     if (!isLooser(suggested, kept)) {
       if (suggested !== kept) reason = 'A system namespace: upgrades add pods to it, so it is left as it is.';
-      [suggested, doubt] = [kept, undefined];
+      [suggested, uncertainty] = [kept, undefined];
     }
   }
 
   const rejectedNow = rejectedBy(current);
   const rejectedBySuggestion = rejectedBy(suggested);
   if (rejectedBySuggestion.length) {
-    doubt = `${suggested} would reject ${nameWorkloads(rejectedBySuggestion)}`;
+    uncertainty = `${suggested} would reject ${nameWorkloads(rejectedBySuggestion)}`;
   }
   if (rejectedNow.length)
     reason =
@@ -118,14 +118,14 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     if (rejectedNow.length) return 'breaks';
     if (!suggested) return 'unknown';
     if (isSystem) return 'system';
-    if (syncerWillDo && syncerDiffers && !doubt) return 'syncer';
+    if (syncerWillDo && syncerDiffers && !uncertainty) return 'syncer';
     if (
       current === suggested &&
       !policy.problems.length &&
       !(syncer?.level && syncer.level !== suggested && syncer.writes.length)
     )
       return 'ok';
-    return doubt ? 'review' : 'change';
+    return uncertainty ? 'review' : 'change';
   }
 
   const isBlindSpot = Boolean(syncer?.level && sccs?.admission.level && isLooser(sccs.admission.level, syncer.level));
@@ -140,15 +140,15 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     suggested,
     status: status(),
     reason,
-    doubt,
+    uncertainty,
     rejectedNow,
     rejectedBySuggestion,
     isBlindSpot,
   };
 }
 
-export const adviceFor = onceEach(advise);
+export const adviceFor = memoizeEach(advise);
 
-export const allAdvice = once((cluster: Cluster): NamespaceAdvice[] =>
+export const allAdvice = memoize((cluster: Cluster): NamespaceAdvice[] =>
   namespaceNames(cluster).map((name) => adviceFor(cluster, name)),
 );

@@ -6,13 +6,13 @@ import type { Gap } from '../../model/snapshot';
 import { account } from '../../model/subjects';
 import { count } from '../../model/text';
 import type { Cluster } from '../cluster';
-import { type Judged, judge } from '../psa/judge';
-import { describeWorkload, runsAs, type Workload, workloadsIn } from '../psa/workloads';
+import { evaluateWorkload, type WorkloadResult } from '../podSecurity/evaluateWorkload';
 import { rbacGrants } from '../rbac/authorize';
 import { identityOf } from '../rbac/identity';
+import { describeWorkload, runsAs, type Workload, workloadsIn } from '../workloads/workloads';
 
 export interface WorkloadLevel {
-  judged: Judged[];
+  results: WorkloadResult[];
   /** The strictest level that admits every workload. None where they were not read. */
   level?: Level;
   gaps: Gap[];
@@ -26,15 +26,15 @@ const reportsPods = ({ object }: Workload): boolean => {
 
 export function workloadLevel(cluster: Cluster, namespace: string, minor: number): WorkloadLevel {
   const workloads = workloadsIn(cluster, namespace);
-  const judged = workloads.map((workload) => judge(cluster, workload, minor));
+  const results = workloads.map((workload) => evaluateWorkload(cluster, workload, minor));
   const gaps = cluster.gaps(WORKLOAD_KINDS, namespace);
   // An export cannot tell a kind with no objects from a forbidden one. Pods show what the other kinds run.
   const isUnread =
     gaps.some(({ state }) => state !== 'missing') ||
     gaps.length === WORKLOAD_KINDS.filter((kind) => cluster.serves(kind)).length ||
     (!cluster.isManifests && !cluster.isRead('Pod', namespace) && workloads.some(reportsPods));
-  const level = loosest(judged.filter(({ workload }) => !workload.finished).map((each) => each.level));
-  return { judged, gaps, level: isUnread && level !== 'privileged' ? undefined : level };
+  const level = loosest(results.filter(({ workload }) => !workload.finished).map((each) => each.level));
+  return { results, gaps, level: isUnread && level !== 'privileged' ? undefined : level };
 }
 
 const STARTS_PODS = [
@@ -45,8 +45,8 @@ const STARTS_PODS = [
 const STOCK_ACCOUNTS = ['default', 'builder', 'deployer', 'pipeline'];
 
 /** Why today's workloads may not be all that the namespace will run. */
-export function doubtAbout(cluster: Cluster, namespace: string, judged: Judged[]): string | undefined {
-  const active = judged.filter(({ workload }) => !workload.finished);
+export function uncertaintyAbout(cluster: Cluster, namespace: string, results: WorkloadResult[]): string | undefined {
+  const active = results.filter(({ workload }) => !workload.finished);
   if (!cluster.isManifests && !cluster.isRead('Pod', namespace))
     return 'the export holds no pods, so workloads of the kinds that it lacks are unseen';
   if (!active.length) return 'it has no workloads yet';

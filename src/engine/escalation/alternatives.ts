@@ -1,24 +1,24 @@
-import { groupBy, once } from '../../model/collections';
+import { groupBy, memoize } from '../../model/collections';
 import { isSameRef, isSubject } from '../../model/ref';
 import type { Cluster } from '../cluster';
 import { gardenIdentityOf } from '../gardener/clients';
-import { arsenalOf } from './actors';
+import { grantIndexOf } from './principals';
 import type { Path } from './search';
 import { takeOver } from './takeovers';
 
 const MOST_TRIED = 50;
 
-const byLength = once((paths: Path[]) => groupBy(paths, ({ steps }) => steps.length));
+const byLength = memoize((paths: Path[]) => groupBy(paths, ({ steps }) => steps.length));
 
 /** Whether the first step could as well take over another identity that is just as near the goal. */
 export function hasOtherTargets(cluster: Cluster, paths: Path[], { subject, steps }: Path): boolean {
   const target = steps[0]?.target;
   if (!target || !isSubject(target)) return false;
-  const actor = { subject, identity: gardenIdentityOf(cluster, subject) };
+  const principal = { subject, identity: gardenIdentityOf(cluster, subject) };
   return (byLength(paths).get(steps.length - 1) ?? [])
     .slice(0, MOST_TRIED)
     .some(
       ({ subject: other }) =>
-        !isSameRef(other, target) && takeOver(cluster, arsenalOf(cluster).holder(actor, other.namespace), other),
+        !isSameRef(other, target) && takeOver(cluster, grantIndexOf(cluster).holder(principal, other.namespace), other),
     );
 }

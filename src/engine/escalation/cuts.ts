@@ -22,7 +22,7 @@ export const bindingsOn = ({ steps, arrival }: Path): Binding[] =>
       .map(({ assignment }) => assignment.binding),
   );
 
-/** Each trial is a whole search, so a large cluster gets fewer. */
+/** Each try is a whole search, so a large cluster gets fewer. */
 const trials = (cluster: Cluster) => Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
 const SHOWN = 6;
 

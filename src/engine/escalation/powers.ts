@@ -1,4 +1,4 @@
-import { once } from '../../model/collections';
+import { memoize } from '../../model/collections';
 import { KINDS } from '../../model/kinds';
 import type { Rule } from '../../model/objects';
 import { CONTROLLER_KINDS } from '../../model/objects';
@@ -78,7 +78,7 @@ interface Match {
 export interface Held extends Grant, Match {}
 
 /** The powers in a role's rules, unlimited ones first. Most roles have none. */
-export const powersIn = once((rules: Rule[]): Map<Power, Match[]> | undefined => {
+export const powersIn = memoize((rules: Rule[]): Map<Power, Match[]> | undefined => {
   let found: Map<Power, Match[]> | undefined;
   for (const rule of rules) {
     const names = namesOf(rule);

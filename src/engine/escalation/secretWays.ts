@@ -2,9 +2,9 @@ import { firstOf, groupBy, unique } from '../../model/collections';
 import type { Ref } from '../../model/ref';
 import { listed } from '../../model/text';
 import type { Cluster } from '../cluster';
-import { arsenalOf, castOf } from './actors';
 import type { GoalId } from './goals';
 import { type Held, POWERS } from './powers';
+import { grantIndexOf, principalsOf } from './principals';
 import { pathsTo } from './search';
 
 export interface SecretWay {
@@ -19,7 +19,7 @@ export interface SecretWay {
  * A Secret's type cannot be changed, so update and patch help only where a token Secret is already there.
  */
 export function secretWays(cluster: Cluster, goal: GoalId): SecretWay[] {
-  const arsenal = arsenalOf(cluster);
+  const index = grantIndexOf(cluster);
   const reached = pathsTo(cluster, goal).map(({ subject }) => subject);
   const accounts = reached.filter(
     (subject) =>
@@ -27,16 +27,18 @@ export function secretWays(cluster: Cluster, goal: GoalId): SecretWay[] {
       (cluster.find(subject) || !cluster.isRead('ServiceAccount', subject.namespace)),
   );
   const [isReached, byNamespace] = [new Set(reached), groupBy(accounts, ({ namespace }) => namespace)];
-  return castOf(cluster).actors.flatMap((actor) => {
-    const scopes = isReached.has(actor.subject) ? [] : unique(arsenal.own(actor).map(({ namespace }) => namespace));
+  return principalsOf(cluster).principals.flatMap((principal) => {
+    const scopes = isReached.has(principal.subject)
+      ? []
+      : unique(index.own(principal).map(({ namespace }) => namespace));
     const way = firstOf(scopes, (scope): SecretWay | undefined => {
       const target = (scope ? byNamespace.get(scope) : accounts)?.[0];
-      const holder = target && arsenal.holder(actor, scope);
+      const holder = target && index.holder(principal, scope);
       const read = holder?.has(POWERS.readSecrets);
       if (!target || !holder || !read) return undefined;
       const create = holder.has(POWERS.createSecrets);
       const change = holder.has(POWERS.changeSecrets, '');
-      const found = { subject: actor.subject, target };
+      const found = { subject: principal.subject, target };
       if (create && read.names)
         return {
           ...found,

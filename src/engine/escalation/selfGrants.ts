@@ -1,4 +1,4 @@
-import { once, sortBy, uniqueBy } from '../../model/collections';
+import { memoize, sortBy, uniqueBy } from '../../model/collections';
 import type { Binding, Role, Rule } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';
@@ -19,7 +19,7 @@ const ALL_RULES = CLUSTER_ADMIN.rules ?? [];
 const MADE_UP = '(made in the step before)';
 
 /** ClusterRoles worth binding, strongest first. Every server has cluster-admin, even where the files do not. */
-const strongClusterRoles = once((cluster: Cluster): Role[] => {
+const strongClusterRoles = memoize((cluster: Cluster): Role[] => {
   const roles = [
     ...(cluster.get('ClusterRole', 'cluster-admin') ? [] : [CLUSTER_ADMIN]),
     ...cluster.all('ClusterRole'),

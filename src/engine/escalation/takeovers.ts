@@ -5,7 +5,7 @@ import { type Ref, refOf } from '../../model/ref';
 import { userNameOf } from '../../model/subjects';
 import { MASTERS } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import { workloadsRunningAs } from '../psa/workloads';
+import { workloadsRunningAs } from '../workloads/workloads';
 import { type Held, type Holder, POWERS, type Power, WORKLOAD_POWERS } from './powers';
 import { ifAll, type Step } from './step';
 

@@ -1,4 +1,4 @@
-import { once, sortBy, unique } from '../../model/collections';
+import { memoize, sortBy, unique } from '../../model/collections';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { user } from '../../model/subjects';
 import { after } from '../../model/text';
@@ -33,7 +33,7 @@ export function gardenIdentityOf(cluster: Cluster, subject: Ref): Identity {
 }
 
 /** The gardenlet of every Seed and ManagedSeed, and every extension account that exists. */
-export const seedClients = once((cluster: Cluster): Ref[] => {
+export const seedClients = memoize((cluster: Cluster): Ref[] => {
   if (!cluster.isGarden) return [];
   const seeds = unique([
     ...seedNames(cluster),

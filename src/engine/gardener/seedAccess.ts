@@ -1,4 +1,4 @@
-import { once, onceEach, sortBy, uniqueBy } from '../../model/collections';
+import { memoize, memoizeEach, sortBy, uniqueBy } from '../../model/collections';
 import type { Kind } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
@@ -67,7 +67,7 @@ export function seedVerdict(
 }
 
 /** Those whom RBAC lets do this to some Seed, and all seed clients. */
-export function seedActors(cluster: Cluster, request: SeedRequest): Ref[] {
+export function seedSubjects(cluster: Cluster, request: SeedRequest): Ref[] {
   const named = holdings(cluster, onSeeds({ ...request, name: undefined })).map(({ assignment }) =>
     canonical(assignment.subject),
   );
@@ -86,7 +86,7 @@ export interface SeedDeletion {
   indirect: Grant[];
 }
 
-const deleters = once((cluster: Cluster) => seedActors(cluster, { verb: 'delete' }));
+const deleters = memoize((cluster: Cluster) => seedSubjects(cluster, { verb: 'delete' }));
 
 export const deleteManagedSeed = (name: string): Request => ({
   verb: 'delete',
@@ -96,7 +96,7 @@ export const deleteManagedSeed = (name: string): Request => ({
   namespace: 'garden',
 });
 
-export const seedDeletion = onceEach(
+export const seedDeletion = memoizeEach(
   (cluster: Cluster, name: string): SeedDeletion => ({
     name,
     mayDelete: deleters(cluster)

@@ -1,11 +1,11 @@
-import { append, once, onceEach, present, sortBy, unique } from '../../model/collections';
+import { append, memoize, memoizeEach, present, sortBy, unique } from '../../model/collections';
 import type { ManagedSeed, Shoot } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';
 
 export const seedRef = (name: string): Ref => ref('Seed', name);
 
-export const seedNames = once((cluster: Cluster): string[] =>
+export const seedNames = memoize((cluster: Cluster): string[] =>
   cluster
     .all('Seed')
     .map(({ metadata }) => metadata.name)
@@ -22,7 +22,7 @@ export const shootOf = (cluster: Cluster, managedSeed: ManagedSeed | undefined):
 export const seedsOfShoot = (shoot: Shoot | undefined): string[] =>
   unique([shoot?.spec?.seedName, shoot?.status?.seedName].filter(present));
 
-const shootsBySeed = once((cluster: Cluster) => {
+const shootsBySeed = memoize((cluster: Cluster) => {
   const shoots = new Map<string, Shoot[]>();
   for (const shoot of sortBy(cluster.all('Shoot'), ({ metadata }) => `${metadata.namespace}/${metadata.name}`)) {
     for (const seed of seedsOfShoot(shoot)) append(shoots, seed, shoot);
@@ -40,7 +40,7 @@ export const isKnownSeed = (cluster: Cluster, name: string): boolean =>
   cluster.all('ControllerInstallation').some(({ spec }) => spec?.seedRef?.name === name);
 
 /** Each Seed that a Seed reaches, itself included, with a shortest path: Seed, ManagedSeed, Shoot, Seed… */
-export const reachedFrom = onceEach((cluster: Cluster, start: string): Map<string, Ref[]> => {
+export const reachedFrom = memoizeEach((cluster: Cluster, start: string): Map<string, Ref[]> => {
   const paths = new Map(isKnownSeed(cluster, start) ? [[start, [seedRef(start)]]] : []);
   for (const [seed, path] of paths) {
     const managedSeed = managedSeedOf(cluster, seed);

@@ -1,4 +1,4 @@
-import { once, present, sortBy, unique } from '../../model/collections';
+import { memoize, present, sortBy, unique } from '../../model/collections';
 import type { ManagedSeed, Seed } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { after } from '../../model/text';
@@ -24,7 +24,7 @@ export function seedLabelPrefix(cluster: Cluster): string | undefined {
   return hasChange(release, 113, { 112: 3 }) ? SEED_LABEL_PREFIX : OLD_SEED_LABEL_PREFIX;
 }
 
-export const seedLabels = once((cluster: Cluster): SeedLabels[] => {
+export const seedLabels = memoize((cluster: Cluster): SeedLabels[] => {
   const prefix = seedLabelPrefix(cluster);
   if (!prefix || !cluster.isRead('Shoot', 'garden') || !cluster.isRead('ManagedSeed', 'garden')) return [];
   const compare = (object: Seed | ManagedSeed): SeedLabels => {

@@ -1,5 +1,5 @@
 import { chosen, type Setting } from '../../model/assumptions';
-import { once, sortBy } from '../../model/collections';
+import { memoize, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { GARDENLETS, SEED_RESTRICTION_WEBHOOK } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
@@ -68,7 +68,7 @@ function restriction(cluster: Cluster): Setting<boolean> {
   };
 }
 
-export const gardenSettings = once(
+export const gardenSettings = memoize(
   (cluster: Cluster): GardenSettings => ({
     release: release(cluster),
     authorizer: authorizer(cluster),

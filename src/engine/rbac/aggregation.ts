@@ -1,4 +1,4 @@
-import { cached, once, sortBy } from '../../model/collections';
+import { cached, memoize, sortBy } from '../../model/collections';
 import type { Requirement, Role, Rule, Selector } from '../../model/objects';
 import type { Labels } from '../../model/pod';
 import type { Cluster } from '../cluster';
@@ -15,7 +15,7 @@ export const selects = ({ matchLabels = {}, matchExpressions = [] }: Selector, l
   Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
   matchExpressions.every((requirement) => meets(labels, requirement));
 
-const partsCache = once((_: Cluster) => new Map<Role, Role[]>());
+const partsCache = memoize((_: Cluster) => new Map<Role, Role[]>());
 
 /** The ClusterRoles that a role's aggregation rule selects. */
 export function partsOf(cluster: Cluster, role: Role): Role[] {
@@ -34,7 +34,7 @@ export function reachedFrom(cluster: Cluster, role: Role): Role[] {
   return [...reached];
 }
 
-const computedRules = once((_: Cluster) => new Map<Role, Rule[]>());
+const computedRules = memoize((_: Cluster) => new Map<Role, Rule[]>());
 const NO_RULES: Rule[] = [];
 
 /**
@@ -57,4 +57,6 @@ export function rulesOf(cluster: Cluster, role: Role): Rule[] {
 export const aggregatorsOf = (cluster: Cluster, part: Role): Role[] =>
   aggregatingRoles(cluster).filter((role) => partsOf(cluster, role).includes(part));
 
-const aggregatingRoles = once((cluster: Cluster) => cluster.all('ClusterRole').filter((role) => role.aggregationRule));
+const aggregatingRoles = memoize((cluster: Cluster) =>
+  cluster.all('ClusterRole').filter((role) => role.aggregationRule),
+);

@@ -1,4 +1,4 @@
-import { append, groupBy, once, sortBy } from '../../model/collections';
+import { append, groupBy, memoize, sortBy } from '../../model/collections';
 import type { Binding, Role, Rule } from '../../model/objects';
 import { type Ref, ref } from '../../model/ref';
 import { userNameOf } from '../../model/subjects';
@@ -51,7 +51,7 @@ export function roleOf(cluster: Cluster, { roleRef: { kind, name }, metadata }: 
 }
 
 /** In an order that does not depend on the order of the files, so that neither does any explanation. */
-export const allBindings = once((cluster: Cluster): Binding[] => {
+export const allBindings = memoize((cluster: Cluster): Binding[] => {
   const byName = (bindings: Binding[]) => sortBy(bindings, ({ metadata }) => metadata.name);
   const namespaced = cluster
     .namespacesWith('RoleBinding')
@@ -60,11 +60,11 @@ export const allBindings = once((cluster: Cluster): Binding[] => {
   return [...byName(cluster.all('ClusterRoleBinding')), ...namespaced];
 });
 
-export const allRoles = once((cluster: Cluster): Role[] => [...cluster.all('ClusterRole'), ...cluster.all('Role')]);
+export const allRoles = memoize((cluster: Cluster): Role[] => [...cluster.all('ClusterRole'), ...cluster.all('Role')]);
 
 const NONE: never[] = [];
 
-export const allAssignments = once((cluster: Cluster): Assignment[] => {
+export const allAssignments = memoize((cluster: Cluster): Assignment[] => {
   const assignments: Assignment[] = [];
   for (const binding of allBindings(cluster)) {
     const role = roleOf(cluster, binding);
@@ -75,11 +75,11 @@ export const allAssignments = once((cluster: Cluster): Assignment[] => {
   return assignments;
 });
 
-export const bindingsByRole = once((cluster: Cluster) =>
+export const bindingsByRole = memoize((cluster: Cluster) =>
   groupBy(allBindings(cluster), (binding) => roleOf(cluster, binding)),
 );
 
-const byScope = once((assignments: Assignment[]) => groupBy(assignments, ({ namespace }) => namespace));
+const byScope = memoize((assignments: Assignment[]) => groupBy(assignments, ({ namespace }) => namespace));
 
 /** Those of a list that apply in a namespace: the cluster-wide ones and its own. */
 export function applyingIn(assignments: Assignment[], namespace: string | undefined): Assignment[] {
@@ -120,4 +120,4 @@ export class SubjectIndex {
   }
 }
 
-export const subjectIndex = once((cluster: Cluster) => new SubjectIndex(allAssignments(cluster)));
+export const subjectIndex = memoize((cluster: Cluster) => new SubjectIndex(allAssignments(cluster)));

@@ -1,4 +1,4 @@
-import { cached, once } from '../../model/collections';
+import { cached, memoize } from '../../model/collections';
 import type { Binding, Role } from '../../model/objects';
 import { type Ref, refKey } from '../../model/ref';
 import { accountGroup, canonical, isAnonymous, isEveryone, namespaceOfGroup } from '../../model/subjects';
@@ -28,7 +28,7 @@ export function isBuiltIn(object: Role | Binding): boolean {
   return 'roleRef' in object && isProjectDefault(object);
 }
 
-const verdicts = once((_: Cluster) => new Map<string, boolean>());
+const verdicts = memoize((_: Cluster) => new Map<string, boolean>());
 
 /**
  * A component of the platform, holding only what the platform gave it. Anyone can be added to a built-in binding,

@@ -1,4 +1,4 @@
-import { append, once, unique } from '../../model/collections';
+import { append, memoize, unique } from '../../model/collections';
 import type { Ref } from '../../model/ref';
 import {
   accountGroup,
@@ -12,7 +12,7 @@ import { ALL_ACCOUNTS, ANONYMOUS, AUTHENTICATED, UNAUTHENTICATED } from '../../m
 import type { Cluster } from '../cluster';
 import type { Identity } from './assignments';
 
-const memberships = once((cluster: Cluster) => {
+const memberships = memoize((cluster: Cluster) => {
   const groups = new Map<string, string[]>();
   for (const { metadata, users = [] } of cluster.all('Group'))
     for (const user of users) append(groups, user, metadata.name);

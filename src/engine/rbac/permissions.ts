@@ -1,4 +1,4 @@
-import { once, uniqueBy } from '../../model/collections';
+import { memoize, uniqueBy } from '../../model/collections';
 import type { Rule } from '../../model/objects';
 import type { Cluster } from '../cluster';
 import type { Assignment } from './assignments';
@@ -29,7 +29,7 @@ function expand(rule: Rule): Permission[] {
   );
 }
 
-export const permissionsOf = once((rules: Rule[]): Permission[] => uniqueBy(rules.flatMap(expand), permissionKey));
+export const permissionsOf = memoize((rules: Rule[]): Permission[] => uniqueBy(rules.flatMap(expand), permissionKey));
 
 export const covers = (rules: Rule[], permission: Permission): boolean =>
   rules.some((rule) => allows(rule, permission));

@@ -1,4 +1,4 @@
-import { append, once, unique, uniqueBy } from '../../model/collections';
+import { append, memoize, unique, uniqueBy } from '../../model/collections';
 import type { ApiResource } from '../../model/snapshot';
 import { RBAC_GROUP, SCC_GROUP } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
@@ -9,11 +9,11 @@ import type { Request } from './match';
 const keyOf = (group: string | undefined, plural: string | undefined) => `${plural}.${group ?? ''}`;
 
 /** The built-in table comes first, so that a custom resource never takes a name such as `groups` from the core API. */
-export const apiResources = once((cluster: Cluster): ApiResource[] =>
+export const apiResources = memoize((cluster: Cluster): ApiResource[] =>
   uniqueBy([...KNOWN_RESOURCES, ...(cluster.snapshot.resources ?? [])], ({ group, plural }) => keyOf(group, plural)),
 );
 
-const clusterScoped = once(
+const clusterScoped = memoize(
   (cluster: Cluster) =>
     new Set(
       apiResources(cluster)
@@ -42,7 +42,7 @@ export function placed(cluster: Cluster, request: Request): Request {
 }
 
 /** For each resource that some rule names, the API groups that it is named with. */
-export const namedInRules = once((cluster: Cluster) => {
+export const namedInRules = memoize((cluster: Cluster) => {
   const groups = new Map<string, string[]>();
   for (const { rules = [] } of allRoles(cluster)) {
     for (const { resources = [], apiGroups = [] } of rules) {

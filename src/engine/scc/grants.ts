@@ -1,4 +1,4 @@
-import { append, cached, once, sortBy } from '../../model/collections';
+import { append, cached, memoize, sortBy } from '../../model/collections';
 import type { Rule, Scc } from '../../model/objects';
 import type { Ref } from '../../model/ref';
 import { group, user, userNameOf } from '../../model/subjects';
@@ -18,7 +18,7 @@ export interface SccGrant {
 
 const USE = { verb: 'use', group: SCC_GROUP, resource: 'securitycontextconstraints' };
 
-export const allSccGrants = once((cluster: Cluster): SccGrant[] => {
+export const allSccGrants = memoize((cluster: Cluster): SccGrant[] => {
   const sccs = sortBy(cluster.all('SecurityContextConstraints'), ({ metadata }) => metadata.name);
   const grants: SccGrant[] = sccs.flatMap((scc) =>
     [...(scc.users ?? []).map(user), ...(scc.groups ?? []).map(group)].map((subject) => ({
@@ -50,7 +50,7 @@ interface Holders {
 }
 
 /** Inverted, by scope and then by subject: an account's SCCs take eight lookups, however many bindings there are. */
-const index = once((cluster: Cluster) => {
+const index = memoize((cluster: Cluster) => {
   const scopes = new Map<string | undefined, Holders>();
   for (const grant of allSccGrants(cluster)) {
     const holders = cached(scopes, grant.through?.assignment.namespace, () => ({

@@ -1,8 +1,13 @@
-import { once } from '../../model/collections';
+import { memoize } from '../../model/collections';
 import { type Level, loosest } from '../../model/level';
 import type { Scc } from '../../model/objects';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
-import { BASELINE_CAPABILITIES, FIRST_SAFE_SYSCTLS, FIRST_SELINUX_TYPES, RESTRICTED_VOLUMES } from '../psa/allowed';
+import {
+  BASELINE_CAPABILITIES,
+  FIRST_SAFE_SYSCTLS,
+  FIRST_SELINUX_TYPES,
+  RESTRICTED_VOLUMES,
+} from '../podSecurity/allowed';
 
 /** A field that lifts an SCC above restricted. */
 export interface Cause {
@@ -110,7 +115,7 @@ function convert(scc: Scc, range: Range): SccLevel {
   return { level: loosest(causes.map(({ level }) => level)), causes };
 }
 
-const conversions = once(
+const conversions = memoize(
   (scc: Scc): Record<Range, SccLevel> => ({
     'above-root': convert(scc, 'above-root'),
     'from-root': convert(scc, 'from-root'),

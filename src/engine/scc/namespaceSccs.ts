@@ -1,4 +1,4 @@
-import { onceEach } from '../../model/collections';
+import { memoizeEach } from '../../model/collections';
 import { isLooser, type Level } from '../../model/level';
 import type { Kind } from '../../model/objects';
 import type { Gap } from '../../model/snapshot';
@@ -71,7 +71,7 @@ function gapsIn(cluster: Cluster, namespace: string): Gap[] {
     .filter(({ kind }) => (kind !== 'Role' && kind !== 'ClusterRole') || lacksRole(kind));
 }
 
-export const namespaceSccs = onceEach((cluster: Cluster, namespace: string): NamespaceSccs => {
+export const namespaceSccs = memoizeEach((cluster: Cluster, namespace: string): NamespaceSccs => {
   const users = cluster
     .inNamespace('ServiceAccount', namespace)
     .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));

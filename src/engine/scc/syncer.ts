@@ -1,5 +1,5 @@
 import { chosen, type Setting, type SyncMode } from '../../model/assumptions';
-import { once } from '../../model/collections';
+import { memoize } from '../../model/collections';
 import { type Level, levelLabel, PSA_LABELS, PSA_MODES, PSA_PREFIX, versionLabel } from '../../model/level';
 import type { Namespace } from '../../model/objects';
 import type { Labels } from '../../model/pod';
@@ -26,7 +26,7 @@ export const psaLabelsOf = (namespace: Namespace | undefined): Labels =>
 const ENFORCE = levelLabel('enforce');
 
 /** The feature gate is not in a snapshot, but what the syncer wrote shows it. */
-export const syncMode = once((cluster: Cluster): Setting<SyncMode> => {
+export const syncMode = memoize((cluster: Cluster): Setting<SyncMode> => {
   if (cluster.assumptions.syncMode) return chosen(cluster.assumptions.syncMode);
   const owns = (namespace: Namespace, label: string) => ownerOf(namespace, label) === 'syncer';
   const namespaces = cluster

@@ -1,5 +1,5 @@
 import { InputError } from '../../model/errors';
-import { figure } from '../../model/text';
+import { formatNumber } from '../../model/text';
 
 const MB = 1_000_000;
 
@@ -19,7 +19,7 @@ export const LIMITS = {
   archiveDepth: 3,
 };
 
-export const megabytes = (bytes: number): string => `${figure(Math.round(bytes / MB))} MB`;
+export const megabytes = (bytes: number): string => `${formatNumber(Math.round(bytes / MB))} MB`;
 
 export function checkSize(bytes: number): void {
   if (bytes > LIMITS.fileBytes) {

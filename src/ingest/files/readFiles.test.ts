@@ -3,6 +3,12 @@ import { gzipSync, zipSync } from 'fflate';
 import { dump } from 'js-yaml';
 import { packTar } from 'modern-tar';
 import { describe, expect, test } from 'vitest';
+import { whoCan } from '../../answers/access/whoCan';
+import { namespaces } from '../../answers/podSecurity/namespaces';
+import { workloads } from '../../answers/podSecurity/workloads';
+import { groupBy } from '../../model/collections';
+import { InputError } from '../../model/errors';
+import { contextOf, NOW } from '../../testing/contexts';
 import {
   account,
   binding,
@@ -16,13 +22,7 @@ import {
   role,
   rule,
   workload,
-} from '../../../e2e/support/objects';
-import { NOW, sceneOf } from '../../../e2e/support/scenes';
-import { whoCan } from '../../answers/access/whoCan';
-import { namespaces } from '../../answers/podSecurity/namespaces';
-import { workloads } from '../../answers/podSecurity/workloads';
-import { groupBy } from '../../model/collections';
-import { InputError } from '../../model/errors';
+} from '../../testing/objects';
 import { LIMITS } from './limits';
 import { readFiles } from './readFiles';
 
@@ -68,11 +68,11 @@ const mustGather = {
 const half = yaml.length >> 1;
 
 function answersOf(snapshot) {
-  const scene = sceneOf(snapshot);
+  const context = contextOf(snapshot);
   return [
-    whoCan(scene, { verb: 'get', resource: 'secrets', namespace: 'shop' }).json().subjects,
-    namespaces(scene, {}).json().namespaces,
-    workloads(scene, {}).json().workloads,
+    whoCan(context, { verb: 'get', resource: 'secrets', namespace: 'shop' }).json().subjects,
+    namespaces(context, {}).json().namespaces,
+    workloads(context, {}).json().workloads,
   ];
 }
 

@@ -1,7 +1,7 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { FAILSAFE_SCHEMA, loadAll, Type, type YAMLException } from 'js-yaml';
 import { InputError } from '../../model/errors';
-import { figure } from '../../model/text';
+import { formatNumber } from '../../model/text';
 import { SyntaxFault } from './hints';
 import { LIMITS, megabytes, tooDeep } from './limits';
 
@@ -56,7 +56,9 @@ function checkAliases(documents: unknown[], textLength: number): void {
   let allowance = textLength + LIMITS.aliasValues;
   const walk = (value: unknown, depth: number): void => {
     if (--allowance < 0)
-      throw new InputError(`has YAML aliases that expand past the limit of ${figure(LIMITS.aliasValues)} values.`);
+      throw new InputError(
+        `has YAML aliases that expand past the limit of ${formatNumber(LIMITS.aliasValues)} values.`,
+      );
     if (depth > LIMITS.nesting) throw tooDeep();
     if (typeof value === 'object' && value) for (const child of Object.values(value)) walk(child, depth + 1);
   };

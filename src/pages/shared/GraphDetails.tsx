@@ -1,6 +1,6 @@
 import { unique, uniqueBy } from '../../model/collections';
 import { isSubject, refKey } from '../../model/ref';
-import { count, figure, visible } from '../../model/text';
+import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Card, type Graph, linkTo, type Route } from '../../model/view';
 import { useView } from '../../state/view';
 import { Sections } from '../../ui/content';
@@ -42,7 +42,7 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
   if (card) {
     const reasons = unique(routes.flatMap(({ why }) => why));
     const more =
-      reasons.length > MOST_REASONS ? [`and ${figure(reasons.length - MOST_REASONS)} more, in the table`] : [];
+      reasons.length > MOST_REASONS ? [`and ${formatNumber(reasons.length - MOST_REASONS)} more, in the table`] : [];
     const items = (texts: string[]) => texts.map((text) => ({ text }));
     return (
       <>
@@ -68,7 +68,7 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
         ({ id, fold, name, kind }) =>
           fold && (
             <Button key={id} onClick={() => onOpen(fold)}>
-              {visible(
+              {escapeControls(
                 id.startsWith('fold:')
                   ? `Show ${name.replace(/^[\d,]+ (.*?)s?$/, '$1s')}`
                   : `Show the accounts ${kind.replace('All ', '')}`,

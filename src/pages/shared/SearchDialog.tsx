@@ -1,7 +1,7 @@
 import { Command } from 'cmdk';
 import { useState } from 'react';
 import { fullName, kindLabel, type Ref, refKey } from '../../model/ref';
-import { visible } from '../../model/text';
+import { escapeControls } from '../../model/text';
 import type { Link } from '../../model/view';
 import { useAnswer } from '../../state/answers';
 import { Dialog } from '../../ui/overlays';
@@ -37,7 +37,7 @@ export function SearchDialog({ title, kinds, onPick, onClose }: Props) {
                 onPick(target, link);
               }}
             >
-              {visible(fullName(target))}
+              {escapeControls(fullName(target))}
               <small>{kindLabel(target.kind)}</small>
             </Command.Item>
           ))}

@@ -1,5 +1,5 @@
 import { toCsv, toMarkdown } from '../../formats/tables';
-import { figure } from '../../model/text';
+import { formatNumber } from '../../model/text';
 import type { Caption, TablePage, TableView } from '../../model/view';
 import { pageOf } from '../../state/answers';
 import { copyText, download, fileName, share } from '../../state/sharing';
@@ -33,7 +33,10 @@ export function tableExports(
     view.filter
       ? {
           ...caption,
-          notes: [...caption.notes, `Filtered by “${view.filter}”: ${figure(matching)} of ${figure(total)} rows.`],
+          notes: [
+            ...caption.notes,
+            `Filtered by “${view.filter}”: ${formatNumber(matching)} of ${formatNumber(total)} rows.`,
+          ],
         }
       : caption;
   const draw = async () => {

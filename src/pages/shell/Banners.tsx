@@ -1,7 +1,7 @@
 import { Undo2, X } from 'lucide-react';
 import { describeRef } from '../../model/ref';
 import { describeNotice } from '../../model/snapshot';
-import { listed, moment } from '../../model/text';
+import { formatTime, listed } from '../../model/text';
 import { useAnswer } from '../../state/answers';
 import { attach, filesOf, load, uploadsOf } from '../../state/loading';
 import { useStore } from '../../state/store';
@@ -10,9 +10,9 @@ import { Banner, Button, FileButton } from '../../ui/controls';
 import { useHideNames } from './Settings';
 
 function ClusterBanners() {
-  const { path, params, lens, setLens, go, href } = useView();
+  const { path, params, options, setOptions, go, href } = useView();
   const hideNames = useHideNames();
-  const { data: frame, error } = useAnswer('frame');
+  const { data: clusterInfo, error } = useAnswer('clusterInfo');
   const { demoReason, reachable, live } = useStore();
   if (error)
     return (
@@ -20,9 +20,12 @@ function ClusterBanners() {
         <Button onClick={() => go({ path, params }, {})}>Reset assumptions</Button>
       </Banner>
     );
-  if (!frame) return null;
-  const undo = () => (lens.without?.length ? setLens({ without: lens.without.slice(0, -1) }) : attach('manifests'));
-  const missing = frame.missing.length ? ` Not in this snapshot: ${listed(frame.missing.map(describeRef))}.` : '';
+  if (!clusterInfo) return null;
+  const undo = () =>
+    options.without?.length ? setOptions({ without: options.without.slice(0, -1) }) : attach('manifests');
+  const missing = clusterInfo.missing.length
+    ? ` Not in this snapshot: ${listed(clusterInfo.missing.map(describeRef))}.`
+    : '';
   return (
     <>
       {demoReason && (
@@ -36,20 +39,20 @@ function ClusterBanners() {
         </Banner>
       )}
       {live?.state === 'stale' && (
-        <Banner tone="warn" text={`Stale since ${moment(live.since)}; trying again. ${live.reason}`} />
+        <Banner tone="warn" text={`Stale since ${formatTime(live.since)}; trying again. ${live.reason}`} />
       )}
       {live?.state === 'paused' && (
-        <Banner tone="info" text={`Paused: this is the cluster as of ${moment(live.since)}.`} />
+        <Banner tone="info" text={`Paused: this is the cluster as of ${formatTime(live.since)}.`} />
       )}
-      {frame.problems.length > 0 && path !== '/sources' && (
-        <Banner tone="warn" text={frame.problems.map(describeNotice).join('\n')}>
+      {clusterInfo.problems.length > 0 && path !== '/sources' && (
+        <Banner tone="warn" text={clusterInfo.problems.map(describeNotice).join('\n')}>
           <a className="button" href={href({ path: '/sources' })}>
             All notices
           </a>
         </Banner>
       )}
-      {frame.whatIf && (
-        <Banner tone="warn" text={`What if: every screen shows the cluster ${frame.whatIf}.${missing}`}>
+      {clusterInfo.whatIf && (
+        <Banner tone="warn" text={`What if: every screen shows the cluster ${clusterInfo.whatIf}.${missing}`}>
           {path !== '/changes' && (
             <a className="button" href={href({ path: '/changes' })}>
               See the effects
@@ -60,7 +63,7 @@ function ClusterBanners() {
           </Button>
         </Banner>
       )}
-      {lens.hideNames && (
+      {options.hideNames && (
         <Banner tone="info" text="Custom names are replaced by stand-ins, here and in every export.">
           <Button onClick={() => hideNames(false)}>Show names</Button>
         </Banner>

@@ -1,13 +1,13 @@
 import { kindLabel } from '../../model/ref';
 import type { Progress } from '../../model/snapshot';
-import { figure, visible } from '../../model/text';
+import { escapeControls, formatNumber } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { useStore } from '../../state/store';
 import { CellView, Panel } from '../../ui/content';
 import { Button, Loading } from '../../ui/controls';
 
 function stateOf({ state, done, total }: Progress): Cell {
-  if (state === 'done') return { text: figure(done), tone: 'good' };
+  if (state === 'done') return { text: formatNumber(done), tone: 'good' };
   if (state === 'failed') return { text: 'not read in full', tone: 'warn' };
   return { text: state === 'reading' && total ? `${Math.floor((100 * done) / total)}%` : state, tone: 'muted' };
 }
@@ -21,7 +21,7 @@ export function LoadProgress() {
         <ul className="progress" aria-label="Progress">
           {loading.progress.slice(-30).map((each) => (
             <li key={each.item} className="row">
-              <span className="grow">{visible(kindLabel(each.item))}</span>
+              <span className="grow">{escapeControls(kindLabel(each.item))}</span>
               <CellView cell={stateOf(each)} />
             </li>
           ))}

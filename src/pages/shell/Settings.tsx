@@ -1,6 +1,6 @@
 import { SlidersHorizontal } from 'lucide-react';
 import { unique } from '../../model/collections';
-import { visible } from '../../model/text';
+import { escapeControls } from '../../model/text';
 import { useAnswer } from '../../state/answers';
 import { THEMES, useTheme } from '../../state/theme';
 import { useView } from '../../state/view';
@@ -11,18 +11,18 @@ import { Popup } from '../../ui/overlays';
 const NAMELESS = ['tab', 'form', 'goal', 'preset', 'status', 'level', 'all', 'group', 'format'];
 
 export function useHideNames() {
-  const { home, params, lens, go } = useView();
+  const { home, params, options, go } = useView();
   return (hideNames: boolean) => {
     const kept = Object.fromEntries(NAMELESS.map((key) => [key, params[key]]));
-    go({ path: home, params: kept }, { ...lens, hideNames, without: [] });
+    go({ path: home, params: kept }, { ...options, hideNames, without: [] });
   };
 }
 
 export function Settings() {
-  const { lens, setLens } = useView();
+  const { options, setOptions } = useView();
   const hideNames = useHideNames();
   const theme = useTheme(({ choice }) => choice);
-  const switches = useAnswer('frame').data?.switches ?? [];
+  const switches = useAnswer('clusterInfo').data?.switches ?? [];
   return (
     <Popup label="Settings" trigger={<Button icon={SlidersHorizontal} label="Settings" quiet />}>
       <Segments
@@ -32,21 +32,21 @@ export function Settings() {
         onChange={(choice) => useTheme.setState({ choice: choice as typeof theme })}
       />
       <div>
-        <Toggle label="Hide names" checked={Boolean(lens.hideNames)} onChange={hideNames} />
+        <Toggle label="Hide names" checked={Boolean(options.hideNames)} onChange={hideNames} />
         <small>Stand-ins replace custom names, on screen and in every export.</small>
       </div>
       {switches.map(({ id, name, value, basis, why, choices }) => (
         <div key={id}>
           <Select
             label={name}
-            value={lens[id]}
+            value={options[id]}
             choices={[
               { id: '', name: basis === 'chosen' ? 'As the cluster shows' : `${value} (${basis})` },
-              ...choicesOf(unique([...choices, ...(lens[id] ? [lens[id]] : [])])),
+              ...choicesOf(unique([...choices, ...(options[id] ? [options[id]] : [])])),
             ]}
-            onChange={(chosen) => setLens({ [id]: chosen || undefined })}
+            onChange={(chosen) => setOptions({ [id]: chosen || undefined })}
           />
-          <small>{visible(why)}</small>
+          <small>{escapeControls(why)}</small>
         </div>
       ))}
     </Popup>

@@ -1,6 +1,6 @@
 import { Database, Pause, Play, Search, Share2, Waypoints } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { visible } from '../../model/text';
+import { escapeControls } from '../../model/text';
 import { session, useAnswer } from '../../state/answers';
 import { copyText, saveReport, saveSnapshot } from '../../state/sharing';
 import { useStore } from '../../state/store';
@@ -46,21 +46,21 @@ function GlobalSearch() {
 }
 
 function Tools() {
-  const { path, params, lens, href } = useView();
-  const source = useAnswer('frame').data?.source;
+  const { path, params, options, href } = useView();
+  const source = useAnswer('clusterInfo').data?.source;
   const live = useStore((state) => state.live);
   const isPaused = live?.state === 'paused';
   const items = [
     { name: 'Copy link to this view', run: () => copyText(location.href, 'Link') },
-    { name: 'Save report', run: () => saveReport({ path, params }, lens) },
-    { name: 'Save snapshot', run: () => saveSnapshot(lens) },
+    { name: 'Save report', run: () => saveReport({ path, params }, options) },
+    { name: 'Save snapshot', run: () => saveSnapshot(options) },
   ];
   return (
     <>
       <GlobalSearch />
       <a className="button source" href={href({ path: '/sources' })} title="Sources: open files, and see what was read">
         <Database size={15} aria-hidden />
-        <span>{visible(source?.name ?? 'Sources')}</span>
+        <span>{escapeControls(source?.name ?? 'Sources')}</span>
         {live && (
           <span className={`badge ${{ live: 'good', paused: 'muted', stale: 'warn' }[live.state]}`}>{live.state}</span>
         )}

@@ -5,13 +5,13 @@ import { useView } from '../../state/view';
 
 /** Files dropped anywhere replace the cluster; on the Changes screen they go on top of it. Tells whether a drag is on. */
 export function useFileDrop(): boolean {
-  const { path, go, lens } = useView();
+  const { path, go, options } = useView();
   const [isDragging, setDragging] = useState(false);
   const onDrop = useEffectEvent(async (event: DragEvent) => {
     const uploads = uploadsOf((await fromEvent(event)).filter((each) => each instanceof File));
     if (!uploads.length) return;
     if (path === '/changes') await attach('manifests', uploads);
-    else if ((await load(filesOf(uploads))) && path === '/sources') go({ path: '/' }, { hideNames: lens.hideNames });
+    else if ((await load(filesOf(uploads))) && path === '/sources') go({ path: '/' }, { hideNames: options.hideNames });
   });
   useEffect(() => {
     const onDrag = (event: DragEvent) => {

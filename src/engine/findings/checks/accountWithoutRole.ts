@@ -1,9 +1,9 @@
 import { refOf } from '../../../model/ref';
 import { accountGroup, group } from '../../../model/subjects';
 import { listed } from '../../../model/text';
-import { describeWorkload, workloadsRunningAs } from '../../psa/workloads';
 import { subjectIndex } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
+import { describeWorkload, workloadsRunningAs } from '../../workloads/workloads';
 import type { Check } from '../check';
 
 const concern = {

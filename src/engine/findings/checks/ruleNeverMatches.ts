@@ -1,4 +1,4 @@
-import { cached, once, uniqueBy } from '../../../model/collections';
+import { cached, memoize, uniqueBy } from '../../../model/collections';
 import type { Role, Rule } from '../../../model/objects';
 import { refOf } from '../../../model/ref';
 import { RBAC_GROUP } from '../../../model/wellKnown';
@@ -57,7 +57,7 @@ function meant(group: string, resource: string): string | undefined {
 const isRetired = (group: string, plural: string) =>
   group === 'extensions' || (group === 'policy' && plural === 'podsecuritypolicies');
 
-const served = once(
+const served = memoize(
   (cluster: Cluster) =>
     new Set(cluster.snapshot.resources?.flatMap(({ group = '', plural }) => [`${plural}.${group}`, `*.${group}`])),
 );

@@ -1,8 +1,8 @@
 import { listed } from '../../../model/text';
-import { castOf } from '../../escalation/actors';
-import { describeWorkload, workloadsRunningAs } from '../../psa/workloads';
+import { principalsOf } from '../../escalation/principals';
 import { subjectIndex } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
+import { describeWorkload, workloadsRunningAs } from '../../workloads/workloads';
 import { BUILT_IN, type Check } from '../check';
 import { reachOf } from '../reach';
 
@@ -19,7 +19,7 @@ export const sharedControllerAccount: Check = {
   skipped: (cluster) =>
     cluster.all('Pod').length || cluster.isManifests ? [] : cluster.gaps(['Deployment', 'DaemonSet', 'StatefulSet']),
   *find(cluster) {
-    for (const { subject: account } of castOf(cluster).actors.filter(({ subject }) => subject.namespace)) {
+    for (const { subject: account } of principalsOf(cluster).principals.filter(({ subject }) => subject.namespace)) {
       const held = subjectIndex(cluster).naming(account);
       // One-off Jobs and bare pods, such as installers and builds, are not controllers.
       const workloads = held.length

@@ -2,7 +2,7 @@ import { isLooser } from '../../../model/level';
 import { ref, refOf } from '../../../model/ref';
 import { describeSccGrant } from '../../advice/namespaceAdvice';
 import { namespaceNames } from '../../namespaces';
-import { BASELINE_CAPABILITIES } from '../../psa/allowed';
+import { BASELINE_CAPABILITIES } from '../../podSecurity/allowed';
 import { namespaceSccs } from '../../scc/namespaceSccs';
 import { syncerOutcome } from '../../scc/syncer';
 import type { Check } from '../check';

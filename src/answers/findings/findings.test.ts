@@ -1,0 +1,168 @@
+import { createRequire } from 'node:module';
+import Ajv from 'ajv';
+import { expect, test } from 'vitest';
+import { demo } from '../../ingest/demo/demo';
+import { contextOf, contextWith, NOW, readWhole } from '../../testing/contexts';
+import {
+  account,
+  binding,
+  grant,
+  object,
+  podSpec,
+  project,
+  role,
+  rule,
+  scc,
+  seed,
+  useScc,
+  workload,
+} from '../../testing/objects';
+import { findings } from './findings';
+
+const reader = [rule('get', 'pods')];
+const reconciled = { labels: { 'addonmanager.kubernetes.io/mode': 'Reconcile' } };
+const runningAs = (path, name) => workload('Deployment', path, podSpec({ serviceAccountName: name }));
+const openShift = [
+  project('a'),
+  account('a/web'),
+  scc('restricted', { groups: ['system:authenticated'] }),
+  scc('host', { allowHostPID: true }),
+];
+const webhook = (name) =>
+  object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'w', { webhooks: [{ name }] });
+const labelledSeed = seed('one', { labels: { 'name.seed.gardener.cloud/one': 'true' } });
+
+test.each([
+  ['clobberable-name', [role('plain', [], reconciled)], [role('vendor:plain', [], reconciled)]],
+  ['deprecated-role', [role('r', [], { annotations: { 'kubernetes.io/deprecation': 'soon' } })], [role('r', [])]],
+  [
+    'redundant-binding',
+    [grant('r', reader, 'x'), grant('s', reader, 'x')],
+    [grant('r', reader, 'x', 'y'), grant('s', reader, 'x', 'z')],
+  ],
+  [
+    'redundant-binding',
+    [grant('r', reader, '@system:serviceaccounts'), grant('a/s', reader, 'a/web')],
+    [grant('b/r', reader, 'a/web'), grant('a/s', reader, 'a/web')],
+  ],
+  ['rule-never-matches', [role('r', [rule('get', 'configMaps')])], [role('r', [rule('get', 'configmaps')])]],
+  ['rule-never-matches', [role('r', [rule('get', 'pods/*')])], [role('r', [rule('get', '*/scale')])]],
+  [
+    'rule-never-matches',
+    [role('r', [rule('get', 'secrets', '', ['tls-*'])])],
+    [role('r', [rule('approve', 'signers', 'certificates.k8s.io', ['example.com/*'])])],
+  ],
+  [
+    'rule-never-matches',
+    [role('a/r', [rule('list', 'nodes')])],
+    [role('a/r', [rule('get', 'namespaces'), useScc('s')])],
+  ],
+  ['rule-never-matches', [role('r', [rule('get', 'deployments')])], [role('r', [rule('get', 'deployments', 'apps')])]],
+  ['missing-role', [binding('b', 'gone', ['x'])], grant('r', [], 'x')],
+  ['missing-account', grant('r', reader, 'a/web'), [account('a/web'), grant('r', reader, 'a/web')]],
+  ['unused-role', [role('r', reader)], grant('r', reader, 'x')],
+  [
+    'account-without-role',
+    [account('kube-system/node-lifecycle-controller')],
+    [account('a/web'), runningAs('a/web', 'web')],
+  ],
+  [
+    'shared-controller-account',
+    [account('a/s'), grant('r', reader, 'a/s'), runningAs('a/one', 's'), runningAs('a/two', 's')],
+    [account('a/s'), runningAs('a/one', 's'), runningAs('a/two', 's')],
+  ],
+  ['anonymous-access', grant('r', reader, 'system:anonymous'), grant('r', reader, '@system:authenticated')],
+  [
+    'syncer-blind-spot',
+    [openShift, grant('a/r', [useScc('host')], 'system:serviceaccount:a:web')],
+    [openShift, grant('a/r', [useScc('host')], 'a/web')],
+  ],
+  ['seed-label-drift', [seed('one')], [labelledSeed]],
+  [
+    'seed-authorizer-off',
+    [labelledSeed, grant('gardener.cloud:system:seeds', [], '@gardener.cloud:system:seeds')],
+    [labelledSeed],
+  ],
+  ['seed-authorizer-off', [labelledSeed, webhook('other')], [labelledSeed, webhook('seed-restriction.gardener.cloud')]],
+])('%s fires once, and not on a near miss (%#)', async (check, faulty, sound) => {
+  const hits = async (objects) =>
+    findings(await contextWith(objects), {})
+      .json()
+      .findings.filter((each) => each.check === check).length;
+  expect([await hits(faulty), await hits(sound)]).toEqual([1, 0]);
+});
+
+test('an API that discovery lacks is folded', async () => {
+  const snapshot = {
+    ...(await readWhole(grant('r', [rule('get', 'pods tops')], 'x'))),
+    resources: [{ group: '', plural: 'pods', namespaced: true }],
+  };
+  expect([
+    findings(contextOf(snapshot), {}).amount,
+    findings(contextOf(snapshot), { all: '1' }).json().findings,
+  ]).toMatchObject([0, [{ evidence: 'Discovery lacks tops.' }]]);
+});
+
+test('a check whose kind was not read says so and does not fire', async () => {
+  const { findings: found, notRun } = findings(
+    await contextWith([grant('r', reader, 'a/web'), role('s', reader)], {}, ['ServiceAccount', 'RoleBinding']),
+    { all: '1' },
+  ).json();
+  expect(found).toEqual([]);
+  expect(notRun.map(({ check }) => check)).toEqual(expect.arrayContaining(['missing-account', 'unused-role']));
+});
+
+test('list-without-watch shows only for a role that changed, and only what is new fails a gate', async () => {
+  const old = [grant('kept', [rule('list', 'pods')], 'x'), binding('b', 'gone', ['x'])];
+  const baseline = await readWhole(old);
+  expect(findings(contextOf(baseline, {}, { baseline }), {}).failing('info')).toBe(0);
+  const answer = findings(
+    contextOf(await readWhole([old, grant('new', [rule('list', 'nodes')], 'y')]), {}, { baseline }),
+    {},
+  );
+  expect(answer.json().findings.map((each) => [each.check, each.objects[0].name, each.new])).toEqual([
+    ['missing-role', 'b', false],
+    ['list-without-watch', 'new', true],
+  ]);
+  expect([answer.failing('medium'), answer.failing('high')]).toEqual([1, 0]);
+});
+
+test('SARIF validates against the 2.1.0 schema', () => {
+  const { current, baseline } = demo(NOW);
+  const sarif = JSON.parse(
+    JSON.stringify(findings(contextOf(current, {}, { baseline }), { all: '1' }).sarif('my manifests/rbac.yaml')),
+  );
+  const validate = new Ajv({ schemaId: 'auto', validateSchema: false }).compile(
+    createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json'),
+  );
+  expect(sarif.runs[0].results.length).toBeGreaterThan(10);
+  expect([validate(sarif), validate.errors]).toEqual([true, null]);
+  expect(validate({ ...sarif, runs: [{}] })).toBe(false);
+});
+
+test('a known finding fails the gate once it gets worse, and not when it gets better', async () => {
+  const deprecated = role('old', reader, { annotations: { 'kubernetes.io/deprecation': 'soon' } });
+  const failing = async (before, after) =>
+    findings(contextOf(await readWhole(after), {}, { baseline: await readWhole(before) }), {}).failing('low');
+  const [mild, grave] = [reader, [rule('get', 'secrets')]].map((rules) => grant('r', rules, 'system:anonymous'));
+  const [few, many] = [['x'], ['x', 'y']].map((subjects) => [deprecated, binding('b', 'old', subjects)]);
+  expect([
+    await failing(mild, grave),
+    await failing(grave, mild),
+    await failing(few, many),
+    await failing(many, few),
+  ]).toEqual([1, 0, 1, 0]);
+});
+
+test('what someone adds to a built-in binding is not folded', async () => {
+  const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
+  const context = await contextWith([
+    role('r', [{ verbs: ['*'], nonResourceURLs: ['*'] }], stock),
+    binding('b', 'r', ['dev/ghost', '@system:unauthenticated'], stock),
+  ]);
+  expect(
+    findings(context, {})
+      .json()
+      .findings.map(({ check }) => check),
+  ).toEqual(['anonymous-access', 'missing-account']);
+});

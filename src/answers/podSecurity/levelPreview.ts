@@ -1,0 +1,123 @@
+import { dump } from 'js-yaml';
+import { adviceFor } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import { describeFound } from '../../engine/podSecurity/evaluatePod';
+import {
+  evaluateWorkload,
+  failing,
+  type WorkloadResult,
+  workloadViolations,
+} from '../../engine/podSecurity/evaluateWorkload';
+import { remedyFor } from '../../engine/podSecurity/patch';
+import { parseVersion } from '../../engine/podSecurity/policy';
+import { describeWorkload } from '../../engine/workloads/workloads';
+import { kubectl, objectWords } from '../../formats/shell';
+import { sortBy } from '../../model/collections';
+import { isKind, WORKLOAD_KINDS } from '../../model/kinds';
+import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
+import { parseRefKey, refKey } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import { type Cell, levelCell, type Params, type Section } from '../../model/view';
+import { captionOf, notInSnapshot, oneOf, type QueryContext, requireNamespace } from '../shared/context';
+import { Table } from '../shared/table';
+import { describeState, reasonsAt } from './workloads';
+
+function laterVerdict(cluster: Cluster, { workload, level }: WorkloadResult, minor: number): string {
+  for (let later = minor + 1; later <= NEWEST_MINOR; later++) {
+    const then = evaluateWorkload(cluster, workload, later).level;
+    if (then !== level) return `${isLooser(then, level) ? 'needs' : 'passes'} ${then} from v1.${later}`;
+  }
+  return 'the same';
+}
+
+function explainWorkload(cluster: Cluster, results: WorkloadResult, level: Level, minor: number): Section[] {
+  const { workload } = results;
+  const violations = workloadViolations(cluster, workload, level, minor);
+  const title = describeWorkload(workload);
+  if (!violations.length)
+    return [{ title, verdict: { text: 'passes', tone: 'good' }, text: `It meets ${level} at v1.${minor}.` }];
+  const items = violations.map(
+    ({ owner, field, found, allowed, check, pod }): Cell => ({
+      text: `${owner?.container ? `Container ${owner.container.name}` : 'Pod'}: ${field} is ${describeFound(found)}`,
+      sub: `Must be ${allowed}${pod ? `; in pod ${pod}` : ''} (${check.id})`,
+    }),
+  );
+  const head: Section = { title, verdict: { text: `fails ${level}`, tone: 'bad' }, items };
+  const remedy = remedyFor(workload, violations);
+  if ('obstacles' in remedy) {
+    const text = `No securityContext patch can make it pass, because of: ${listed(remedy.obstacles, 9)}. Redesign it, or move it to a namespace of its own.`;
+    return [{ ...head, text }];
+  }
+  const { kind, name, namespace } = workload.ref;
+  const caution = 'It passes admission; whether the program still works without these rights is for you to test.';
+  const command: Section = !isKind(kind)
+    ? { title: 'Applying it', text: `Set these fields wherever a ${kind} takes its pods’ settings.` }
+    : remedy.needsRecreating
+      ? {
+          title: 'Applying it',
+          text: `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`,
+        }
+      : {
+          title: 'Command',
+          code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
+        };
+  return [
+    head,
+    { title: 'Patch that passes', text: caution, code: dump(remedy.patch, { noArrayIndent: true }) },
+    command,
+  ];
+}
+
+/** What a level and version would do to one namespace's workloads. */
+export function levelPreview(context: QueryContext, params: Params) {
+  const { cluster } = context;
+  const name = params.name ?? '';
+  requireNamespace(cluster, name);
+  const advice = adviceFor(cluster, name);
+  const minor = parseVersion(params.version) ?? advice.minor;
+  const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
+  const level =
+    oneOf(LEVELS, params.level, 'level') ??
+    (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
+  const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
+  const rejected = failing(all, level);
+  const selected = params.workload ? all.find(({ workload }) => refKey(workload.ref) === params.workload) : rejected[0];
+  if (params.workload && !selected) throw notInSnapshot(parseRefKey(params.workload));
+  const outcome = (each: WorkloadResult): Cell =>
+    isLooser(each.level, level)
+      ? {
+          text: each.uncertain ? 'may fail' : 'fails',
+          tone: each.workload.finished ? 'muted' : each.uncertain ? 'warn' : 'bad',
+          sub: reasonsAt(cluster, each, level, minor).join('; '),
+        }
+      : { text: 'passes', tone: 'good' };
+  const amount = count(all.length, 'workload');
+  const title =
+    !advice.workloads.level && !all.length
+      ? `The workloads of ${name} were not read`
+      : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} in ${name}`;
+  return {
+    caption: captionOf(context, title, [], cluster.gaps(WORKLOAD_KINDS, name)),
+    level,
+    version: `v1.${minor}`,
+    selected: selected && refKey(selected.workload.ref),
+    sections: selected ? explainWorkload(cluster, selected, level, minor) : [],
+    table: new Table(
+      'Workloads',
+      sortBy(all, (each) => (rejected.includes(each) ? 0 : 1)),
+      [
+        {
+          title: 'Workload',
+          cell: (each) => ({
+            text: each.workload.ref.name,
+            sub: `${each.workload.ref.kind} · ${describeState(each)}`,
+            select: refKey(each.workload.ref),
+          }),
+        },
+        { title: 'Needs', cell: (each) => levelCell(each.level), sort: (each) => LEVELS.indexOf(each.level) },
+        { title: `At ${level}`, cell: outcome },
+        { title: 'At newer versions', cell: (each) => laterVerdict(cluster, each, minor) },
+      ],
+    ),
+  };
+}

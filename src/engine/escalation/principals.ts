@@ -1,0 +1,120 @@
+import { append, memoize, unique } from '../../model/collections';
+import type { Binding } from '../../model/objects';
+import { accountNameOf } from '../../model/pod';
+import { isSameRef, type Ref, refOf } from '../../model/ref';
+import { account, canonical, group, isEveryone, namespaceOfGroup, user, userNameOf } from '../../model/subjects';
+import { MASTERS } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+import { gardenIdentityOf, seedClients } from '../gardener/clients';
+import { namespaceNames } from '../namespaces';
+import {
+  type Assignment,
+  allAssignments,
+  applyingIn,
+  type Identity,
+  SubjectIndex,
+  subjectIndex,
+} from '../rbac/assignments';
+import { listedGroups } from '../rbac/identity';
+import { workloadsIn } from '../workloads/workloads';
+import { Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
+
+export interface Principal {
+  subject: Ref;
+  identity: Identity;
+}
+
+export interface Principals {
+  principals: Principal[];
+  /** Who is sure to be in each group. */
+  members: Map<string, Principal[]>;
+}
+
+/** Accounts that must exist though no object shows them: each namespace's default, and those that workloads run as. */
+function impliedAccounts(cluster: Cluster): Ref[] {
+  const ofGroups = allAssignments(cluster).flatMap(
+    ({ subject }) => (subject.kind === 'Group' && namespaceOfGroup(subject.name)) || [],
+  );
+  return unique(['default', ...namespaceNames(cluster), ...ofGroups]).flatMap((namespace) => {
+    const names = workloadsIn(cluster, namespace).map(({ template, pods }) => accountNameOf(template ?? pods[0] ?? {}));
+    return ['default', ...names].map((name) => account(namespace, name));
+  });
+}
+
+/** Every identity that the snapshot shows. */
+export const principalsOf = memoize((cluster: Cluster): Principals => {
+  const [users, groups] = [new Map<string, Principal>(), new Map<string, Principal>()];
+  const members = new Map<string, Principal[]>();
+  const add = (named: Ref) => {
+    const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
+    if (known.has(name)) return;
+    const principal = { subject: canonical(named), identity: gardenIdentityOf(cluster, named) };
+    known.set(name, principal);
+    for (const each of principal.identity.groups)
+      if (named.kind !== 'Group' || each !== name) append(members, each, principal);
+  };
+  add(group(MASTERS));
+  for (const { subject } of allAssignments(cluster)) add(subject);
+  cluster.all('ServiceAccount').map(refOf).forEach(add);
+  if (cluster.isManifests || !cluster.isRead('ServiceAccount')) impliedAccounts(cluster).forEach(add);
+  for (const { users: listed = [] } of cluster.all('Group')) listed.map(user).forEach(add);
+  for (const scc of cluster.all('SecurityContextConstraints'))
+    [...(scc.users ?? []).map(user), ...(scc.groups ?? []).map(group)].forEach(add);
+  seedClients(cluster).forEach(add);
+  return { principals: [...groups.values(), ...users.values()], members };
+});
+
+const HALVES = [POWERS.impersonateGroups, ROLE_POWERS.ClusterRole.escalate, ROLE_POWERS.Role.escalate];
+
+/** The assignments that hold some power, which are few, optionally as if one binding were gone. */
+export class GrantIndex {
+  private readonly index: SubjectIndex;
+  /** What crowds hold that works only together with something of a member's own. Most clusters have none. */
+  private readonly halves?: SubjectIndex;
+
+  constructor(
+    private readonly cluster: Cluster,
+    readonly without?: Binding,
+  ) {
+    const powerful = allAssignments(cluster).filter(({ rules, binding }) => powersIn(rules) && binding !== without);
+    const isCrowd = (subject: Ref) =>
+      subject.kind === 'Group' && (isEveryone(subject) || namespaceOfGroup(subject.name));
+    const halves = powerful.filter(
+      ({ subject, rules }) => isCrowd(subject) && HALVES.some((half) => powersIn(rules)?.has(half)),
+    );
+    this.index = new SubjectIndex(powerful);
+    this.halves = halves.length ? new SubjectIndex(halves) : undefined;
+  }
+
+  /** What tells a principal from the other members of its implied groups. */
+  own({ subject, identity }: Principal): Assignment[] {
+    const listed = listedGroups(this.cluster, subject);
+    const direct = this.halves
+      ? [...this.index.naming(subject), ...this.halves.held(identity)]
+      : this.index.naming(subject);
+    return listed.length ? [...direct, ...listed.flatMap((name) => this.index.naming(group(name)))] : direct;
+  }
+
+  all({ identity }: Principal): Assignment[] {
+    return this.index.held(identity);
+  }
+
+  /** Powerless ones too: any role that a principal holds can be escalated. */
+  bound({ identity }: Principal): Assignment[] {
+    return subjectIndex(this.cluster)
+      .held(identity)
+      .filter(({ binding }) => binding !== this.without);
+  }
+
+  holder({ identity }: Principal, namespace: string | undefined, gained: Assignment[] = []): Holder {
+    const held = this.index.heldIn(identity, namespace);
+    return new Holder(gained.length ? [...applyingIn(gained, namespace), ...held] : held);
+  }
+}
+
+export const grantIndexOf = memoize((cluster: Cluster) => new GrantIndex(cluster));
+
+/** Whether the snapshot holds an object, or names a subject. */
+export const exists = (cluster: Cluster, target: Ref): boolean =>
+  Boolean(cluster.find(target)) ||
+  principalsOf(cluster).principals.some(({ subject }) => isSameRef(subject, canonical(target)));

@@ -1,0 +1,80 @@
+import { InputError } from '../../model/errors';
+import {
+  isLevel,
+  isLooser,
+  type Level,
+  levelLabel,
+  NEWEST_MINOR,
+  PSA_MODES,
+  type PsaMode,
+  versionLabel,
+} from '../../model/level';
+import type { Labels } from '../../model/pod';
+import type { Cluster } from '../cluster';
+
+export interface ModePolicy {
+  /** None where no label sets it, so that the server-wide default applies. */
+  level?: Level;
+  /** None is `latest`. */
+  pinned?: number;
+}
+
+export interface Policy extends Record<PsaMode, ModePolicy> {
+  /** What the server makes of labels that it cannot parse. */
+  problems: string[];
+}
+
+function minorOf(version: string): number | undefined {
+  const minor = version.match(/^v1\.(0|[1-9]\d*)$/)?.[1];
+  return minor === undefined ? undefined : Number(minor);
+}
+
+/** Reads a version that the user gave. */
+export function parseVersion(version: string | undefined): number | undefined {
+  if (version === undefined || version === 'latest') return undefined;
+  const minor = minorOf(version.replace(/^(?=\d)/, 'v'));
+  if (minor === undefined || minor > NEWEST_MINOR) {
+    throw new InputError(
+      `“${version}” is not a Pod Security version. Give latest, or one from v1.0 to v1.${NEWEST_MINOR}.`,
+    );
+  }
+  return minor;
+}
+
+const UNLABELLED: Policy = { enforce: {}, warn: {}, audit: {}, problems: [] };
+
+/** A namespace's labels as the admission plugin reads them. */
+export function policyOf(labels: Labels | undefined): Policy {
+  if (!labels) return UNLABELLED;
+  const policy: Policy = { enforce: {}, warn: {}, audit: {}, problems: [] };
+  for (const mode of PSA_MODES) {
+    const [level, version] = [labels[levelLabel(mode)], labels[versionLabel(mode)]];
+    if (isLevel(level)) policy[mode].level = level;
+    else if (level !== undefined) {
+      policy[mode].level = mode === 'enforce' ? 'restricted' : 'privileged';
+      policy.problems.push(`${mode}=${level} is no level, and counts as ${policy[mode].level}`);
+    }
+    if (version === undefined || version === 'latest') continue;
+    policy[mode].pinned = minorOf(version);
+    if (policy[mode].pinned === undefined)
+      policy.problems.push(`${mode}-version=${version} is no version, and counts as latest`);
+  }
+  const enforced = labels[levelLabel('enforce')];
+  if (isLevel(enforced) && labels[levelLabel('warn')] === undefined && isLooser('privileged', enforced)) {
+    const hasVersion = labels[versionLabel('warn')] !== undefined;
+    policy.warn = { level: enforced, pinned: hasVersion ? policy.warn.pinned : policy.enforce.pinned };
+  }
+  return policy;
+}
+
+export const latestMinor = (cluster: Cluster): number => Math.min(cluster.minor ?? NEWEST_MINOR, NEWEST_MINOR);
+
+/** The version that a namespace's pods are evaluated at. A server knows no version newer than its own. */
+export function minorIn(cluster: Cluster, { enforce }: Policy): number {
+  const { pssVersion } = cluster.assumptions;
+  if (pssVersion) return parseVersion(pssVersion) ?? latestMinor(cluster);
+  return Math.min(enforce.pinned ?? NEWEST_MINOR, latestMinor(cluster));
+}
+
+export const policyIn = (cluster: Cluster, namespace: string): Policy =>
+  policyOf(cluster.get('Namespace', namespace)?.metadata.labels);

@@ -1,0 +1,92 @@
+import { cached, memoizeEach, sortBy } from '../../model/collections';
+import { CONTROLLER_KINDS, type Controller, type ControllerKind, type Pod, templateOf } from '../../model/objects';
+import { accountNameOf, type PodTemplate } from '../../model/pod';
+import { type Ref, ref } from '../../model/ref';
+import { TEMPLATE_HASH_LABEL } from '../../model/wellKnown';
+import type { Cluster } from '../cluster';
+
+/** A top owner with its pods. A pod without an owner is a workload of its own. */
+export interface Workload {
+  ref: Ref;
+  object?: Controller | Pod;
+  template?: PodTemplate;
+  /** Those that have not finished. */
+  pods: Pod[];
+  /** A finished pod or Job, which will never start a pod again. */
+  finished: boolean;
+}
+
+const isControllerKind = (kind: string): kind is ControllerKind => CONTROLLER_KINDS.includes(kind as ControllerKind);
+const hasEnded = ({ status }: Pod) => status?.phase === 'Succeeded' || status?.phase === 'Failed';
+const isFinishedJob = ({ kind, status }: Controller) =>
+  kind === 'Job' && Boolean(status?.conditions?.some((each) => each.status === 'True'));
+
+/** Pods and revisions belong to whatever made them, such as a Rollout. A Deployment that an operator made stands for itself. */
+const PARTS = ['Pod', 'ReplicaSet', 'ReplicationController'];
+
+function topOwner(cluster: Cluster, object: Controller | Pod, depth = 0): { kind: string; name: string } {
+  const { name, namespace, ownerReferences, labels } = object.metadata;
+  const owner = ownerReferences?.find(({ controller }) => controller) ?? ownerReferences?.[0];
+  if (!owner || depth > CONTROLLER_KINDS.length) return { kind: object.kind, name };
+  if (!isControllerKind(owner.kind))
+    return PARTS.includes(object.kind) && owner.controller && owner.kind !== 'Node'
+      ? owner
+      : { kind: object.kind, name };
+  const stored = cluster.get(owner.kind, owner.name, namespace);
+  if (stored) return topOwner(cluster, stored, depth + 1);
+  // Where ReplicaSets were not exported, their name still leads to the Deployment.
+  const hash = labels?.[TEMPLATE_HASH_LABEL];
+  if (owner.kind !== 'ReplicaSet' || !hash || !owner.name.endsWith(`-${hash}`)) return owner;
+  return { kind: 'Deployment', name: owner.name.slice(0, -hash.length - 1) };
+}
+
+function collect(cluster: Cluster, namespace: string): Workload[] {
+  const workloads = new Map<string, Workload>();
+  const workloadOf = (object: Controller | Pod) => {
+    const { kind, name } = topOwner(cluster, object);
+    return cached(workloads, `${name}/${kind}`, () => ({ ref: ref(kind, name, namespace), pods: [], finished: false }));
+  };
+  const isTop = (workload: Workload, object: Controller | Pod) =>
+    workload.ref.kind === object.kind && workload.ref.name === object.metadata.name;
+  for (const kind of CONTROLLER_KINDS) {
+    for (const controller of cluster.inNamespace(kind, namespace)) {
+      const workload = workloadOf(controller);
+      if (isTop(workload, controller)) {
+        Object.assign(workload, {
+          object: controller,
+          template: templateOf(controller),
+          finished: isFinishedJob(controller),
+        });
+      } else if (!workload.object && controller.spec?.replicas !== 0 && !isFinishedJob(controller)) {
+        // The owner was not read, so its current revision stands in.
+        workload.template = templateOf(controller);
+      }
+    }
+  }
+  let previous: { owner: unknown; workload: Workload } | undefined;
+  for (const pod of cluster.inNamespace('Pod', namespace)) {
+    // Replicas follow each other and, once read, share one list of owners.
+    const owner = pod.metadata.ownerReferences;
+    const isSibling = owner && previous?.owner === owner && previous.workload.ref.kind !== 'Pod';
+    const workload = isSibling && previous ? previous.workload : workloadOf(pod);
+    previous = { owner, workload };
+    if (!hasEnded(pod)) workload.pods.push(pod);
+    if (isTop(workload, pod)) Object.assign(workload, { object: pod, template: pod, finished: hasEnded(pod) });
+  }
+  return sortBy(workloads.values(), (each) => `${each.ref.name}\0${each.ref.kind}`).filter(
+    ({ template, pods }) => template || pods.length,
+  );
+}
+
+export const workloadsIn = memoizeEach(collect);
+
+export const runsAs = ({ template, pods, finished }: Workload, accountName: string): boolean =>
+  !finished &&
+  ((template && accountNameOf(template) === accountName) || pods.some((pod) => accountNameOf(pod) === accountName));
+
+export const workloadsRunningAs = (cluster: Cluster, { kind, name, namespace }: Ref): Workload[] =>
+  kind === 'ServiceAccount' && namespace
+    ? workloadsIn(cluster, namespace).filter((workload) => runsAs(workload, name))
+    : [];
+
+export const describeWorkload = ({ ref: { kind, name } }: Workload): string => `${kind} ${name}`;

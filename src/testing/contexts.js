@@ -1,0 +1,39 @@
+import { shared } from '../../e2e/support/available';
+import { Stage } from '../answers/createContext';
+import { inputsAt } from '../cli/diskInputs';
+import { readFiles, textInput } from '../ingest/files/readFiles';
+import { ALL_KINDS, KINDS } from '../model/kinds';
+import { list } from './objects';
+
+export const NOW = '2026-01-01T00:00:00.000Z';
+
+export const readObjects = (objects) =>
+  readFiles([textInput('objects.json', JSON.stringify(list(objects.flat(3))))], { now: NOW });
+export const readShared = async (...paths) =>
+  readFiles((await Promise.all(paths.map((path) => inputsAt(shared(path))))).flat(), { now: NOW });
+
+/** As a live read gives it: every kind is known, but for those in `unread`, which were forbidden. */
+export async function readWhole(objects, unread = []) {
+  const snapshot = await readObjects(objects);
+  for (const kind of ALL_KINDS) {
+    if (unread.includes(kind)) snapshot.coverage[kind] = { state: 'failed', reason: 'forbidden' };
+    else if (
+      snapshot.coverage[kind].state === 'missing' &&
+      !KINDS[kind].only &&
+      kind !== 'ValidatingWebhookConfiguration'
+    )
+      snapshot.coverage[kind] = { state: 'read' };
+  }
+  return {
+    ...snapshot,
+    objects: snapshot.objects.filter(({ kind }) => !unread.includes(kind)),
+    source: { ...snapshot.source, type: 'live' },
+  };
+}
+
+export const contextOf = (current, options = {}, others = {}) => new Stage().context({ current, ...others }, options);
+export const contextWith = async (objects, options, unread) => contextOf(await readWhole(objects, unread), options);
+export const sharedContext = async (...paths) => contextOf(await readShared(...paths));
+
+/** A table's rows as texts. */
+export const rowsOf = (table) => table.page({ all: true }).rows.map(({ cells }) => cells.map(({ text }) => text));
