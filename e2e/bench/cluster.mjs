@@ -30,6 +30,12 @@ const SCCS = {
 };
 
 function* platform() {
+  // What shows an export to be of the whole cluster.
+  for (const name of ['default', 'kube-system', 'kube-public']) {
+    yield* [namespace(name), account(`${name}/default`)];
+    yield* grant(`${name}/signer`, [rule('get', 'configmaps')], 'kube-system/default');
+  }
+  yield binding('cluster-admin', 'cluster-admin', ['@system:masters']);
   const addOns = (verbs) => Array.from({ length: 40 }, (_, at) => rule(verbs, 'things parts', `api-${at}.example.com`));
   const everyday = (verbs) => [
     rule(verbs, 'pods pods/exec services configmaps serviceaccounts replicationcontrollers'),

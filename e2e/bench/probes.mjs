@@ -1,6 +1,5 @@
 // node --expose-gc probes.js memory|sccs FILE, once bundled. Measures the engine from inside, and prints JSON.
 
-import { Stage } from '../../src/answers/createContext';
 import { QUESTIONS } from '../../src/answers/questions';
 import { inputsAt } from '../../src/cli/diskInputs';
 import { Cluster } from '../../src/engine/cluster';
@@ -20,7 +19,7 @@ function held() {
 }
 
 async function memory() {
-  const context = new Stage().context({ current: await read() }, {});
+  const context = createContext({ current: await read() }, {});
   const loaded = held();
   const answers = ['overview', 'risks', 'namespaces', 'sccGraph', 'whoCan', 'paths', 'findings'].map((name) =>
     QUESTIONS[name](context, {}),

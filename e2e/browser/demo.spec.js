@@ -114,12 +114,12 @@ test('who can, for a typed question and for one user', async ({ page, open }) =>
   await expect(heading(page, 'get deployments.apps in gitops')).toBeVisible();
 });
 
-test('findings open by group, and the folded ones with one click', async ({ page, open }) => {
+test('findings open by group, and the suppressed ones with one click', async ({ page, open }) => {
   await open(['--demo'], '/findings');
   await page.getByText('Rule with upper-case names').click();
   await expect(row(page, 'log-metadata')).toContainText('requests say configmaps');
-  await expect(page.getByText('Folded by default')).toHaveCount(0);
-  await page.getByLabel('Show folded').click();
+  await expect(page.getByText('Suppressed by default')).toHaveCount(0);
+  await page.getByLabel('Show suppressed').click();
   await page.getByText('Open to callers without credentials').click();
   await expect(row(page, 'system:public-info-viewer')).toContainText('shipped with the platform');
 });

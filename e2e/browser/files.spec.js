@@ -35,9 +35,9 @@ test('on a static host: open files, survive bad ones and a reload, and save a sn
   await expect(row(page, 'shop')).toBeVisible();
   await context.setOffline(true);
   await page.getByRole('link', { name: 'SCCs', exact: true }).click();
-  await expect(page.getByText('This cluster has no SCCs')).toBeVisible();
+  await expect(page.getByText('These files show no SCCs')).toBeVisible();
   await page.getByRole('link', { name: 'Seeds' }).click();
-  await expect(page.getByText('This cluster has no Gardener')).toBeVisible();
+  await expect(page.getByText('These files show no Gardener')).toBeVisible();
   const saved = JSON.parse(await downloaded(page, 'Share', 'Save snapshot'));
   expect([saved.kind, saved.items.length, saved.grantmap.coverage.Pod.state]).toEqual(['List', 4, 'missing']);
   host.close();

@@ -30,7 +30,13 @@ test('graphs and matrices export whole, with caption and legend, at 2× on white
   await page.emulateMedia({ colorScheme: 'dark' });
   const visit = await open(['--demo']);
   for (const [view, ...expected] of [
-    ['/sccs', 'Who may use which SCC', 'Folded: 1 built-in subject', 'not seen by the label syncer', 'restricted-v2'],
+    [
+      '/sccs',
+      'Who may use which SCC',
+      'Collapsed: 1 built-in subject',
+      'not seen by the label syncer',
+      'restricted-v2',
+    ],
     ['/seeds', 'Who may delete which Seed', 'refused: authorized', 'soil-us'],
   ]) {
     await visit(view);
@@ -84,7 +90,7 @@ test('hidden names stay hidden on every screen and in every export', async ({ pa
   const visit = await open(['--demo'], '/namespaces/storefront');
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByLabel('Hide names').click();
-  await expect(row(page, 'Label breaks pods')).toContainText(/namespace-\d+/);
+  await expect(heading(page, /^Namespace anon-/)).toBeVisible();
   expect(page.url()).not.toMatch(CUSTOM);
   await page.keyboard.press('Escape');
   for (const view of SCREENS) {

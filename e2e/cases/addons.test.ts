@@ -7,9 +7,10 @@ import { findings } from '../../src/answers/findings/findings';
 import { paths } from '../../src/answers/paths/paths';
 import { namespaces } from '../../src/answers/podSecurity/namespaces';
 import { workloads } from '../../src/answers/podSecurity/workloads';
-import { contextOf, readShared } from '../../src/testing/contexts';
+import { contextOf } from '../../src/testing/contexts';
 import { spell } from '../../src/testing/objects';
 import { lacksShared, shared } from '../support/available';
+import { readShared } from '../support/shared';
 
 describe.skipIf(lacksShared())('the checked review of twelve add-ons', () => {
   let snapshot;

@@ -1,19 +1,17 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { reviewStatus } from '../../src/answers/access/canI';
+import { reviewStatus } from '../../src/answers/access/reviews';
 import { namespaces } from '../../src/answers/podSecurity/namespaces';
 import { sccs } from '../../src/answers/sccs/sccs';
-import { isOrphaned } from '../../src/answers/seeds/requests';
 import { seeds } from '../../src/answers/seeds/seeds';
-import { seedOfClient } from '../../src/engine/gardener/clients';
-import { seedDeletion } from '../../src/engine/gardener/seedAccess';
+import { decide } from '../../src/engine/authorization/chain';
+import { onSeed, seedDeletion } from '../../src/engine/gardener/seedAccess';
 import { seedLabels } from '../../src/engine/gardener/seedLabels';
-import { seedRestriction } from '../../src/engine/gardener/seedRestriction';
-import { gardenSettings } from '../../src/engine/gardener/settings';
 import { levelOfPod, violationsOf } from '../../src/engine/podSecurity/evaluatePod';
 import { slim } from '../../src/ingest/slim/slim';
-import { contextOf, readShared, sharedContext } from '../../src/testing/contexts';
+import { contextOf } from '../../src/testing/contexts';
 import { lacksShared, shared } from '../support/available';
+import { readShared, sharedContext } from '../support/shared';
 
 const text = (path) => readFileSync(shared(`conformance/${path}`), 'utf8');
 const json = (path) => JSON.parse(text(path));
@@ -88,13 +86,12 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
       ['decisions-before-11062', 'v1.111'],
     ])('%s', async (file, gardenerVersion) => {
       const context = contextOf(await garden(), { gardenerVersion });
-      const release = gardenSettings(context.cluster).release.value;
       const rows = json(`gardener/${name}/${file}.json`);
       expect(rows.length).toBeGreaterThan(500);
       const wrong = rows.filter(({ user, groups, verb, subresource, seed, authorizer, admission }) => {
         const request = { verb, subresource, name: seed, group: 'core.gardener.cloud', resource: 'seeds' };
         const { allowed } = reviewStatus(context, { user, groups, resourceAttributes: request });
-        const ruling = seedRestriction(context.cluster, release, seedOfClient({ user, groups }, release), request);
+        const ruling = decide(context.cluster, { user, groups }, request).admission.seedRestriction;
         return (
           allowed !== (authorizer === 'allow') ||
           admission !== (ruling ? (ruling.allowed ? 'allow' : 'deny') : 'not-intercepted')
@@ -121,7 +118,8 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
           );
           continue;
         }
-        expect(isOrphaned(context.cluster, row.seed), row.seed).toBe(row.seedMutator === 'deny');
+        const { seedServer } = decide(context.cluster, { groups: [] }, onSeed('update', row.seed)).admission;
+        expect(seedServer?.outcome === 'no', row.seed).toBe(row.seedMutator === 'deny');
         if (row.seedMutator === 'deny' || !context.cluster.get('Seed', row.seed)) continue;
         const { expected } = seedLabels(context.cluster).find(
           ({ object }) => object.kind === 'Seed' && object.name === row.seed,

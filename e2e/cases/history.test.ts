@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { changes } from '../../src/answers/changes/changes';
 import { findings } from '../../src/answers/findings/findings';
-import { sccs } from '../../src/answers/sccs/sccs';
-import { contextOf, readShared, rowsOf, sharedContext } from '../../src/testing/contexts';
+import { sccLevels } from '../../src/answers/sccs/sccs';
+import { contextOf, rowsOf } from '../../src/testing/contexts';
 import { spell } from '../../src/testing/objects';
 import { lacksShared } from '../support/available';
+import { readShared, sharedContext } from '../support/shared';
 
 const read = (...paths) => readShared(...paths.map((path) => `cases/history/${path}`));
 const compare = async (before, ...after) => contextOf(await read(...after), {}, { baseline: await read(before) });
@@ -66,7 +67,7 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
 
   test('a shipped SCC that strict YAML parsers refuse', async () => {
     expect(
-      rowsOf(sccs(await sharedContext('cases/files/scc-nested-container.yaml')).levels).map(([name]) => name),
+      rowsOf(sccLevels(await sharedContext('cases/files/scc-nested-container.yaml')).table).map(([name]) => name),
     ).toEqual(['nested-container']);
   });
 });

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { canI, reviewStatus } from '../../src/answers/access/canI';
+import { canI } from '../../src/answers/access/canI';
+import { reviewStatus } from '../../src/answers/access/reviews';
 import { whoCan } from '../../src/answers/access/whoCan';
 import { findings } from '../../src/answers/findings/findings';
 import { paths } from '../../src/answers/paths/paths';
@@ -8,9 +9,10 @@ import { namespaces } from '../../src/answers/podSecurity/namespaces';
 import { workloads } from '../../src/answers/podSecurity/workloads';
 import { seeds } from '../../src/answers/seeds/seeds';
 import { impersonated } from '../../src/engine/rbac/identity';
-import { sharedContext } from '../../src/testing/contexts';
+import { contextOf } from '../../src/testing/contexts';
 import { spell } from '../../src/testing/objects';
 import { lacksShared, shared } from '../support/available';
+import { sharedContext } from '../support/shared';
 
 const isAbsent = lacksShared();
 const files = isAbsent ? [] : readdirSync(shared('cases/reports'));
@@ -34,7 +36,8 @@ describe.skipIf(isAbsent)('faults that other tools had', () => {
   const decidable = (file) => checksIn(file).filter(({ request }) => !request);
 
   test.each(files.filter((file) => decidable(file).length))('%s: its check lines', async (file) => {
-    const context = await load(file);
+    // The lines were recorded from RBAC alone.
+    const context = contextOf((await load(file)).cluster.snapshot, { seedAuthorizer: 'off' });
     for (const { as, expect: expected, strictestLevelOfPod, path, ...attributes } of decidable(file)) {
       const question = path ? { nonResourceAttributes: { ...attributes, path } } : { resourceAttributes: attributes };
       const found = strictestLevelOfPod

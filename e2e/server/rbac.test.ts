@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { canI, reviewStatus } from '../../src/answers/access/canI';
+import { canI } from '../../src/answers/access/canI';
+import { reviewStatus } from '../../src/answers/access/reviews';
 import { changes } from '../../src/answers/changes/changes';
 import { rulesOf } from '../../src/engine/rbac/aggregation';
 import { impersonated } from '../../src/engine/rbac/identity';

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { findKubernetes } from '../../.ci/tools.mjs';
 
-/** Outside CI, tests whose material is absent are skipped with a notice. */
-function lacks(isThere, what) {
+/** Tests whose material is absent are skipped with a notice. Under CI, what can be installed must be there. */
+function lacks(isThere, what, canBeInstalled) {
   if (isThere) return false;
-  if (process.env.CI) throw new Error(`${what} is needed under CI.`);
+  if (process.env.CI && canBeInstalled) throw new Error(`${what} is needed under CI.`);
   console.warn(`${what} is absent, so the tests that need it are skipped.`);
   return true;
 }
@@ -16,4 +16,4 @@ export const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, imp
 export const shared = (path) => inRepository(`../shared/${path}`);
 
 export const lacksShared = () => lacks(existsSync(shared('conformance')), 'The folder ../shared');
-export const lacksKubernetes = () => lacks(findKubernetes(), 'A kube-apiserver');
+export const lacksKubernetes = () => lacks(findKubernetes(), 'A kube-apiserver', true);

@@ -25,11 +25,12 @@ export function scratchFile(name, content) {
   return path;
 }
 
-/** Tests never see the developer's own kubeconfig. */
+/** Tests never see the developer's own kubeconfig or key. */
 const environment = (more) => ({
   ...process.env,
   PATH: [findKubernetes(), process.env.PATH].filter(Boolean).join(delimiter),
   KUBECONFIG: join(root, 'none'),
+  XDG_CONFIG_HOME: join(root, 'config'),
   KUBECACHEDIR: join(root, 'cache'),
   ...more,
 });

@@ -2,52 +2,89 @@ import { withManifests, without } from '../engine/changes/whatIf';
 import { Cluster } from '../engine/cluster';
 import { exists } from '../engine/escalation/principals';
 import { parseRelease } from '../engine/gardener/settings';
-import { Aliases } from '../engine/hiding/aliases';
-import { hideNames } from '../engine/hiding/hideNames';
-import { parseVersion } from '../engine/podSecurity/policy';
+import { hideSnapshot } from '../engine/hiding/hideSnapshot';
+import { StandIns } from '../engine/hiding/standIns';
+import { withScope } from '../engine/scope';
 import { SYNC_MODES, type ViewOptions } from '../model/assumptions';
-import { memoize } from '../model/collections';
+import { cached } from '../model/collections';
+import { InputError } from '../model/errors';
+import { memoizeEach } from '../model/memoize';
 import { parseRefKey } from '../model/ref';
-import type { Snapshot, Workspace } from '../model/snapshot';
-import { oneOf, type QueryContext } from './shared/context';
+import { noticesOf, type Snapshot, type Workspace } from '../model/snapshot';
+import { hideOptions } from './hideLink';
+import type { QueryContext } from './shared/context';
+import { choice, parseParams, pssVersion } from './shared/params';
 
-/** Turns what is loaded, and how it is looked at, into a context. Stand-in names last as long as the stage. */
-export class Stage {
-  private readonly aliases = new Aliases();
-  private readonly hidden = memoize((snapshot: Snapshot) => hideNames(snapshot, this.aliases));
+const standInsByKey = new Map<string, StandIns>();
 
-  /** The snapshots as the options shows them, which is also how they are saved. */
-  shown({ current, baseline, manifests }: Workspace, { hideNames: isHidden }: ViewOptions): Workspace {
-    if (!isHidden) return { current, baseline, manifests };
-    return {
-      current: this.hidden(current),
-      baseline: baseline && this.hidden(baseline),
-      manifests: manifests && this.hidden(manifests),
-    };
-  }
+function standInsFor({ hideNames }: ViewOptions, key: string | undefined): StandIns | undefined {
+  if (!hideNames) return undefined;
+  if (!key) throw new Error('Hiding names needs a key.');
+  return cached(standInsByKey, key, () => new StandIns(key));
+}
 
-  context(workspace: Workspace, options: ViewOptions): QueryContext {
-    oneOf(SYNC_MODES, options.syncMode, 'sync mode');
-    parseVersion(options.pssVersion);
-    if (options.gardenerVersion) parseRelease(options.gardenerVersion);
-    const { current, baseline, manifests } = this.shown(workspace, options);
-    const removed = options.without ?? [];
-    const context: QueryContext = {
-      cluster: new Cluster(current, options),
-      baseline: baseline && new Cluster(baseline, options),
-    };
-    if (!manifests && !removed.length) return context;
-    const applied = withManifests(current, manifests?.objects ?? []);
-    const before = manifests ? new Cluster(applied) : context.cluster;
-    return {
-      ...context,
-      cluster: new Cluster(without(applied, removed), options),
-      whatIf: {
-        original: context.cluster,
-        removed: removed.map(parseRefKey),
-        missing: removed.map(parseRefKey).filter((target) => !exists(before, target)),
-        manifests: manifests && (options.hideNames ? 'manifests' : manifests.source.name),
-      },
-    };
-  }
+const hidden = memoizeEach(hideSnapshot);
+
+/** The snapshots as they are shown, which is also how they are saved. `key` is the secret behind the stand-ins. */
+export function shownWorkspace(
+  { current, baseline, manifests }: Workspace,
+  options: ViewOptions,
+  key?: string,
+): Workspace {
+  const standIns = standInsFor(options, key);
+  const shown = (snapshot: Snapshot) => {
+    const scoped = withScope(snapshot, options.scope);
+    return standIns ? hidden(scoped, standIns) : scoped;
+  };
+  return { current: shown(current), baseline: baseline && shown(baseline), manifests: manifests && shown(manifests) };
+}
+
+/** Under different stand-ins every name would seem to have changed. */
+function checkSameNames({ current, baseline, manifests }: Workspace): void {
+  const own = current.source.hiddenWith;
+  const others = [baseline, manifests?.source.hiddenWith ? manifests : undefined];
+  const differing = others.find((other) => other && other.source.hiddenWith !== own);
+  if (!differing) return;
+  throw new InputError(
+    own && differing.source.hiddenWith
+      ? 'These snapshots’ names were hidden with different keys, so they cannot be compared. Save both again with one key.'
+      : 'Only one of these snapshots has its names hidden, so they cannot be compared. Hide names with the key that it was saved with.',
+  );
+}
+
+const OPTION_PARAMS = { syncMode: choice(SYNC_MODES, 'sync mode'), pssVersion };
+
+/** Turns what is loaded, and how it is looked at, into what questions are asked of. */
+export function createContext(workspace: Workspace, given: ViewOptions, key?: string): QueryContext {
+  parseParams(OPTION_PARAMS, { syncMode: given.syncMode, pssVersion: given.pssVersion });
+  if (given.gardenerVersion) parseRelease(given.gardenerVersion);
+  const shown = shownWorkspace(workspace, given, key);
+  checkSameNames(shown);
+  const standIns = standInsFor(given, key);
+  const hiding = standIns && {
+    standIns,
+    real: new Cluster(workspace.manifests ? withManifests(workspace.current, workspace.manifests) : workspace.current),
+  };
+  const options = hiding ? hideOptions(given, hiding) : given;
+  const { current, baseline, manifests } = shown;
+  const context: QueryContext = {
+    cluster: new Cluster(current, options),
+    baseline: baseline && new Cluster(baseline, options, true),
+    notices: noticesOf(shown),
+    hiding,
+  };
+  const removed = options.without ?? [];
+  if (!manifests && !removed.length) return context;
+  const applied = manifests ? withManifests(current, manifests) : current;
+  const before = manifests ? new Cluster(applied) : context.cluster;
+  return {
+    ...context,
+    cluster: new Cluster(without(applied, removed), options),
+    whatIf: {
+      original: context.cluster,
+      removed: removed.map(parseRefKey),
+      missing: removed.map(parseRefKey).filter((target) => !exists(before, target)),
+      manifests: manifests && (manifests.source.hiddenWith ? 'manifests' : manifests.source.name),
+    },
+  };
 }

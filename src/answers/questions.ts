@@ -2,25 +2,32 @@ import { canI } from './access/canI';
 import { completions } from './access/completions';
 import { object } from './access/object';
 import { whoCan } from './access/whoCan';
-import { changes, changesGraph, changesMarkdown } from './changes/changes';
+import { changes, changesMarkdown } from './changes/changes';
+import { changesGraph } from './changes/changesGraph';
+import { clusterInfo } from './clusterInfo';
 import { findingGroup, findings } from './findings/findings';
 import { overview, risks } from './overview';
-import { cuts, paths, pathsGraph } from './paths/paths';
+import { cuts } from './paths/cuts';
+import { paths } from './paths/paths';
+import { pathsGraph } from './paths/pathsGraph';
 import { levelPreview } from './podSecurity/levelPreview';
 import { namespace } from './podSecurity/namespace';
 import { namespaces } from './podSecurity/namespaces';
 import { plan } from './podSecurity/plan';
+import { relabellers } from './podSecurity/relabellers';
+import { workloads } from './podSecurity/workloads';
 import { sccGraph } from './sccs/sccGraph';
-import { sccs } from './sccs/sccs';
+import { sccLevels, sccs } from './sccs/sccs';
 import { search } from './search';
-import { gardenLabels, gardenReleases } from './seeds/gardenHealth';
+import { gardenLabels } from './seeds/gardenLabels';
+import { gardenReleases } from './seeds/gardenReleases';
 import { seedGraph } from './seeds/seedGraph';
 import { seedMatrix } from './seeds/seedMatrix';
 import { seedStages } from './seeds/seedStages';
 import { seeds } from './seeds/seeds';
-import { clusterInfo, sources } from './sources';
+import { sources } from './sources';
 
-/** Everything that a page can ask. Each takes the context and the page's URL parameters. */
+/** Everything that a page can ask. Each takes a context and the page's URL parameters. */
 export const QUESTIONS = {
   clusterInfo,
   overview,
@@ -29,9 +36,12 @@ export const QUESTIONS = {
   search,
   namespaces,
   namespace,
+  relabellers,
+  workloads,
   levelPreview,
   plan,
   sccs,
+  sccLevels,
   sccGraph,
   seeds,
   seedMatrix,

@@ -3,14 +3,23 @@ import { principalsOf } from '../engine/escalation/principals';
 import { namespaceNames } from '../engine/namespaces';
 import { allBindings, allRoles } from '../engine/rbac/assignments';
 import { workloadsIn } from '../engine/workloads/workloads';
-import { memoize, sortBy } from '../model/collections';
+import { sortBy } from '../model/collections';
 import { isKind, WORKLOAD_KINDS } from '../model/kinds';
+import { memoize } from '../model/memoize';
 import type { Kind } from '../model/objects';
 import { fullName, kindLabel, type Ref, ref, refKey, refOf } from '../model/ref';
-import { type Link, linkTo, namespaceLink, type Params } from '../model/view';
-import type { QueryContext } from './shared/context';
+import { accountOfUser, userNameOf } from '../model/subjects';
+import { type Link, linkTo, namespaceLink } from '../model/view';
+import { listOf, textParam } from './shared/params';
+import { defineQuestion } from './shared/question';
 
 const MOST = { shown: 30, ranked: 2000 };
+
+const searchText = (target: Ref) => `${kindLabel(target.kind)} ${fullName(target)}`.toLowerCase();
+
+/** An account is also found by its user name, as audit logs and error messages spell it. */
+const holds = ({ target, text }: { target: Ref; text: string }, word: string) =>
+  text.includes(word) || (target.kind === 'ServiceAccount' && word.includes(':') && userNameOf(target).includes(word));
 
 const index = memoize((cluster: Cluster) => {
   const stored = (...kinds: Kind[]) => kinds.flatMap((kind) => cluster.all(kind).map(refOf));
@@ -21,7 +30,7 @@ const index = memoize((cluster: Cluster) => {
     ...[...allRoles(cluster), ...allBindings(cluster)].map(refOf),
     ...namespaceNames(cluster).flatMap((name) => workloadsIn(cluster, name).map((workload) => workload.ref)),
   ];
-  return refs.map((target) => ({ target, text: `${kindLabel(target.kind)} ${fullName(target)}`.toLowerCase() }));
+  return refs.map((target) => ({ target, text: searchText(target) }));
 });
 
 function pageOf(cluster: Cluster, target: Ref): Link {
@@ -33,21 +42,36 @@ function pageOf(cluster: Cluster, target: Ref): Link {
   return { path: '/seeds', params: { seed: seed && cluster.get('Seed', seed)?.metadata.name } };
 }
 
-/** Objects whose kind and name hold every word. `kinds` narrows them, joined by commas. */
-export function search({ cluster }: QueryContext, { text = '', kinds }: Params) {
-  const words: string[] = text.toLowerCase().match(/\S+/g) ?? [];
-  const wanted = kinds?.split(',');
-  const hits: Ref[] = [];
-  for (const entry of index(cluster)) {
-    if (hits.length === MOST.ranked) break;
-    if (words.every((word) => entry.text.includes(word)) && (!wanted || wanted.includes(entry.target.kind)))
-      hits.push(entry.target);
-  }
-  const closeness = ({ name }: Ref) =>
-    words.includes(name.toLowerCase()) ? 0 : words.some((word) => name.startsWith(word)) ? 1 : 2;
-  return {
-    hits: sortBy(hits, closeness)
-      .slice(0, MOST.shown)
-      .map((target) => ({ target, link: pageOf(cluster, target) })),
-  };
-}
+/** Objects whose kind and name hold every word. `kinds` narrows them. */
+export const search = defineQuestion({
+  params: {
+    text: textParam((typed, { standIns }) =>
+      typed.replace(/\S+/g, (word) =>
+        accountOfUser(word)
+          ? standIns.name(word)
+          : word.replace(/[^/]+/g, (part) => (standIns.hasHidden(part) ? standIns.name(part) : part)),
+      ),
+    ),
+    kinds: listOf(',', (kind, { standIns }) => standIns.kind(kind)),
+  },
+  answer({ cluster }, { text = '', kinds }) {
+    const words: string[] = text.toLowerCase().match(/\S+/g) ?? [];
+    const isWanted = ({ kind }: Ref) => !kinds.length || kinds.includes(kind);
+    const hits: Ref[] = [];
+    for (const entry of index(cluster)) {
+      if (hits.length === MOST.ranked) break;
+      if (words.every((word) => holds(entry, word)) && isWanted(entry.target)) hits.push(entry.target);
+    }
+    const closeness = (target: Ref) =>
+      words.includes(target.name.toLowerCase()) || words.includes(userNameOf(target))
+        ? 0
+        : words.some((word) => target.name.startsWith(word))
+          ? 1
+          : 2;
+    return {
+      hits: sortBy(hits, closeness)
+        .slice(0, MOST.shown)
+        .map((target) => ({ target, link: pageOf(cluster, target) })),
+    };
+  },
+});

@@ -1,14 +1,12 @@
-import { describeRelease, gardenSettings } from '../engine/gardener/settings';
-import { latestMinor } from '../engine/podSecurity/policy';
-import { syncMode } from '../engine/scc/syncer';
-import { type Assumptions, chosen, type Setting, SYNC_MODES } from '../model/assumptions';
+import { consultApart } from '../model/gaps';
 import { ALL_KINDS, KINDS, rawExportCommand } from '../model/kinds';
-import { PSS_VERSIONS } from '../model/level';
 import type { Kind } from '../model/objects';
 import { kindLabel } from '../model/ref';
+import { losesInput, NOTICE_TYPES } from '../model/snapshot';
 import { formatNumber, listed } from '../model/text';
 import type { Cell } from '../model/view';
-import { captionOf, describeWhatIf, type QueryContext } from './shared/context';
+import { captionOf } from './shared/context';
+import { defineQuestion } from './shared/question';
 import { Table } from './shared/table';
 
 const STATES: Record<string, Cell> = {
@@ -16,107 +14,72 @@ const STATES: Record<string, Cell> = {
   missing: { text: 'unknown', tone: 'unknown' },
   failed: { text: 'refused', tone: 'bad' },
   partial: { text: 'partly read', tone: 'warn' },
+  incomplete: { text: 'incomplete', tone: 'warn' },
 };
 
-export function sources(context: QueryContext) {
-  const { cluster } = context;
-  const { coverage, notices } = cluster.snapshot;
-  const remedy = (kind: Kind): Cell => {
-    const { state, reason, namespaces = [] } = coverage[kind];
-    if (state === 'read') return { text: '' };
-    if (state === 'missing')
+export const sources = defineQuestion({
+  params: {},
+  answer(context) {
+    const { cluster } = context;
+    const { coverage } = cluster.snapshot;
+    const gapsOf = (kind: Kind) => consultApart(() => cluster.coverage.check(kind)).value;
+    const amountOf = (kind: Kind) => consultApart(() => cluster.all(kind).length).value;
+    const remedy = (kind: Kind): Cell => {
+      const { state, reason, namespaces = [] } = coverage[kind];
+      if (state === 'read' || state === 'incomplete' || coverage[kind].inferred)
+        return {
+          text: gapsOf(kind)
+            .map(({ reason: why }) => `${why[0]?.toUpperCase()}${why.slice(1)}.`)
+            .join(' '),
+        };
+      if (state === 'missing')
+        return {
+          text: rawExportCommand(kind),
+          mono: true,
+          sub: 'In a plain export, a forbidden kind and an empty one look the same. This form tells them apart.',
+        };
       return {
-        text: rawExportCommand(kind),
-        mono: true,
-        sub: 'In a plain export, a forbidden kind and an empty one look the same. This form tells them apart.',
+        text:
+          state === 'partial'
+            ? `Read only in ${listed(namespaces, 8)}.`
+            : `Ask for list and watch on ${KINDS[kind].plural}.`,
+        sub: reason,
       };
-    return {
-      text:
-        state === 'partial'
-          ? `Read only in ${listed(namespaces, 8)}.`
-          : `Ask for list and watch on ${KINDS[kind].plural}.`,
-      sub: reason,
     };
-  };
-  return {
-    caption: captionOf(context, 'What was read'),
-    table: new Table(
-      'Kinds',
-      ALL_KINDS.filter((kind) => cluster.serves(kind)),
-      [
-        { title: 'Kind', cell: (kind) => kindLabel(kind) },
-        { title: 'State', cell: (kind) => STATES[coverage[kind].state] ?? '' },
+    return {
+      caption: captionOf(context, 'What was read'),
+      table: new Table(
+        'Kinds',
+        ALL_KINDS.filter((kind) => cluster.serves(kind)),
+        [
+          { id: 'kind', title: 'Kind', cell: (kind) => kindLabel(kind) },
+          { id: 'state', title: 'State', cell: (kind) => STATES[gapsOf(kind)[0]?.state ?? 'read'] ?? '' },
+          {
+            id: 'objects',
+            title: 'Objects',
+            cell: (kind) => formatNumber(amountOf(kind)),
+            sort: amountOf,
+          },
+          { id: 'to-read-it', title: 'To read it', cell: remedy },
+        ],
+      ),
+      notices: new Table('Notices', context.notices, [
         {
-          title: 'Objects',
-          cell: (kind) => formatNumber(cluster.all(kind).length),
-          sort: (kind) => cluster.all(kind).length,
+          id: 'sort',
+          title: 'Sort',
+          cell: (notice) => ({ text: notice.type, tone: losesInput(notice) ? 'warn' : 'muted' }),
+          sort: ({ type }) => NOTICE_TYPES.indexOf(type),
         },
-        { title: 'To read it', cell: remedy },
-      ],
-    ),
-    notices: new Table('Notices', notices, [
-      {
-        title: 'Sort',
-        cell: ({ type }) => ({ text: type, tone: type === 'note' || type === 'duplicate' ? 'muted' : 'warn' }),
-      },
-      { title: 'File', cell: ({ file = '' }) => file },
-      { title: 'Cause', cell: ({ message }) => message },
-    ]),
-  };
-}
-
-export interface Switch extends Setting<string> {
-  id: keyof Assumptions;
-  name: string;
-  choices: readonly string[];
-}
-
-/** What the app's clusterInfo shows on every screen. */
-export function clusterInfo({ cluster, baseline, whatIf }: QueryContext) {
-  const { source, notices } = cluster.snapshot;
-  const { pssVersion } = cluster.assumptions;
-  const latest: Setting<string> = {
-    value: `v1.${latestMinor(cluster)}`,
-    basis: cluster.minor ? 'observed' : 'assumed',
-    why: cluster.minor ? 'the server’s version' : 'files do not tell the server’s version',
-  };
-  const switches: Switch[] = [
-    {
-      id: 'pssVersion',
-      name: 'Pod Security version',
-      choices: PSS_VERSIONS,
-      ...(pssVersion ? chosen(pssVersion) : latest),
-    },
-  ];
-  if (cluster.hasSccs)
-    switches.push({ id: 'syncMode', name: 'Label syncer', choices: SYNC_MODES, ...syncMode(cluster) });
-  if (cluster.isGarden) {
-    const { release, authorizer, restriction } = gardenSettings(cluster);
-    const onOff = (setting: Setting<boolean>) => ({
-      ...setting,
-      value: setting.value ? 'on' : 'off',
-      choices: ['on', 'off'],
-    });
-    switches.push(
-      {
-        id: 'gardenerVersion',
-        name: 'Gardener release',
-        ...release,
-        value: describeRelease(release.value),
-        choices: ['v1.140', 'v1.137', 'v1.117', 'v1.113', 'v1.112', 'v1.111', 'v1.76'],
-      },
-      { id: 'seedAuthorizer', name: 'Seed authorizer', ...onOff(authorizer) },
-      { id: 'seedRestriction', name: 'SeedRestriction', ...onOff(restriction) },
-    );
-  }
-  return {
-    source,
-    switches,
-    hasSccs: cluster.hasSccs,
-    isGarden: cluster.isGarden,
-    baseline: baseline?.snapshot.source.name,
-    whatIf: whatIf && describeWhatIf(whatIf),
-    missing: whatIf?.missing ?? [],
-    problems: notices.filter(({ type }) => type === 'unreadable' || type === 'malformed').slice(0, 3),
-  };
-}
+        {
+          id: 'file',
+          title: 'File',
+          cell: ({ file = '', part }) => ({
+            text: file,
+            sub: { current: undefined, baseline: 'baseline', manifests: 'what-if' }[part],
+          }),
+        },
+        { id: 'cause', title: 'Cause', cell: ({ message }) => message },
+      ]),
+    };
+  },
+});

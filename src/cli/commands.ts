@@ -1,32 +1,37 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
-import { canI, reviewStatus } from '../answers/access/canI';
+import { joinGroups } from '../answers/access/caller';
+import { canI } from '../answers/access/canI';
+import { hideReview, reviewStatus } from '../answers/access/reviews';
 import { whoCan } from '../answers/access/whoCan';
 import { changes } from '../answers/changes/changes';
-import { Stage } from '../answers/createContext';
+import { shownWorkspace } from '../answers/createContext';
 import { findings } from '../answers/findings/findings';
-import { cuts, paths } from '../answers/paths/paths';
+import { hideView } from '../answers/hideLink';
+import { cuts } from '../answers/paths/cuts';
+import { paths } from '../answers/paths/paths';
 import { namespaces } from '../answers/podSecurity/namespaces';
 import { plan } from '../answers/podSecurity/plan';
 import { workloads } from '../answers/podSecurity/workloads';
 import { sccs } from '../answers/sccs/sccs';
 import { seeds } from '../answers/seeds/seeds';
 import type { QueryContext } from '../answers/shared/context';
-import { hrefOf } from '../formats/links';
+import { hrefOf, parseView } from '../formats/links';
 import { writeReport } from '../formats/report';
 import { readReviews } from '../ingest/reviews';
 import { writeWorkspace } from '../ingest/savedWorkspace';
 import { writeSnapshot } from '../ingest/snapshotFormat';
 import { InputError } from '../model/errors';
+import { describeGaps } from '../model/gaps';
 import { SEVERITIES, type Severity } from '../model/severity';
 import { count, escapeControls } from '../model/text';
 import type { Params } from '../model/view';
 import { APP_FOLDER } from './appFolder';
 import { inputsAt } from './diskInputs';
-import { loadContext, loadWorkspace, type SourceOptions } from './load';
+import { contextOf, keyFor, loadContext, loadWorkspace, type SourceOptions } from './load';
 import { outputOption, repeated } from './options';
-import { type Printable, print, printAnswer, printCaption, printJson, printTable, warn, warnOfGaps } from './print';
+import { type Printable, print, printAnswer, printCaption, printCaveats, printJson, printTable, warn } from './print';
 
 interface Options extends SourceOptions {
   output: string;
@@ -39,6 +44,7 @@ interface Options extends SourceOptions {
   cuts?: boolean;
   all?: boolean;
   failOn?: Severity;
+  allowIncomplete?: boolean;
   format?: string;
   level?: string;
   view?: string;
@@ -56,13 +62,11 @@ const action =
 const printing = (answer: (context: QueryContext, options: Options, words: string[]) => Printable) =>
   action(async (options, words) => printAnswer(answer(await loadContext(options), options, words), options.output));
 
-const requestParams = ({ namespace, subresource, as }: Options, [verb, resource]: string[]): Params => ({
-  verb,
-  resource,
-  namespace,
-  subresource,
-  as,
-});
+/** As in kubectl, what follows a slash is always a name. */
+function requestParams({ namespace, subresource, as, asGroup = [] }: Options, [verb, spelled = '']: string[]): Params {
+  const [, resource = spelled, name] = spelled.match(/^([^/]+)\/(.+)$/s) ?? [];
+  return { verb, resource, name, namespace, subresource, as, groups: joinGroups(asGroup) };
+}
 
 async function runReviews(file: string, options: Options): Promise<void> {
   if (file === '-' && options.file?.includes('-')) throw new InputError('Standard input can be read only once.');
@@ -70,15 +74,19 @@ async function runReviews(file: string, options: Options): Promise<void> {
   if (!input || input.found) throw new InputError(`${file}: --reviews takes one file.`);
   const reviews = readReviews(input.name, await input.bytes());
   const context = await loadContext(options);
-  for (const { written, spec } of reviews) printJson({ ...written, status: reviewStatus(context, spec) }, 0);
+  for (const { written, spec } of reviews) {
+    const shown = context.hiding ? { spec: hideReview(spec, context.hiding.standIns) } : written;
+    printJson({ ...shown, status: reviewStatus(context, spec) }, 0);
+  }
 }
 
 const runCanI: Run = async (options, words) => {
   if (options.reviews) return runReviews(options.reviews, options);
   if (!options.as || words.length < 2)
     throw new InputError('can-i needs VERB, RESOURCE and --as USER, or else --reviews FILE.');
-  const answer = canI(await loadContext(options), requestParams(options, words), options.asGroup ?? []);
+  const answer = canI(await loadContext(options), requestParams(options, words));
   for (const note of answer.caption.notes) warn(note);
+  printCaveats({ ...answer.caption, gaps: [] });
   if (options.output === 'json') printJson(answer.json());
   else print(`${[answer.outcome, ...answer.reasons.map((reason) => `  ${escapeControls(reason)}`)].join('\n')}\n`);
   if (answer.outcome !== 'yes') process.exitCode = 1;
@@ -89,21 +97,30 @@ const runFindings: Run = async (options) => {
   if (options.output === 'sarif')
     printJson(answer.sarif(options.hideNames ? 'cluster' : (options.apply?.[0] ?? options.file?.at(-1) ?? 'cluster')));
   else printAnswer(answer, options.output);
+  if (options.output === 'sarif') printCaveats(answer.caption);
   if (options.output !== 'table') for (const note of answer.caption.notes) warn(note);
-  const failing = options.failOn ? answer.failing(options.failOn) : 0;
-  if (!failing) return;
-  warn(`${count(failing, options.baseline ? 'new finding' : 'finding')} of severity ${options.failOn} or above.`);
-  process.exitCode = 1;
+  if (!options.failOn) return;
+  const { failing, lost } = answer.gate(options.failOn);
+  if (failing) {
+    warn(`${count(failing, options.baseline ? 'new finding' : 'finding')} of severity ${options.failOn} or above.`);
+    process.exitCode = 1;
+  }
+  if (lost.length && !options.allowIncomplete) {
+    warn(`The gate cannot be decided without ${describeGaps(lost)}. Give --allow-incomplete to decide by the rest.`);
+    process.exitCode = 2;
+  }
 };
 
 const runDiff: Run = async (options) => {
   if (!(options.baseline || options.apply || options.without || options.demo))
     throw new InputError('diff needs --baseline PATH, or a what-if: --apply or --without.');
   const answer = changes(await loadContext(options, true));
-  (options.output === 'table' ? printCaption : warnOfGaps)(answer.caption);
+  (options.output === 'table' ? printCaption : printCaveats)(answer.caption);
   if (options.output === 'json') return printJson(answer.json());
   if (options.output === 'markdown') return print(answer.markdown());
-  for (const table of [answer.effects, answer.subjects, answer.roles, answer.leftovers].filter(({ size }) => size)) {
+  for (const table of [answer.unknown, answer.effects, answer.subjects, answer.roles, answer.leftovers].filter(
+    ({ size }) => size,
+  )) {
     print(`\n${table.title}\n`);
     printTable(table);
   }
@@ -115,24 +132,20 @@ const runPlan: Run = async (options, names) => {
     format: options.format,
     level: options.level,
   });
-  warnOfGaps(answer.caption);
+  printCaveats(answer.caption);
   print(answer.text);
 };
 
 const runReport: Run = async (options) => {
-  const stage = new Stage();
   const workspace = await loadWorkspace(options, true);
-  // Refuses a bad assumption now, rather than in the reader's browser.
-  stage.context(workspace, options);
-  const { pathname: path, searchParams } = new URL((options.view ?? '').replace(/^.*?#/, ''), 'view:/');
-  const view = hrefOf({ path, params: Object.fromEntries(searchParams) }, { ...options, hideNames: false });
-  print(
-    writeReport(
-      await readFile(join(APP_FOLDER, 'report.html'), 'utf8'),
-      writeWorkspace(stage.shown(workspace, options)),
-      view,
-    ),
-  );
+  const { pathname, searchParams } = new URL((options.view ?? '').replace(/^.*?#/, ''), 'view:/');
+  const { link, options: linked } = parseView(pathname, searchParams);
+  const all = { ...linked, ...options, without: [...(linked.without ?? []), ...(options.without ?? [])] };
+  // This also refuses a bad assumption now, rather than in the reader's browser.
+  const view = hideView(await contextOf(workspace, all), link, all);
+  const app = await readFile(join(APP_FOLDER, 'report.html'), 'utf8');
+  const shown = writeWorkspace(shownWorkspace(workspace, all, await keyFor(all)));
+  print(writeReport(app, shown, hrefOf(view.link, { ...view.options, hideNames: false })));
 };
 
 export function addCommands(program: Command): void {
@@ -163,10 +176,10 @@ export function addCommands(program: Command): void {
     .action(action(runPlan));
   command('sccs', 'the SCCs that each service account may use', 'sccs --demo')
     .addOption(outputOption())
-    .action(printing(sccs));
+    .action(printing((context) => sccs(context)));
   command('seeds', 'who may delete each Gardener Seed', 'seeds -f garden.json')
     .addOption(outputOption())
-    .action(printing(seeds));
+    .action(printing((context) => seeds(context)));
   asking(
     command(
       'can-i [verb] [resource]',
@@ -188,13 +201,14 @@ export function addCommands(program: Command): void {
     .addOption(outputOption())
     .action(printing((context, options) => (options.cuts ? cuts : paths)(context, { goal: options.goal })));
   command('findings', 'RBAC mistakes that reviewers miss', 'findings -f new/ --baseline old/ --fail-on medium -o sarif')
-    .option('--all', 'include those that are folded by default')
+    .option('--all', 'include those that are suppressed by default')
     .addOption(
       new Option(
         '--fail-on <severity>',
         'exit 1 at this severity or above; with --baseline, only for new findings',
       ).choices(SEVERITIES),
     )
+    .option('--allow-incomplete', 'let --fail-on decide even where input was dropped, cut or refused')
     .addOption(outputOption('sarif'))
     .action(action(runFindings));
   command('diff', 'what a change grants and takes away', 'diff --baseline last-week.json -o markdown')

@@ -38,8 +38,9 @@ program
     await (await import('./serve')).serve(options);
   });
 
-// A reader such as head may close the pipe early.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? undefined : 2));
+// A reader such as head may close the pipe early. The command still ends with its own status.
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || process.exit(2));
 
 try {
   await program.parseAsync();

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Stage } from '../answers/createContext';
+import { clusterInfo } from '../answers/clusterInfo';
+import { createContext } from '../answers/createContext';
 import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
 import { readFiles } from '../ingest/files/readFiles';
@@ -12,8 +13,9 @@ import type { Progress, Snapshot, Workspace } from '../model/snapshot';
 import { describeNotice } from '../model/snapshot';
 import { formatNumber } from '../model/text';
 import { inputsAt } from './diskInputs';
+import { hidingKey } from './hidingKey';
 import { type ClusterOptions, type KubectlProxy, startProxy } from './kubectlProxy';
-import { warn } from './print';
+import { printNotices, warn } from './print';
 
 export interface SourceOptions extends ClusterOptions, ViewOptions {
   file?: string[];
@@ -24,23 +26,14 @@ export interface SourceOptions extends ClusterOptions, ViewOptions {
   apply?: string[];
 }
 
-const MOST_NOTICES = 20;
 export const now = () => new Date().toISOString();
 
-async function fromDisk(
-  paths: string[],
-  { defaultNamespace, hideNames }: SourceOptions,
-  mayBeEmpty = false,
-): Promise<Snapshot> {
+async function fromDisk(paths: string[], { defaultNamespace }: SourceOptions, mayBeEmpty = false): Promise<Snapshot> {
   const inputs = (await Promise.all(paths.map(inputsAt))).flat();
   const snapshot = await readFiles(inputs, { now: now(), defaultNamespace, mayBeEmpty });
   // An answer from the rest would pass for an answer about all of the files.
   const unreadable = snapshot.notices.filter(({ type }) => type === 'unreadable');
   if (unreadable.length) throw new InputError(unreadable.map(describeNotice).join('\n'));
-  const shown = hideNames ? [] : snapshot.notices.slice(0, MOST_NOTICES);
-  for (const notice of shown) warn(describeNotice(notice));
-  if (snapshot.notices.length > shown.length)
-    warn(`${formatNumber(snapshot.notices.length - shown.length)} notices about the files are not shown.`);
   return snapshot;
 }
 
@@ -93,9 +86,20 @@ export async function loadWorkspace(options: SourceOptions, withDemoBaseline = f
   return { ...(withDemoBaseline ? invented : { current: invented.current }), ...extras };
 }
 
-export async function loadContext(options: SourceOptions, withDemoBaseline = false): Promise<QueryContext> {
-  const context = new Stage().context(await loadWorkspace(options, withDemoBaseline), options);
+export async function contextOf(workspace: Workspace, options: SourceOptions): Promise<QueryContext> {
+  if (options.scope && workspace.current.source.type !== 'export')
+    throw new InputError('--scope is for exported files. A live cluster and manifests have no scope to correct.');
+  const context = createContext(workspace, options, await keyFor(options));
+  printNotices(context.notices);
+  const { inferred } = clusterInfo(context).scope ?? {};
+  if (inferred) warn(`${inferred} What lies outside them is unknown. If that is wrong, give --scope cluster.`);
   const [missing] = context.whatIf?.missing ?? [];
-  if (missing) throw new InputError(`--without: ${describeRef(missing)} is not in the cluster.`);
+  if (missing) throw new InputError(`--without: ${describeRef(missing)} is not in the cluster, as far as it was read.`);
   return context;
 }
+
+export const keyFor = async ({ hideNames }: ViewOptions): Promise<string | undefined> =>
+  hideNames ? hidingKey() : undefined;
+
+export const loadContext = async (options: SourceOptions, withDemoBaseline = false): Promise<QueryContext> =>
+  contextOf(await loadWorkspace(options, withDemoBaseline), options);

@@ -52,6 +52,7 @@ export function addSharedOptions(program: Command): Command {
       removal,
     )
     .optionsGroup('Assumptions (taken from the cluster by default):')
+    .option('--scope <scope>', 'what exported files cover: cluster, sample, or namespaces as a,b')
     .addOption(new Option('--sync-mode <mode>', 'OpenShift’s label syncer').choices(SYNC_MODES))
     .option('--pss-version <v1.N>', 'Pod Security Standards version')
     .option('--gardener-version <v1.N>', 'Gardener release')

@@ -1,7 +1,9 @@
 import type { AnyTable } from '../answers/shared/table';
 import { toCsv, toMarkdown } from '../formats/tables';
-import { escapeControls, escapeControlsInLines } from '../model/text';
-import { type Caption, captionLines, cellText } from '../model/view';
+import type { WorkspaceNotice } from '../model/snapshot';
+import { describeNotice, losesInput } from '../model/snapshot';
+import { count, escapeControls, escapeControlsInLines } from '../model/text';
+import { type Caption, cellText, gapLines } from '../model/view';
 
 export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
 
@@ -18,7 +20,7 @@ const WIDEST_PADDING = 100;
 /** As kubectl prints: one line a row, so that grep finds whole rows. */
 export function printTable(table: AnyTable): void {
   const { columns, rows } = table.page({ all: true });
-  const lines = [columns.map((title) => title.toUpperCase()), ...rows.map(({ cells }) => cells.map(cellText))].map(
+  const lines = [columns.map(({ title }) => title.toUpperCase()), ...rows.map(({ cells }) => cells.map(cellText))].map(
     (cells) => cells.map(escapeControls),
   );
   const widths = columns.map((_, index) =>
@@ -37,14 +39,27 @@ export function printTable(table: AnyTable): void {
   );
 }
 
-export function warnOfGaps(caption: Caption): void {
-  if (caption.gaps.length) warn(captionLines(caption).at(-1) ?? '');
-  for (const { kind, state, reason } of caption.gaps) if (state === 'failed') warn(`  ${kind}: ${reason}`);
+/** What must reach the user whatever the form of the output. */
+export function printCaveats({ warnings, gaps }: Caption): void {
+  for (const line of [...warnings.map(({ text }) => `Warning: ${text}`), ...gapLines(gaps)]) warn(escapeControls(line));
 }
 
 export function printCaption(caption: Caption): void {
-  for (const line of [caption.title, ...captionLines({ ...caption, gaps: [] })]) warn(escapeControls(line));
-  warnOfGaps(caption);
+  for (const line of [caption.title, caption.source, ...caption.notes]) warn(escapeControls(line));
+  printCaveats(caption);
+}
+
+const MOST_MILD_NOTICES = 20;
+
+/** All that lose input, and the first of the others. */
+export function printNotices(notices: WorkspaceNotice[]): void {
+  const mild = notices.filter((notice) => !losesInput(notice));
+  for (const notice of [...notices.filter(losesInput), ...mild.slice(0, MOST_MILD_NOTICES)])
+    warn(describeNotice(notice));
+  if (mild.length > MOST_MILD_NOTICES)
+    warn(
+      `${count(mild.length - MOST_MILD_NOTICES, 'more notice loses', 'more notices lose')} no input; -o json has them all.`,
+    );
 }
 
 export interface Printable {
@@ -54,7 +69,7 @@ export interface Printable {
 }
 
 export function printAnswer({ caption, table, json }: Printable, output: string): void {
-  (output === 'table' ? printCaption : warnOfGaps)(caption);
+  (output === 'table' ? printCaption : printCaveats)(caption);
   if (output === 'json') printJson(json());
   else if (output === 'csv') print(toCsv(table.page({ all: true })));
   else if (output === 'markdown') print(toMarkdown(table.page({ all: true }), caption));

@@ -5,10 +5,13 @@ import { serverVersion } from '../ingest/live/liveCluster';
 import { writeWorkspace } from '../ingest/savedWorkspace';
 import { InputError, messageOf } from '../model/errors';
 import type { Launch } from '../model/launch';
+import { HIDING_KEY_PATH } from '../model/launch';
+import { noticesOf } from '../model/snapshot';
 import { APP_FOLDER } from './appFolder';
+import { hidingKey } from './hidingKey';
 import { type KubectlProxy, startProxy } from './kubectlProxy';
 import { connectionTo, fallbackNamespaces, loadExtras, loadWorkspace, type SourceOptions } from './load';
-import { print, warn } from './print';
+import { print, printNotices, warn } from './print';
 import { listen } from './server';
 
 export async function serve(options: SourceOptions & { port: number; open: boolean }): Promise<void> {
@@ -29,9 +32,12 @@ export async function serve(options: SourceOptions & { port: number; open: boole
       warn(`${error.message}\nShowing the demo instead.`);
     }
   }
+  printNotices(options.hideNames ? [] : noticesOf(workspace));
+  const written = writeWorkspace(workspace);
   const documents = new Map([
-    ['/launch.json', JSON.stringify(launch)],
-    ['/workspace.json', writeWorkspace(workspace)],
+    ['/launch.json', async () => JSON.stringify(launch)],
+    ['/workspace.json', async () => written],
+    [HIDING_KEY_PATH, async () => JSON.stringify(await hidingKey())],
   ]);
   const origin = await listen({ folder: APP_FOLDER, documents, proxy }, options.port);
   const address = origin + hrefOf({ path: '/' }, options).replace(/^#\/$/, '');

@@ -10,7 +10,7 @@ import type { KubectlProxy } from './kubectlProxy';
 interface Site {
   folder: string;
   /** JSON documents by path, served beside the app. */
-  documents: Map<string, string>;
+  documents: Map<string, () => Promise<string>>;
   proxy?: KubectlProxy;
 }
 
@@ -50,7 +50,7 @@ export async function listen({ folder, documents, proxy }: Site, port: number): 
     try {
       if (!isOwn(request) || (request.method !== 'GET' && (request.method !== 'HEAD' || isApi(request))))
         reply(response, 403, 'Forbidden');
-      else if (document) reply(response, 200, document, 'application/json');
+      else if (document) reply(response, 200, await document(), 'application/json');
       else if (proxy && isApi(request)) await relay.web(request, response, await toProxy(request, proxy));
       else files(request, response);
     } catch (error) {

@@ -1,41 +1,47 @@
 import type { Assumptions } from '../model/assumptions';
-import { cached, groupBy, memoize } from '../model/collections';
+import { cached, groupBy } from '../model/collections';
 import { isKind, KINDS } from '../model/kinds';
 import type { Kind, KubeObject, ObjectsByKind } from '../model/objects';
 import type { Ref } from '../model/ref';
-import type { Gap, Snapshot } from '../model/snapshot';
-import { listed } from '../model/text';
+import type { Snapshot } from '../model/snapshot';
+import { Coverage } from './coverage';
 
 const NONE: never[] = [];
 
-const byNamespace = memoize((objects: KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.namespace));
-const byName = memoize((objects: KubeObject[]) => new Map(objects.map((object) => [object.metadata.name, object])));
-
-/** One immutable snapshot, and what is assumed about it. Each index is built on first use and lives as long as this. */
+/**
+ * One immutable snapshot, and what is assumed about it. Each look-up notes what was not read where it looked, so an
+ * answer's gaps follow from what it consulted.
+ */
 export class Cluster {
+  readonly coverage: Coverage;
   private readonly byKind: Map<Kind, KubeObject[]>;
-  private readonly readIn = new Map<Kind, Set<string>>();
+  private readonly byNamespace = new Map<Kind, Map<string | undefined, KubeObject[]>>();
+  private readonly byName = new Map<KubeObject[], Map<string, KubeObject>>();
 
   constructor(
     readonly snapshot: Snapshot,
     readonly assumptions: Assumptions = {},
+    isBaseline?: true,
   ) {
     this.byKind = groupBy(snapshot.objects, ({ kind }) => kind);
+    this.coverage = new Coverage(snapshot, () => Boolean(this.stored('ClusterRole', 'cluster-admin')), isBaseline);
   }
 
   all<K extends Kind>(kind: K): ObjectsByKind[K][] {
+    this.coverage.check(kind);
     return (this.byKind.get(kind) ?? NONE) as ObjectsByKind[K][];
   }
 
   inNamespace<K extends Kind>(kind: K, namespace: string | undefined): ObjectsByKind[K][] {
-    return (byNamespace(this.all(kind)).get(namespace) ?? NONE) as ObjectsByKind[K][];
+    this.coverage.check(kind, namespace);
+    return (this.namespacesOf(kind).get(namespace) ?? NONE) as ObjectsByKind[K][];
   }
 
   get<K extends Kind>(kind: K, name: string, namespace?: string): ObjectsByKind[K] | undefined {
-    const objects = this.inNamespace(kind, namespace);
-    // Most namespaces hold a handful of each kind, where a map would cost more than it saves.
-    const found =
-      objects.length < 16 ? objects.find(({ metadata }) => metadata.name === name) : byName(objects).get(name);
+    const found = this.stored(kind, name, namespace);
+    const place = kind === 'Namespace' ? name : namespace;
+    if (found) this.coverage.checkDropped(kind, place);
+    else this.coverage.check(kind, place);
     return found as ObjectsByKind[K] | undefined;
   }
 
@@ -43,33 +49,30 @@ export class Cluster {
     return isKind(kind) ? this.get(kind, name, namespace) : undefined;
   }
 
+  /** Whether an object is known not to exist. */
+  lacks({ kind, name, namespace }: Ref): boolean {
+    if (!isKind(kind) || this.get(kind, name, namespace)) return false;
+    // The server gives every namespace its default account, which manifests leave out.
+    if (kind === 'ServiceAccount' && name === 'default') return this.coverage.showsStored(kind, namespace);
+    return !this.coverage.check(kind, kind === 'Namespace' ? name : namespace).length;
+  }
+
+  namespacesWith(kind: Kind): string[] {
+    this.coverage.check(kind);
+    return KINDS[kind].namespaced ? ([...this.namespacesOf(kind).keys()] as string[]) : [];
+  }
+
   /** Whether the cluster has the kind at all, read or not. */
   serves(kind: Kind): boolean {
     return this.snapshot.coverage[kind].state !== 'absent';
   }
 
-  /** Whether an object that is not in the snapshot is known not to exist. */
-  isRead(kind: Kind, namespace?: string): boolean {
-    const { state, namespaces } = this.snapshot.coverage[kind];
-    if (state !== 'partial') return state === 'read' || state === 'absent';
-    return namespace !== undefined && cached(this.readIn, kind, () => new Set(namespaces)).has(namespace);
-  }
-
-  gaps(kinds: readonly Kind[], namespace?: string): Gap[] {
-    return kinds
-      .filter((kind) => !this.isRead(kind, namespace))
-      .map((kind) => {
-        const { state, reason = 'not read', namespaces = [] } = this.snapshot.coverage[kind];
-        return { kind, state, reason: state === 'partial' ? `read only in ${listed(namespaces)}` : reason };
-      });
-  }
-
-  get isManifests(): boolean {
-    return this.snapshot.source.type === 'manifests';
-  }
-
   get hasSccs(): boolean {
     return this.serves('SecurityContextConstraints');
+  }
+
+  get isOpenShift(): boolean {
+    return this.hasSccs || this.serves('Group');
   }
 
   get isGarden(): boolean {
@@ -82,7 +85,16 @@ export class Cluster {
     return minor ? Number(minor) : undefined;
   }
 
-  namespacesWith(kind: Kind): string[] {
-    return KINDS[kind].namespaced ? ([...byNamespace(this.all(kind)).keys()] as string[]) : [];
+  private namespacesOf(kind: Kind): Map<string | undefined, KubeObject[]> {
+    return cached(this.byNamespace, kind, () =>
+      groupBy(this.byKind.get(kind) ?? NONE, ({ metadata }) => metadata.namespace),
+    );
+  }
+
+  private stored(kind: Kind, name: string, namespace?: string): KubeObject | undefined {
+    const objects = this.namespacesOf(kind).get(namespace) ?? NONE;
+    // Most namespaces hold a handful of each kind, where a map would cost more than it saves.
+    if (objects.length < 16) return objects.find(({ metadata }) => metadata.name === name);
+    return cached(this.byName, objects, () => new Map(objects.map((each) => [each.metadata.name, each]))).get(name);
   }
 }

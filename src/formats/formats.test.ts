@@ -11,7 +11,7 @@ const NAMES = [
   ...HOSTILE_NAMES,
   ...fc.sample(fc.string({ unit: fc.constantFrom(...'\'"`$\\!#&;|<>()*?~{}[] \n\t=a-') }), { seed: 1, numRuns: 200 }),
 ];
-const table = { columns: ['Name'], rows: NAMES.map((text) => ({ cells: [{ text }] })) };
+const table = { columns: [{ id: 'name', title: 'Name' }], rows: NAMES.map((text) => ({ cells: [{ text }] })) };
 
 test('a shell gets each name as one word, and a comment stays a comment', () => {
   const script = `kubectl() { printf '%s\\0' "$@"; }\n${NAMES.map((name) => `${comment(name)}\n${kubectl(name)}`).join('\n')}`;

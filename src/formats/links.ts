@@ -1,7 +1,9 @@
 import type { Assumptions, ViewOptions } from '../model/assumptions';
 import type { Link } from '../model/view';
+import { upgradeLink } from './releasedLinks';
 
-const ASSUMPTIONS: (keyof Assumptions)[] = [
+const ASSUMPTIONS: (keyof Assumptions | 'scope')[] = [
+  'scope',
   'syncMode',
   'pssVersion',
   'gardenerVersion',
@@ -10,7 +12,7 @@ const ASSUMPTIONS: (keyof Assumptions)[] = [
 ];
 
 /** The URL parameters that stay from page to page. */
-export const OPTION_PARAMS: string[] = [...ASSUMPTIONS, 'hideNames', 'without'];
+const OPTION_PARAMS: string[] = [...ASSUMPTIONS, 'hideNames', 'without'];
 
 export function viewOptionsOf(query: URLSearchParams): ViewOptions {
   const assumptions = Object.fromEntries(ASSUMPTIONS.flatMap((key) => (query.get(key) ? [[key, query.get(key)]] : [])));
@@ -25,4 +27,10 @@ export function hrefOf({ path, params = {} }: Link, options: ViewOptions): strin
   for (const key of options.without ?? []) if (key !== params.without) query.append('without', key);
   for (const [key, value] of Object.entries(params)) if (value) query.append(key, value);
   return `#${path}${query.size ? `?${query}` : ''}`;
+}
+
+/** Reads a view's address, of this release or an earlier one. */
+export function parseView(path: string, query: URLSearchParams): { link: Required<Link>; options: ViewOptions } {
+  const params = Object.fromEntries([...query].filter(([key]) => !OPTION_PARAMS.includes(key)));
+  return { link: upgradeLink({ path, params }), options: viewOptionsOf(query) };
 }

@@ -17,7 +17,9 @@ export function markdownCode(code: string, language = ''): string {
 
 export const markdownRows = ({ columns, rows }: TablePage): string =>
   markdownTable(
-    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(markdownText)),
+    [columns.map(({ title }) => title), ...rows.map(({ cells }) => cells.map(cellText))].map((cells) =>
+      cells.map(markdownText),
+    ),
     { alignDelimiters: false },
   );
 
@@ -32,6 +34,8 @@ const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 
 export const toCsv = ({ columns, rows }: TablePage): string =>
   `${Papa.unparse(
-    [columns, ...rows.map(({ cells }) => cells.map(cellText))].map((cells) => cells.map(escapeControls)),
+    [columns.map(({ title }) => title), ...rows.map(({ cells }) => cells.map(cellText))].map((cells) =>
+      cells.map(escapeControls),
+    ),
     { escapeFormulae: FORMULA, quotes: true },
   )}\r\n`;

@@ -1,23 +1,28 @@
 import { InputError } from '../model/errors';
 import type { Snapshot, Workspace } from '../model/snapshot';
+import { WORKSPACE_PARTS } from '../model/snapshot';
 import { readFiles, textInput } from './files/readFiles';
-import { writeSnapshot } from './snapshotFormat';
-
-const PARTS = ['current', 'baseline', 'manifests'] as const;
+import { NUMBERED, writeSnapshot } from './snapshotFormat';
 
 /** Each part as a saved snapshot, so that a report is read by the same code as a file. */
 export function writeWorkspace(workspace: Partial<Workspace>): string {
-  const parts = PARTS.flatMap((part) => (workspace[part] ? [`"${part}":${writeSnapshot(workspace[part])}`] : []));
+  const parts = WORKSPACE_PARTS.flatMap((part) =>
+    workspace[part] ? [`"${part}":${writeSnapshot(workspace[part])}`] : [],
+  );
   return `{${parts.join(',')}}`;
 }
 
 export async function readWorkspace(text: string, now: string): Promise<Partial<Workspace>> {
   const saved: Record<string, unknown> = JSON.parse(text);
-  const workspace: Partial<Record<(typeof PARTS)[number], Snapshot>> = {};
-  for (const part of PARTS) {
+  const workspace: Partial<Record<(typeof WORKSPACE_PARTS)[number], Snapshot>> = {};
+  for (const part of WORKSPACE_PARTS) {
     if (saved[part])
       workspace[part] = await readFiles([textInput('The saved snapshot', JSON.stringify(saved[part]))], { now });
   }
   if (!Object.keys(workspace).length) throw new InputError('The saved data holds no snapshot.');
+  // The parts of a report of format 1 were hidden together, whenever each was read.
+  const hiddenWith = workspace.current?.source.hiddenWith;
+  for (const { source } of Object.values(workspace))
+    if (source.hiddenWith?.startsWith(NUMBERED) && hiddenWith?.startsWith(NUMBERED)) source.hiddenWith = hiddenWith;
   return workspace;
 }

@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { canI } from '../answers/access/canI';
+import { changes } from '../answers/changes/changes';
 import { paths } from '../answers/paths/paths';
 import { namespaces } from '../answers/podSecurity/namespaces';
 import { seeds } from '../answers/seeds/seeds';
 import { contextOf, NOW, readObjects, readWhole } from '../testing/contexts';
-import { object, pod, podSpec } from '../testing/objects';
+import { binding, grant, object, pod, podSpec } from '../testing/objects';
 import { readFiles, textInput } from './files/readFiles';
+import { readWorkspace } from './savedWorkspace';
 import { writeSnapshot } from './snapshotFormat';
 
 const open = (text) => readFiles([textInput('saved.json', text)], { now: NOW });
@@ -29,8 +32,8 @@ test('a snapshot of format 1 opens whole', async () => {
 });
 
 test('a newer format is refused', async () => {
-  await expect(open(FORMAT_1.replace('"format":1', '"format":2'))).rejects.toThrow(
-    /format 2, saved by a newer Grantmap/,
+  await expect(open(FORMAT_1.replace('"format":1', '"format":3'))).rejects.toThrow(
+    /format 3, saved by a newer Grantmap/,
   );
 });
 
@@ -61,4 +64,24 @@ test('a snapshot holds no Secret data, env value, argument or last-applied annot
   ];
   const text = writeSnapshot(await readObjects(leaky));
   expect([JSON.parse(text).kind, JSON.parse(text).items.length, text.includes('hunter2')]).toEqual(['List', 3, false]);
+});
+
+test('notices are saved with the snapshot, and still make its answers unknown', async () => {
+  const mistyped = { ...binding('b', 'cluster-admin', []), subjects: [{ kind: 'Usr', name: 'x' }] };
+  const snapshot = await readObjects([grant('r', [], 'y'), mistyped]);
+  const saved = await open(writeSnapshot(snapshot));
+  expect(saved.notices).toEqual([expect.objectContaining({ type: 'malformed', kind: 'ClusterRoleBinding' })]);
+  expect(canI(contextOf(saved), { as: 'x', verb: 'get', resource: 'pods' }).outcome).toBe('unknown');
+});
+
+test('hidden snapshots of format 1 compare within one report, and not across files', async () => {
+  const hidden = (day) =>
+    FORMAT_1.replace(
+      /"name":"[^"]*","readAt":"[^"]*"/,
+      `"name":"Cluster (names hidden)","readAt":"2026-01-0${day}T00:00:00.000Z"`,
+    );
+  const { current, baseline } = await readWorkspace(`{"current":${hidden(1)},"baseline":${hidden(2)}}`, NOW);
+  expect(changes(contextOf(current, {}, { baseline })).caption.title).toBe('No permission changes');
+  const apart = await open(hidden(2));
+  expect(() => contextOf(current, {}, { baseline: apart })).toThrow('cannot be compared');
 });

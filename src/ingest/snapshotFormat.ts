@@ -1,58 +1,92 @@
 import { InputError } from '../model/errors';
-import { isKind } from '../model/kinds';
+import { ALL_KINDS, isKind } from '../model/kinds';
 import type { Kind } from '../model/objects';
-import type { ApiResource, Coverage, Snapshot, Source } from '../model/snapshot';
+import type { ApiResource, KindCoverage, Notice, Snapshot, Source } from '../model/snapshot';
+import { COVERAGE_STATES, HIDDEN_SOURCE_NAME, NOTICE_TYPES } from '../model/snapshot';
 import { flag, isRecord, list, object, oneOf, record, ShapeError, text, texts } from './slim/shape';
 
 /** Raise this, and migrate in readHeader, whenever an older release would misread a new file. */
-const SNAPSHOT_FORMAT = 1;
+const SNAPSHOT_FORMAT = 2;
 
 export interface SnapshotHeader {
   source: Source;
-  coverage: Partial<Record<Kind, Coverage>>;
+  coverage: Partial<Record<Kind, KindCoverage>>;
   resources?: ApiResource[];
+  customResources?: ApiResource[];
+  notices?: Notice[];
+  /** Saved from an export by a release that took every export for the whole cluster. */
+  isScopeUnchecked?: boolean;
 }
+
+const resources = list(
+  object<ApiResource>(
+    { group: text, plural: text, namespaced: flag, singular: text, kind: text, shortNames: texts, subresources: texts },
+    ['plural'],
+  ),
+);
 
 const header = object<SnapshotHeader>(
   {
     source: object<Source>(
-      { type: oneOf('live', 'export', 'manifests', 'demo'), name: text, readAt: text, serverVersion: text },
+      {
+        type: oneOf('live', 'export', 'manifests', 'demo'),
+        name: text,
+        readAt: text,
+        serverVersion: text,
+        hiddenWith: text,
+      },
       ['type', 'name', 'readAt'],
     ),
     coverage: record(
-      object<Coverage>(
-        { state: oneOf('read', 'absent', 'missing', 'failed', 'partial'), reason: text, namespaces: texts },
-        ['state'],
-      ),
+      object<KindCoverage>({ state: oneOf(...COVERAGE_STATES), reason: text, namespaces: texts, inferred: flag }, [
+        'state',
+      ]),
       isKind,
     ),
-    resources: list(
-      object<ApiResource>({ group: text, plural: text, namespaced: flag, shortNames: texts, subresources: texts }, [
-        'plural',
-      ]),
+    resources,
+    customResources: resources,
+    notices: list(
+      object<Notice>(
+        { type: oneOf(...NOTICE_TYPES), file: text, message: text, kind: oneOf(...ALL_KINDS), namespace: text },
+        ['type', 'message'],
+      ),
     ),
   },
   ['source', 'coverage'],
 );
 
+/** Format 1 numbered its stand-ins in the order of the objects, so those of two files do not match. */
+export const NUMBERED = 'numbered:';
+
+function fromFormat1(saved: SnapshotHeader): SnapshotHeader {
+  const { source } = saved;
+  const hiddenWith = source.name === HIDDEN_SOURCE_NAME ? NUMBERED + source.readAt : undefined;
+  return {
+    ...saved,
+    source: hiddenWith ? { ...source, hiddenWith } : source,
+    isScopeUnchecked: source.type === 'export',
+  };
+}
+
 export function readHeader(value: unknown): SnapshotHeader | undefined {
   const format = isRecord(value) ? value.format : undefined;
   if (typeof format === 'number' && format > SNAPSHOT_FORMAT) {
     throw new InputError(
-      `is a snapshot of format ${format}, saved by a newer Grantmap. This one reads format ${SNAPSHOT_FORMAT}: update Grantmap to open it.`,
+      `is a snapshot of format ${format}, saved by a newer Grantmap. This one reads formats up to ${SNAPSHOT_FORMAT}: update Grantmap to open it.`,
     );
   }
   try {
-    if (format !== SNAPSHOT_FORMAT) throw new ShapeError('format is not a known version');
-    return header(value);
+    if (format !== 1 && format !== SNAPSHOT_FORMAT) throw new ShapeError('format is not a known version');
+    const saved = header(value);
+    return saved && format === 1 ? fromFormat1(saved) : saved;
   } catch (error) {
     throw error instanceof ShapeError ? new InputError(`is a damaged snapshot: grantmap.${error.describe()}.`) : error;
   }
 }
 
 /** A Kubernetes List with one object a line, so that two snapshots diff well. */
-export function writeSnapshot({ source, coverage, resources, objects }: Snapshot): string {
-  const grantmap = JSON.stringify({ format: SNAPSHOT_FORMAT, source, coverage, resources });
+export function writeSnapshot({ objects, ...described }: Snapshot): string {
+  const grantmap = JSON.stringify({ format: SNAPSHOT_FORMAT, ...described });
   const items = objects.map(({ apiVersion, kind, ...fields }) => JSON.stringify({ apiVersion, kind, ...fields }));
   return `{"apiVersion":"v1","kind":"List","metadata":{},\n"grantmap":${grantmap},\n"items":[\n${items.join(',\n')}\n]}\n`;
 }

@@ -21,7 +21,14 @@ export const chosen = <T>(value: T): Setting<T> => ({ value, basis: 'chosen', wh
 
 /** How a loaded snapshot is looked at. It applies to every screen. */
 export interface ViewOptions extends Assumptions {
+  /** What exported files cover, over what their content suggests: `cluster`, `sample`, or namespaces joined by commas. */
+  scope?: string;
   hideNames?: boolean;
   /** Ref keys of the bindings, roles and subjects that a what-if removes. */
   without?: string[];
 }
+
+export const SCOPE_WORDS = ['cluster', 'sample'];
+
+export const namespacesInScope = (scope: string): string[] =>
+  SCOPE_WORDS.includes(scope) ? [] : (scope.match(/[^,\s]+/g) ?? []);

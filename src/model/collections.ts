@@ -18,24 +18,6 @@ export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
   return value;
 }
 
-/** Computes once per object, and lets the result go with it. */
-export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const cache = new WeakMap<K, V>();
-  return (key) => {
-    const known = cache.get(key);
-    if (known !== undefined || cache.has(key)) return known as V;
-    const value = compute(key);
-    cache.set(key, value);
-    return value;
-  };
-}
-
-/** As `once`, for each key within one owner. */
-export function memoizeEach<O extends object, K, V>(compute: (owner: O, key: K) => V): (owner: O, key: K) => V {
-  const cacheOf = memoize((_: O) => new Map<K, V>());
-  return (owner, key) => cached(cacheOf(owner), key, () => compute(owner, key));
-}
-
 export const unique = <V>(values: Iterable<V>): V[] => [...new Set(values)];
 
 export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): V[] {

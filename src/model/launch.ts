@@ -12,6 +12,7 @@ export interface Launch {
 }
 
 export const API_PREFIX = '/k8s';
+export const HIDING_KEY_PATH = '/hiding-key.json';
 
 /** Sent by the launcher and written into index.html, so that it also holds on any static host. */
 export const CONTENT_POLICY = [

@@ -178,3 +178,9 @@ export const isBinding = (object: KubeObject): object is Binding =>
   object.kind === 'RoleBinding' || object.kind === 'ClusterRoleBinding';
 
 export const isRole = (object: KubeObject): object is Role => object.kind === 'Role' || object.kind === 'ClusterRole';
+
+/** Whether a controller's status says that it has pods. */
+export function reportsPods(object: KubeObject | undefined): boolean {
+  const { replicas, currentNumberScheduled } = (object as Controller | undefined)?.status ?? {};
+  return Boolean(replicas ?? currentNumberScheduled);
+}

@@ -1,3 +1,4 @@
+import { sortBy } from './collections';
 import type { Kind, KubeObject } from './objects';
 
 export interface Source {
@@ -6,47 +7,59 @@ export interface Source {
   /** When it was read. An export does not record when it was made. */
   readAt: string;
   serverVersion?: string;
+  /** Where names are hidden: tells the key apart from others, without revealing it. */
+  hiddenWith?: string;
 }
 
-export interface Coverage {
-  /**
-   * `absent`: the cluster does not serve the kind. `missing`: the files hold none, which a forbidden list
-   * and an empty one both cause. `failed`: the server refused. `partial`: read in `namespaces` only.
-   */
-  state: 'read' | 'absent' | 'missing' | 'failed' | 'partial';
+/**
+ * `absent`: the cluster does not serve the kind. `missing`: the files hold none, which a forbidden list and an empty
+ * one both cause. `failed`: the server refused. `partial`: read in some namespaces only. `incomplete`: any may be lacking.
+ */
+export const COVERAGE_STATES = ['read', 'absent', 'missing', 'failed', 'partial', 'incomplete'] as const;
+
+export interface KindCoverage {
+  state: (typeof COVERAGE_STATES)[number];
   reason?: string;
+  /** Those in which a `partial` kind was read. */
   namespaces?: string[];
+  /** The state was inferred from the content of files, so the user may overrule it. */
+  inferred?: boolean;
 }
 
 export interface ApiResource {
   group: string;
   plural: string;
   namespaced: boolean;
+  singular?: string;
+  kind?: string;
   shortNames?: string[];
   subresources?: string[];
 }
 
+/**
+ * Gravest first. `unreadable`: a file that the user named. `damaged`: one in a folder or archive that seems to hold
+ * objects. `malformed`: one object. Those three lose input; a `skipped` file is something else, such as a log.
+ */
+export const NOTICE_TYPES = ['unreadable', 'damaged', 'malformed', 'duplicate', 'note', 'skipped'] as const;
+
 export interface Notice {
-  /** `unreadable` is a file that the user named; one found in a folder or archive is only `skipped`. */
-  type: 'unreadable' | 'skipped' | 'malformed' | 'duplicate' | 'note';
+  type: (typeof NOTICE_TYPES)[number];
   file?: string;
   message: string;
+  /** What was lost, as far as that is known. Without a kind it could be anything. */
+  kind?: Kind;
+  namespace?: string;
 }
 
 export interface Snapshot {
   source: Source;
   objects: KubeObject[];
-  coverage: Record<Kind, Coverage>;
+  coverage: Record<Kind, KindCoverage>;
   /** From discovery. Files do not have it. */
   resources?: ApiResource[];
+  /** From the CustomResourceDefinitions among files. */
+  customResources?: ApiResource[];
   notices: Notice[];
-}
-
-/** A kind that an answer needs and that was not read in full. */
-export interface Gap {
-  kind: Kind;
-  state: Coverage['state'];
-  reason: string;
 }
 
 export interface Progress {
@@ -71,4 +84,24 @@ export interface Workspace {
   manifests?: Snapshot;
 }
 
-export const describeNotice = ({ file, message }: Notice): string => (file ? `${file}: ${message}` : message);
+export const WORKSPACE_PARTS = ['current', 'baseline', 'manifests'] as const;
+
+export const losesInput = ({ type }: Notice): boolean => ['unreadable', 'damaged', 'malformed'].includes(type);
+
+export const gravestFirst = <N extends Notice>(notices: N[]): N[] =>
+  sortBy(notices, ({ type }) => NOTICE_TYPES.indexOf(type));
+
+/** A notice, with the part of the workspace that it is about. */
+export interface WorkspaceNotice extends Notice {
+  part: (typeof WORKSPACE_PARTS)[number];
+}
+
+export const noticesOf = (workspace: Partial<Workspace>): WorkspaceNotice[] =>
+  gravestFirst(WORKSPACE_PARTS.flatMap((part) => workspace[part]?.notices.map((each) => ({ ...each, part })) ?? []));
+
+const PART_WORDS = { current: '', baseline: 'In the baseline, ', manifests: 'In the what-if, ' };
+
+export const describeNotice = ({ file, message, part = 'current' }: Notice & Partial<WorkspaceNotice>): string =>
+  `${PART_WORDS[part]}${file ? `${file}: ` : ''}${message}`;
+
+export const HIDDEN_SOURCE_NAME = 'Cluster (names hidden)';

@@ -1,6 +1,13 @@
 import { type Ref, ref } from './ref';
 import { after } from './text';
-import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS, ANONYMOUS, AUTHENTICATED, UNAUTHENTICATED } from './wellKnown';
+import {
+  ACCOUNT_USER_PREFIX,
+  ALL_ACCOUNTS,
+  ANONYMOUS,
+  AUTHENTICATED,
+  GARDENLET_PREFIX,
+  UNAUTHENTICATED,
+} from './wellKnown';
 
 export const user = (name: string): Ref => ref('User', name);
 export const group = (name: string): Ref => ref('Group', name);
@@ -26,3 +33,6 @@ export const isAnonymous = ({ kind, name }: Ref): boolean =>
 /** A group that holds everyone, or every account. */
 export const isEveryone = ({ kind, name }: Ref): boolean =>
   kind === 'Group' && (name === AUTHENTICATED || name === ALL_ACCOUNTS);
+
+export const seedOfGardenlet = ({ kind, name }: Ref): string | undefined =>
+  kind === 'User' ? after(name, GARDENLET_PREFIX) : undefined;

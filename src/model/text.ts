@@ -6,9 +6,10 @@ export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${formatNumber(amount)} ${amount === 1 ? one : many}`;
 
 /** "a, b and 3 more" */
-export function listed(items: readonly string[], most = 3): string {
-  if (items.length > most) return `${items.slice(0, most).join(', ')} and ${formatNumber(items.length - most)} more`;
-  return items.length > 1 ? `${items.slice(0, -1).join(', ')} and ${items.at(-1)}` : (items[0] ?? '');
+export function listed(items: readonly string[], most = 3, conjunction = 'and'): string {
+  if (items.length > most)
+    return `${items.slice(0, most).join(', ')} ${conjunction} ${formatNumber(items.length - most)} more`;
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}` : (items[0] ?? '');
 }
 
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff\ufffe\uffff]/gu;
@@ -23,3 +24,5 @@ export const formatTime = (isoTime: string): string => `${isoTime.slice(0, 10)} 
 
 export const after = (text: string, prefix: string): string | undefined =>
   text.startsWith(prefix) ? text.slice(prefix.length) : undefined;
+
+export const words = (text: string): string[] => text.match(/\S+/g) ?? [];

@@ -1,6 +1,8 @@
+import { groupBy, present } from './collections';
+import type { Gap } from './gaps';
+import { describeGaps } from './gaps';
 import type { Level } from './level';
 import { fullName, kindLabel, type Ref, refKey } from './ref';
-import type { Gap } from './snapshot';
 
 /** What answers hand to the page and to the terminal: plain data that both can print. */
 export type Tone = 'good' | 'warn' | 'bad' | 'unknown' | 'muted' | 'info';
@@ -17,8 +19,8 @@ export interface Cell {
   sub?: string;
   tone?: Tone;
   mono?: boolean;
-  /** Shows each part of `sub`, between semicolons, on a line of its own. */
-  isList?: boolean;
+  /** Shown below the text, in place of `sub`. */
+  lines?: string[];
   link?: Link;
   /** Makes the cell a button that selects this id. */
   select?: string;
@@ -31,7 +33,7 @@ export interface Row {
 
 export interface TableView {
   filter?: string;
-  /** A column's title, with a leading "-" for descending. */
+  /** A column's id, with a leading "-" for descending. */
   sort?: string;
   page?: number;
   all?: boolean;
@@ -39,7 +41,9 @@ export interface TableView {
 
 export interface TablePage {
   title: string;
-  columns: string[];
+  columns: { id: string; title: string }[];
+  /** As in `TableView`, where it names a column. */
+  sort?: string;
   rows: Row[];
   total: number;
   matching: number;
@@ -60,11 +64,19 @@ export interface Section {
   diff?: string;
 }
 
+/** Says that a question may not be the one that was meant. */
+export interface Warning {
+  text: string;
+  /** Likely questions, as changes to this one's parameters. */
+  instead?: { label: string; params: Params }[];
+}
+
 export interface Caption {
   title: string;
   /** Cluster and time. */
   source: string;
   notes: string[];
+  warnings: Warning[];
   gaps: Gap[];
 }
 
@@ -76,12 +88,16 @@ export interface Card {
   sub?: string;
   tone?: Tone;
   ref?: Ref;
-  /** Set on a card that stands for several: the name by which it is opened. */
-  fold?: string;
+  /** What links of release 0.1 call it. */
+  formerId?: string;
+  /** Set on a card that stands for several. */
+  isCollapsed?: boolean;
+  /** Set where it can be expanded: its id in a link, and what its button says. */
+  expand?: { id: string; label: string };
   facts?: string[];
 }
 
-export type EdgeStyle = 'plain' | 'unseen' | 'limited' | 'folded' | 'added' | 'removed' | 'leaving';
+export type EdgeStyle = 'plain' | 'unseen' | 'limited' | 'collapsed' | 'added' | 'removed' | 'leaving';
 
 /** One whole way through a graph. Selecting any of its cards lights all of it. */
 export interface Route {
@@ -96,8 +112,8 @@ export interface Graph {
   columns: string[];
   cards: Card[];
   routes: Route[];
-  /** Folds that are open, and can be closed again. */
-  opened: string[];
+  /** The ids of the expanded cards, which can be collapsed again. */
+  expanded: string[];
 }
 
 export const levelTone = (level: Level | null | undefined): Tone =>
@@ -124,11 +140,24 @@ export const refCell = (target: Ref, note?: string): Cell => ({
   link: linkTo(target),
 });
 
-export const cellText = ({ text, sub }: Cell): string => (sub ? `${text} (${sub})` : text);
-
-export function captionLines({ source, notes, gaps }: Caption): string[] {
-  const unread = gaps.map((gap) =>
-    gap.state === 'partial' ? `${kindLabel(gap.kind)} (${gap.reason})` : kindLabel(gap.kind),
-  );
-  return [source, ...notes, ...(gaps.length ? [`Not read, so there may be more: ${unread.join(', ')}.`] : [])];
+export function cellText({ text, lines, sub = lines?.join('; ') }: Cell): string {
+  return sub ? `${text} (${sub})`.trim() : text;
 }
+
+export function gapLines(gaps: Gap[]): string[] {
+  const { assumed = [], unread = [] } = Object.fromEntries(
+    groupBy(gaps, ({ cause }) => (cause === 'assumed' ? cause : 'unread')),
+  );
+  const onlyAssumed = assumed.filter(({ kind }) => !unread.some((gap) => gap.kind === kind));
+  return [
+    unread.length > 0 && `Not read, so there may be more: ${describeGaps(unread)}.`,
+    onlyAssumed.length > 0 && `Not read, so a setting is assumed: ${describeGaps(onlyAssumed)}.`,
+  ].filter(present);
+}
+
+export const captionLines = ({ source, notes, warnings, gaps }: Caption): string[] => [
+  source,
+  ...notes,
+  ...warnings.map(({ text }) => text),
+  ...gapLines(gaps),
+];

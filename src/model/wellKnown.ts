@@ -1,3 +1,4 @@
+import { words } from './text';
 /** Names that upstream programs give a meaning to. */
 export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 export const SCC_GROUP = 'security.openshift.io';
@@ -7,6 +8,9 @@ export const SEED_MANAGEMENT_GROUP = 'seedmanagement.gardener.cloud';
 export const MASTERS = 'system:masters';
 export const AUTHENTICATED = 'system:authenticated';
 export const UNAUTHENTICATED = 'system:unauthenticated';
+export const OAUTH_LOGINS = 'system:authenticated:oauth';
+export const NODES = 'system:nodes';
+export const NODE_PREFIX = 'system:node:';
 export const ANONYMOUS = 'system:anonymous';
 export const ALL_ACCOUNTS = 'system:serviceaccounts';
 export const ACCOUNT_USER_PREFIX = 'system:serviceaccount:';
@@ -27,9 +31,10 @@ export const POD_SCC_ANNOTATION = 'openshift.io/scc';
 export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
 export const POD_SECCOMP_ANNOTATION = 'seccomp.security.alpha.kubernetes.io/pod';
 export const SECCOMP_ANNOTATION_PREFIX = 'container.seccomp.security.alpha.kubernetes.io/';
-/** Each marks a role or binding that the platform itself ships. */
+export const AUTOUPDATE_ANNOTATION = 'rbac.authorization.kubernetes.io/autoupdate';
+/** What a platform's own roles and bindings say of themselves. Anything can copy them, so they prove nothing. */
 export const PLATFORM_ANNOTATIONS = [
-  'rbac.authorization.kubernetes.io/autoupdate',
+  AUTOUPDATE_ANNOTATION,
   'authorization.openshift.io/system-only',
   'include.release.openshift.io/self-managed-high-availability',
 ];
@@ -40,5 +45,8 @@ export const GARDENER_INFO = { namespace: 'gardener-system-public', name: 'garde
 
 export const isSystemNamespace = (name: string): boolean => /^(kube-|openshift(-|$))/.test(name);
 
-export const isDefaultRoleName = (name: string): boolean =>
-  /^(cluster-admin|admin|edit|view|extension-apiserver-authentication-reader|system:.*)$/.test(name);
+export const STOCK_SCCS = words(`anyuid hostaccess hostmount-anyuid hostmount-anyuid-v2 hostnetwork hostnetwork-v2
+  nested-container node-exporter nonroot nonroot-v2 privileged restricted restricted-v2 restricted-v3`);
+
+/** Every namespace of some platform has these, used or not. */
+export const STOCK_ACCOUNTS = ['default', 'builder', 'deployer', 'pipeline'];

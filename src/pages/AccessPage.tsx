@@ -1,48 +1,62 @@
-import type { SubmitEvent } from 'react';
+import { type SubmitEvent, useRef } from 'react';
 import type { Params } from '../model/view';
 import { ACCOUNT_USER_PREFIX } from '../model/wellKnown';
 import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { CaptionView, Page, Sections } from '../ui/content';
 import { Button, Field, Segments } from '../ui/controls';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 import { GraphPanel } from './shared/GraphPanel';
+import { Term } from './shared/Term';
+import { Warnings } from './shared/Warnings';
 
 function OneUser({ question }: { question: Params }) {
   return (
     <Answered query={useAnswer('canI', question)}>
       {({ caption, sections }) => (
-        <div className="panel">
-          <h2 className="hidden">One user</h2>
-          <Sections sections={sections} />
-          <CaptionView caption={caption} />
-        </div>
+        <>
+          <Warnings warnings={caption.warnings} />
+          <div className="panel">
+            <h2 className="hidden">One user</h2>
+            <Sections sections={sections} />
+            <CaptionView caption={caption} />
+          </div>
+        </>
       )}
     </Answered>
   );
+}
+
+function typedIn(form: HTMLFormElement | null): Params {
+  const typed: Params = Object.fromEntries(
+    [...new FormData(form ?? undefined)].map(([key, value]) => [key, String(value).trim()]),
+  );
+  // Screens write an account as namespace/name.
+  return { ...typed, as: typed.as?.replace(/^([a-z0-9-]+)\/([a-z0-9.-]+)$/, `${ACCOUNT_USER_PREFIX}$1:$2`) };
 }
 
 export function AccessPage() {
   const { params, go, path } = useView();
   const { preset, verb, resource, subresource, name, namespace, as, groups, open, form } = params;
   const question = { verb, resource, subresource, name, namespace };
+  const fields = useRef<HTMLFormElement>(null);
   const offers = useAnswer('completions').data;
   const submit = (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    const asked: Params = Object.fromEntries(
-      [...new FormData(event.currentTarget)].map(([key, value]) => [key, String(value).trim()]),
-    );
-    // Screens write an account as namespace/name.
-    const user = asked.as?.replace(/^([a-z0-9-]+)\/([a-z0-9.-]+)$/, `${ACCOUNT_USER_PREFIX}$1:$2`);
-    go({ path, params: { ...asked, as: user, form, preset: asked.verb || asked.resource ? undefined : preset } });
+    const asked = typedIn(event.currentTarget);
+    go({ path, params: { ...asked, form, preset: asked.verb || asked.resource ? undefined : preset } });
   };
+  const choose = (id: string) => {
+    const { name, namespace, as, groups } = typedIn(fields.current);
+    go({ path, params: { preset: id, name, namespace, as, groups, form } });
+  };
+  const isAboutOneUser = as && preset !== 'anonymous';
   const presets = offers && (
     <Segments
       label="Ready-made questions"
       choices={offers.presets}
       value={preset ?? (verb || resource ? undefined : 'secrets')}
-      onChange={(id) => go({ path, params: { preset: id, namespace, as, groups, form } })}
+      onChange={choose}
     />
   );
   return (
@@ -56,7 +70,13 @@ export function AccessPage() {
       actions={presets}
     >
       <div className="panel">
-        <form key={JSON.stringify([question, as, groups])} className="form" onSubmit={submit} aria-label="Question">
+        <form
+          ref={fields}
+          key={JSON.stringify([question, as, groups])}
+          className="form"
+          onSubmit={submit}
+          aria-label="Question"
+        >
           <Field label="Verb" name="verb" defaultValue={verb} placeholder="such as get" suggestions={offers?.verbs} />
           <Field
             label="Resource or /URL"
@@ -81,15 +101,20 @@ export function AccessPage() {
             suggestions={offers?.namespaces}
           />
           <Field label="Check one user" name="as" defaultValue={as} placeholder="user or ns/account" />
-          <Field label="In groups" name="groups" defaultValue={groups} placeholder="optional" />
+          <Field label="In groups" name="groups" defaultValue={groups} placeholder="a, b or &quot;c, d&quot;" />
           <Button type="submit" primary>
             Ask
           </Button>
         </form>
       </div>
-      {as && preset !== 'anonymous' && <OneUser question={{ ...question, preset, as, groups }} />}
+      {isAboutOneUser && <OneUser question={{ ...question, preset, as, groups }} />}
       <Answered query={useAnswer('whoCan', { ...question, preset, open })}>
-        {(answer) => <GraphPanel answer={answer} empty="Nobody can" isTableLinked={false} />}
+        {(answer) => (
+          <>
+            {!isAboutOneUser && <Warnings warnings={answer.caption.warnings} />}
+            <GraphPanel answer={answer} empty="Nobody can" isTableLinked={false} />
+          </>
+        )}
       </Answered>
     </Page>
   );

@@ -11,6 +11,7 @@ import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
 
 const TABLES = {
+  unknown: 'Unknown changes',
   effects: 'Effects on other answers',
   subjects: 'Subjects',
   roles: 'Roles',
@@ -33,7 +34,7 @@ function Comparison() {
   return (
     <>
       <Answered query={graph}>
-        {(answer) => <GraphPanel answer={answer} actions={actions} empty="No subject gains or loses a permission" />}
+        {(answer) => <GraphPanel answer={answer} actions={actions} empty="No gain or loss is visible" />}
       </Answered>
       <Answered query={useAnswer('changes')}>
         {(answer) => (

@@ -36,14 +36,14 @@ export function FindingsPage() {
       intro="RBAC mistakes that reviewers miss, ranked by consequence. Against a baseline, new ones come first."
     >
       <Answered query={useAnswer('findings', { all })}>
-        {({ caption, groups: ranked, folded, table }) => {
+        {({ caption, groups: ranked, suppressed, table }) => {
           const groups = sortBy(ranked, ({ newOnes }) => (newOnes ? 0 : 1));
-          const opened = params.group ?? groups[0]?.title;
+          const opened = params.group ?? groups[0]?.id;
           const actions = (
             <>
-              {folded.length > 0 && (
+              {suppressed.length > 0 && (
                 <Toggle
-                  label="Show folded"
+                  label="Show suppressed"
                   checked={Boolean(all)}
                   onChange={(on) => set({ all: on ? '1' : undefined })}
                 />
@@ -56,13 +56,13 @@ export function FindingsPage() {
               <Panel caption={caption} actions={actions}>
                 {!groups.length && <Empty title="None of the checks that ran found anything" />}
                 <div>
-                  {groups.map(({ title, check, severity, amount, newOnes, consequence, fix }) => (
-                    <details key={title} className="group" open={title === opened}>
+                  {groups.map(({ id, title, check, severity, amount, newOnes, consequence, fix }) => (
+                    <details key={id} className="group" open={id === opened}>
                       {/* biome-ignore lint/a11y/noStaticElementInteractions: summary is interactive; the address decides which group is open */}
                       <summary
                         onClick={(event) => {
                           event.preventDefault();
-                          go({ path, params: { all, group: title === opened ? 'none' : title } });
+                          go({ path, params: { all, group: id === opened ? 'none' : id } });
                         }}
                       >
                         <ChevronRight size={16} aria-hidden />
@@ -75,16 +75,16 @@ export function FindingsPage() {
                         <small className="mono">{check}</small>
                         <strong>{formatNumber(amount)}</strong>
                       </summary>
-                      {title === opened && <Group group={title} all={all} fix={fix} />}
+                      {id === opened && <Group group={id} all={all} fix={fix} />}
                     </details>
                   ))}
                 </div>
               </Panel>
-              {!all && folded.length > 0 && (
-                <Panel title="Folded, and why">
+              {!all && suppressed.length > 0 && (
+                <Panel title="Suppressed, and why">
                   <ul className="lines">
-                    {folded.map(({ reason, amount }) => (
-                      <li key={reason}>
+                    {suppressed.map(({ id, reason, amount }) => (
+                      <li key={id}>
                         <CellView cell={{ text: formatNumber(amount), tone: 'muted' }} />
                         {reason}
                       </li>

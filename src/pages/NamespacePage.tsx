@@ -64,12 +64,18 @@ function SccChain({ name }: { name: string }) {
   );
 }
 
+const Relabellers = ({ name }: { name: string }) => (
+  <Answered query={useAnswer('relabellers', { name })}>
+    {({ caption, table }) => <DataTable id="who" caption={caption} table={table} />}
+  </Answered>
+);
+
 export function NamespacePage() {
   const { name = '' } = useParams();
   const { href } = useView();
   return (
     <Answered query={useAnswer('namespace', { name })} screen={`Namespace ${name}`}>
-      {({ caption, status, reason, levels, sections, hasSccs, hasPlan, relabellers, relabelCaption }) => (
+      {({ caption, status, reason, levels, sections, hasSccs, hasPlan }) => (
         <Page
           title={caption.title}
           intro={escapeControls(reason)}
@@ -100,7 +106,7 @@ export function NamespacePage() {
           </Panel>
           {hasSccs && <SccChain name={name} />}
           <LevelPreview name={name} />
-          <DataTable id="who" caption={relabelCaption} table={relabellers} empty="Nobody in what was read" />
+          <Relabellers name={name} />
         </Page>
       )}
     </Answered>

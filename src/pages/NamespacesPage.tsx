@@ -3,9 +3,9 @@ import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Page } from '../ui/content';
 import { Segments } from '../ui/controls';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
+import { Term } from './shared/Term';
 
 export function NamespacesPage() {
   const { params, set, href } = useView();

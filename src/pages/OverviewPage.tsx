@@ -1,5 +1,6 @@
 import { clsx } from 'clsx';
 import type { Figure } from '../answers/overview';
+import { uniqueBy } from '../model/collections';
 import { kindLabel } from '../model/ref';
 import { count, formatNumber } from '../model/text';
 import { useAnswer } from '../state/answers';
@@ -41,10 +42,10 @@ function Risks() {
           </Panel>
           <Panel title={findings} actions={<a href={href({ path: '/findings' })}>See all</a>}>
             <ul className="lines">
-              {groups.map(({ title, severity, amount }) => (
-                <li key={title}>
+              {groups.map(({ id, title, severity, amount }) => (
+                <li key={id}>
                   <CellView cell={severity} />
-                  <a className="grow" href={href({ path: '/findings', params: { group: title } })}>
+                  <a className="grow" href={href({ path: '/findings', params: { group: id } })}>
                     {title}
                   </a>
                   {formatNumber(amount)}
@@ -92,10 +93,13 @@ export function OverviewPage() {
             >
               {caption.gaps.length ? (
                 <ul className="row">
-                  {caption.gaps.map(({ kind, state }) => (
+                  {uniqueBy(caption.gaps, ({ kind }) => kind).map(({ kind, state }) => (
                     <li key={kind}>
                       <CellView
-                        cell={{ text: `${kindLabel(kind)}${state === 'partial' ? ' (in part)' : ''}`, tone: 'unknown' }}
+                        cell={{
+                          text: `${kindLabel(kind)}${state === 'partial' || state === 'incomplete' ? ' (in part)' : ''}`,
+                          tone: 'unknown',
+                        }}
                       />
                     </li>
                   ))}

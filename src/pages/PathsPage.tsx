@@ -2,10 +2,10 @@ import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Page } from '../ui/content';
 import { Segments } from '../ui/controls';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
+import { Term } from './shared/Term';
 
 function Cuts({ goal }: { goal: string | undefined }) {
   return (
@@ -50,6 +50,7 @@ export function PathsPage() {
           />
         )}
       </Answered>
+      {list && list.unknown.size > 0 && <DataTable id="unknown" caption={list.unknownCaption} table={list.unknown} />}
       {list && list.table.size > 0 && <Cuts goal={goal} />}
       {list && list.unsure.size > 0 && <DataTable id="unsure" caption={list.unsureCaption} table={list.unsure} />}
     </Page>

@@ -5,11 +5,11 @@ import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Empty, Page } from '../ui/content';
 import { Button, Segments } from '../ui/controls';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
 import { SearchDialog } from './shared/SearchDialog';
+import { Term } from './shared/Term';
 
 const TABS = [
   { id: 'grants', name: 'Grants' },
@@ -51,14 +51,14 @@ function Grants() {
 
 function Lists({ tab }: { tab: string }) {
   return (
-    <Answered query={useAnswer('sccs')}>
-      {({ caption, table, levels, levelsCaption }) =>
-        tab === 'levels' ? (
-          <DataTable key={tab} caption={levelsCaption} table={levels} empty="No SCCs were read" />
-        ) : (
-          <DataTable key={tab} caption={caption} table={table} empty="No service accounts were read" />
-        )
-      }
+    <Answered query={useAnswer(tab === 'levels' ? 'sccLevels' : 'sccs')}>
+      {({ caption, table }) => (
+        <DataTable
+          caption={caption}
+          table={table}
+          empty={tab === 'levels' ? 'No SCCs were read' : 'No service accounts were read'}
+        />
+      )}
     </Answered>
   );
 }
@@ -79,10 +79,10 @@ export function SccsPage() {
   return (
     <Page title="Security context constraints" intro={intro} actions={tabs}>
       <Answered query={clusterInfo}>
-        {({ hasSccs }) =>
+        {({ hasSccs, source }) =>
           !hasSccs ? (
             <div className="panel">
-              <Empty title="This cluster has no SCCs">
+              <Empty title={source.type === 'live' ? 'This cluster has no SCCs' : 'These files show no SCCs'}>
                 <p>They exist only on OpenShift. Here, Pod Security labels alone decide what pods may do.</p>
                 <a className="button" href={href({ path: '/namespaces' })}>
                   See namespace levels
@@ -92,7 +92,7 @@ export function SccsPage() {
           ) : tab === 'grants' ? (
             <Grants />
           ) : (
-            <Lists tab={tab} />
+            <Lists key={tab} tab={tab} />
           )
         }
       </Answered>

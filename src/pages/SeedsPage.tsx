@@ -2,10 +2,10 @@ import { useAnswer } from '../state/answers';
 import { useView } from '../state/view';
 import { Empty, Page, Sections } from '../ui/content';
 import { choicesOf, Segments, Select } from '../ui/controls';
-import { Term } from '../ui/Term';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
+import { Term } from './shared/Term';
 
 function Access() {
   const { params, set } = useView();
@@ -25,12 +25,7 @@ function Access() {
             onSelect={(id) => set({ cell: id === cell ? undefined : id, selected: undefined })}
             above={
               <div className="row">
-                <Select
-                  label="Verb"
-                  choices={choicesOf(verbs)}
-                  value={verb ?? 'delete'}
-                  onChange={(id) => set({ verb: id })}
-                />
+                <Select label="Verb" choices={verbs} value={verb ?? 'delete'} onChange={(id) => set({ verb: id })} />
                 <Select
                   label="Seed"
                   choices={[{ id: '', name: 'all' }, ...choicesOf(seeds)]}
@@ -102,12 +97,12 @@ export function SeedsPage() {
   return (
     <Page title="Gardener Seeds" intro={intro} actions={tabs}>
       <Answered query={clusterInfo}>
-        {({ isGarden }) =>
+        {({ isGarden, source }) =>
           isGarden ? (
             <Tab />
           ) : (
             <div className="panel">
-              <Empty title="This cluster has no Gardener">
+              <Empty title={source.type === 'live' ? 'This cluster has no Gardener' : 'These files show no Gardener'}>
                 <p>Seeds exist only in a garden cluster. Connect to one, or open its export.</p>
               </Empty>
             </div>

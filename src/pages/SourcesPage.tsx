@@ -10,6 +10,7 @@ import { Button, choicesOf, Field, FileButton, Segments } from '../ui/controls';
 import type { Origin } from '../worker/protocol';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
+import { ScopePanel } from './shared/Scope';
 
 const PLATFORMS: Platform[] = ['Kubernetes', 'OpenShift', 'Gardener'];
 
@@ -146,6 +147,7 @@ export function SourcesPage() {
         <ExportCommands />
       </div>
       <LiveCluster />
+      {isLoaded && <ScopePanel />}
       {isLoaded && <WhatWasRead />}
     </Page>
   );

@@ -1,8 +1,11 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import type { Remote } from 'comlink';
 import type { QuestionName } from '../answers/questions';
 import type { ViewOptions } from '../model/assumptions';
-import type { Params, TablePage, TableView } from '../model/view';
+import type { Link, Params, TablePage, TableView } from '../model/view';
 import type { Reply, TableHandle } from '../worker/protocol';
+import type { Session } from '../worker/session';
+import { hidingKey } from './hidingKey';
 import { useStore } from './store';
 import { useView } from './view';
 
@@ -16,6 +19,7 @@ export const queryClient = new QueryClient({
       networkMode: 'always',
       placeholderData: keepPreviousData,
     },
+    mutations: { networkMode: 'always', gcTime: Number.POSITIVE_INFINITY },
   },
 });
 
@@ -25,8 +29,27 @@ export function session() {
   return loaded.session;
 }
 
+/** The session, ready for these options. The key for hidden names is made only once it is needed. */
+export async function withSession<T>(options: ViewOptions, use: (ready: Remote<Session>) => Promise<T>): Promise<T> {
+  const key = options.hideNames && (await hidingKey());
+  const ready = session();
+  if (key) await ready.setHidingKey(key);
+  return use(ready);
+}
+
 export const ask = <Q extends QuestionName>(name: Q, params: Params, options: ViewOptions) =>
-  session().ask({ name, params, options }) as Promise<Reply<Q>>;
+  withSession(options, (ready) => ready.ask({ name, params, options })) as Promise<Reply<Q>>;
+
+export const hiddenView = (link: Link, options: ViewOptions) =>
+  withSession(options, (ready) => ready.hiddenView(link, options));
+
+export const useHiddenView = (link: Link, options: ViewOptions) =>
+  useQuery({
+    queryKey: ['hiddenView', link, options],
+    queryFn: () => hiddenView(link, options),
+    enabled: Boolean(options.hideNames),
+    placeholderData: undefined,
+  }).data;
 
 export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, enabled = true) {
   const { options } = useView();
@@ -34,7 +57,8 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
   return useQuery({ queryKey: [revision, name, params, options], queryFn: () => ask(name, params, options), enabled });
 }
 
-export const pageOf = (handle: TableHandle, view: TableView): Promise<TablePage> => session().page(handle, view);
+export const pageOf = (handle: TableHandle, view: TableView): Promise<TablePage> =>
+  withSession(handle.question.options, (ready) => ready.page(handle, view));
 
 export function useTablePage(handle: TableHandle, view: TableView) {
   const revision = useStore((state) => state.revision);

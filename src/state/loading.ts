@@ -1,68 +1,88 @@
+import { MutationObserver, useIsMutating, useMutationState } from '@tanstack/react-query';
 import { proxy, wrap } from 'comlink';
-import { messageOf } from '../model/errors';
 import type { LiveStatus, Progress } from '../model/snapshot';
 import type { Attachment, Files, Origin, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import ClusterWorker from '../worker/worker?worker';
+import { queryClient, session } from './answers';
 import { remember } from './memory';
 import { outdate, useStore } from './store';
 
 const { getState, setState } = useStore;
 
-function showProgress(update: Progress): void {
-  const { loading } = getState();
-  if (!loading) return;
-  const known = loading.progress.some(({ item }) => item === update.item);
-  setState({
-    loading: {
-      ...loading,
-      progress: known
-        ? loading.progress.map((each) => (each.item === update.item ? update : each))
-        : [...loading.progress, update],
-    },
-  });
+const LOADS = { mutationKey: ['load'] };
+const loads = queryClient.getMutationCache();
+
+/** Why the last load failed. What was loaded before is still there. */
+export const loadError = (): string | undefined =>
+  loads.findAll({ ...LOADS, status: 'error' }).at(-1)?.state.error?.message;
+
+export const useLoadError = (): string | undefined =>
+  useMutationState({ filters: { ...LOADS, status: 'error' }, select: ({ state }) => state.error?.message }).at(-1);
+
+export const useIsLoading = (): boolean => useIsMutating(LOADS) > 0;
+
+export function forgetFinishedLoads(): void {
+  for (const each of loads.findAll(LOADS)) if (each.state.status !== 'pending') loads.remove(each);
 }
 
-/** Loads in a new worker, so that a failure or a cancel leaves what was loaded untouched. Tells whether it worked. */
-export async function load(origin: Origin): Promise<boolean> {
-  getState().loading?.cancel();
+/** Loading also starts before any component exists, so this takes an observer rather than a hook. Tells whether it worked. */
+function mutate(mutationFn: () => Promise<boolean>): Promise<boolean> {
+  forgetFinishedLoads();
+  return new MutationObserver(queryClient, { ...LOADS, mutationFn }).mutate().catch(() => false);
+}
+
+function showProgress(update: Progress): void {
+  const { reading } = getState();
+  if (!reading) return;
+  const known = reading.progress.some(({ item }) => item === update.item);
+  const progress = known
+    ? reading.progress.map((each) => (each.item === update.item ? update : each))
+    : [...reading.progress, update];
+  setState({ reading: { ...reading, progress } });
+}
+
+/** Loads in a new worker, so that a failure or a cancel leaves what was loaded untouched. */
+async function open(origin: Origin): Promise<boolean> {
+  getState().reading?.cancel();
   const worker = new ClusterWorker();
-  const session = wrap<Session>(worker);
-  const isCurrent = () => getState().loaded?.session === session;
+  const remote = wrap<Session>(worker);
   let live: LiveStatus | undefined;
   const onStatus = (status: LiveStatus) => {
     live = status;
-    if (isCurrent()) setState({ live });
+    if (getState().loaded?.session === remote) setState({ live });
   };
-  try {
-    const isDone = await new Promise<boolean>((resolve, reject) => {
-      const cancel = () => {
-        worker.terminate();
-        setState({ loading: undefined });
-        resolve(false);
-      };
-      setState({ error: undefined, loading: { progress: [], cancel } });
-      worker.onerror = ({ message }) =>
-        reject(new Error(`The background worker stopped: ${message ?? 'it could not start'}.`));
-      session.open(origin, proxy(showProgress), proxy(outdate), proxy(onStatus)).then(() => resolve(true), reject);
-    });
-    if (!isDone) return false;
-  } catch (error) {
+  const giveUp = () => {
     worker.terminate();
-    setState({ loading: undefined, error: messageOf(error) });
-    return false;
-  }
+    setState({ reading: undefined });
+  };
+  const isDone = await new Promise<boolean>((resolve, reject) => {
+    const cancel = () => {
+      giveUp();
+      resolve(false);
+    };
+    setState({ reading: { progress: [], cancel } });
+    worker.onerror = ({ message }) =>
+      reject(new Error(`The background worker stopped: ${message ?? 'it could not start'}.`));
+    remote.open(origin, proxy(showProgress), proxy(outdate), proxy(onStatus)).then(() => resolve(true), reject);
+  }).catch((error) => {
+    giveUp();
+    throw error;
+  });
+  if (!isDone) return false;
   getState().loaded?.close();
   setState(({ revision }) => ({
-    loaded: { session, origin, close: () => worker.terminate() },
+    loaded: { session: remote, origin, close: () => worker.terminate() },
     revision: revision + 1,
-    loading: undefined,
+    reading: undefined,
     live,
     demoReason: undefined,
   }));
   if (origin.type !== 'demo') void remember();
   return true;
 }
+
+export const load = (origin: Origin): Promise<boolean> => mutate(() => open(origin));
 
 export const filesOf = (uploads: Upload[]): Files => ({
   type: 'files',
@@ -92,13 +112,10 @@ export async function addFiles(uploads: Upload[]): Promise<boolean> {
   return load(filesOf([...earlier, ...uploads]));
 }
 
-export async function attach(part: Attachment, from?: Upload[] | 'current'): Promise<void> {
-  try {
-    setState({ error: undefined });
-    await getState().loaded?.session.attach(part, Array.isArray(from) ? filesOf(from) : from);
+export const attach = (part: Attachment, from?: Upload[] | 'current'): Promise<boolean> =>
+  mutate(async () => {
+    await session().attach(part, Array.isArray(from) ? filesOf(from) : from);
     outdate();
     await remember();
-  } catch (error) {
-    setState({ error: messageOf(error) });
-  }
-}
+    return true;
+  });

@@ -3,7 +3,7 @@ import { REPORT_DATA_ID, REPORT_VIEW_ID, writeReport } from '../formats/report';
 import type { ViewOptions } from '../model/assumptions';
 import { messageOf } from '../model/errors';
 import type { Link } from '../model/view';
-import { session } from './answers';
+import { hiddenView, withSession } from './answers';
 import { isReport } from './start';
 import { toast, useStore } from './store';
 
@@ -28,7 +28,7 @@ export async function share(action: () => Promise<unknown>, done?: string): Prom
     await action();
     if (done) toast(done);
   } catch (error) {
-    useStore.setState({ error: `That did not work: ${messageOf(error)}` });
+    useStore.setState({ shareError: `That did not work: ${messageOf(error)}` });
   }
 }
 
@@ -36,7 +36,7 @@ export const copyText = (text: string | Promise<string>, what: string) =>
   share(async () => navigator.clipboard.writeText(await text), `${what} copied`);
 
 export const saveSnapshot = (options: ViewOptions) =>
-  share(async () => download('grantmap-snapshot.json', await session().snapshot(options)));
+  share(async () => download('grantmap-snapshot.json', await withSession(options, (ready) => ready.snapshot(options))));
 
 /** A report is the app itself, without the data and without what React has drawn. */
 function ownSource(): string {
@@ -58,11 +58,13 @@ async function appSource(): Promise<string> {
   return response.text();
 }
 
-/** Hidden names are hidden in the data, so the report opens with the switch off. */
-export const saveReport = (view: Link, options: ViewOptions) =>
-  share(async () =>
+/** Hidden names are hidden in the data and in the view, so the report opens with the switch off. */
+export const saveReport = (link: Link, options: ViewOptions) =>
+  share(async () => {
+    const view = await hiddenView(link, options);
+    const workspace = await withSession(options, (ready) => ready.written(options));
     download(
       'grantmap-report.html',
-      writeReport(await appSource(), await session().written(options), hrefOf(view, { ...options, hideNames: false })),
-    ),
-  );
+      writeReport(await appSource(), workspace, hrefOf(view.link, { ...view.options, hideNames: false })),
+    );
+  });

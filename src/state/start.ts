@@ -2,7 +2,7 @@ import { REPORT_DATA_ID, REPORT_VIEW_ID } from '../formats/report';
 import { firstOf } from '../model/collections';
 import { API_PREFIX, type Launch } from '../model/launch';
 import type { Live } from '../worker/protocol';
-import { load } from './loading';
+import { load, loadError } from './loading';
 import { recall } from './memory';
 import { useStore } from './store';
 
@@ -40,7 +40,7 @@ async function startServed(): Promise<void> {
           name: launch.context ?? location.host,
           namespaces: launch.namespaces,
         };
-  useStore.setState({ reachable });
+  useStore.setState({ reachable, hasLauncher: Boolean(launch.id) });
   const memory = recall(launch.id);
   const saved = memory
     ? new Blob([memory.workspace])
@@ -53,8 +53,7 @@ async function startServed(): Promise<void> {
       launch.problem ?? (launch.mode === 'auto' ? 'No cluster is connected to this page.' : undefined),
       saved,
     );
-  else if (!(await load({ ...reachable, saved })))
-    await showDemo(useStore.getState().error ?? 'You cancelled reading the cluster.');
+  else if (!(await load({ ...reachable, saved }))) await showDemo(loadError() ?? 'You cancelled reading the cluster.');
 }
 
 const embedded = (id: string) => document.getElementById(id)?.textContent;

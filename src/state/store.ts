@@ -15,10 +15,12 @@ interface State {
   /** Rises whenever answers go out of date. */
   revision: number;
   isStarting: boolean;
-  loading?: { progress: Progress[]; cancel(): void };
+  /** Of the cluster that is being read. */
+  reading?: { progress: Progress[]; cancel(): void };
+  hasLauncher?: boolean;
   live?: LiveStatus;
-  /** Why the last load failed. What was loaded before is still there. */
-  error?: string;
+  /** Why the last save or copy failed. */
+  shareError?: string;
   /** Why the demo is shown instead of a cluster. */
   demoReason?: string;
   /** The live cluster that this page can reach, if any. */

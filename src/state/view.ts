@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import { hrefOf, OPTION_PARAMS, viewOptionsOf } from '../formats/links';
+import { hrefOf, parseView } from '../formats/links';
 import type { ViewOptions } from '../model/assumptions';
 import type { Link, Params } from '../model/view';
 
@@ -9,9 +9,10 @@ export function useView() {
   const { pathname, search } = useLocation();
   const navigate = useNavigate();
   return useMemo(() => {
-    const query = new URLSearchParams(search);
-    const options = viewOptionsOf(query);
-    const params: Params = Object.fromEntries([...query].filter(([key]) => !OPTION_PARAMS.includes(key)));
+    const {
+      link: { params },
+      options,
+    } = parseView(pathname, new URLSearchParams(search));
     const go = (link: Link, under: ViewOptions = options, replace = false) =>
       void navigate(hrefOf(link, under).slice(1), { replace });
     return {

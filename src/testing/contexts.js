@@ -1,16 +1,13 @@
-import { shared } from '../../e2e/support/available';
-import { Stage } from '../answers/createContext';
-import { inputsAt } from '../cli/diskInputs';
+import { createContext } from '../answers/createContext';
 import { readFiles, textInput } from '../ingest/files/readFiles';
 import { ALL_KINDS, KINDS } from '../model/kinds';
 import { list } from './objects';
 
+export const KEY = 'a key for tests';
 export const NOW = '2026-01-01T00:00:00.000Z';
 
 export const readObjects = (objects) =>
   readFiles([textInput('objects.json', JSON.stringify(list(objects.flat(3))))], { now: NOW });
-export const readShared = async (...paths) =>
-  readFiles((await Promise.all(paths.map((path) => inputsAt(shared(path))))).flat(), { now: NOW });
 
 /** As a live read gives it: every kind is known, but for those in `unread`, which were forbidden. */
 export async function readWhole(objects, unread = []) {
@@ -31,9 +28,8 @@ export async function readWhole(objects, unread = []) {
   };
 }
 
-export const contextOf = (current, options = {}, others = {}) => new Stage().context({ current, ...others }, options);
+export const contextOf = (current, options = {}, others = {}) => createContext({ current, ...others }, options, KEY);
 export const contextWith = async (objects, options, unread) => contextOf(await readWhole(objects, unread), options);
-export const sharedContext = async (...paths) => contextOf(await readShared(...paths));
 
 /** A table's rows as texts. */
 export const rowsOf = (table) => table.page({ all: true }).rows.map(({ cells }) => cells.map(({ text }) => text));

@@ -5,13 +5,12 @@ import { CellView, keyed, type Selecting } from './content';
 import { Button } from './controls';
 
 export interface Ticking {
-  isTicked(name: string): boolean;
-  onTick(name: string, ticked: boolean): void;
+  isTicked(id: string): boolean;
+  onTick(id: string, ticked: boolean): void;
 }
 
 interface Props extends Selecting {
   page: TablePage;
-  sort: string | undefined;
   onSort(sort: string | undefined): void;
   onPage(page: number): void;
   /** Adds a checkbox to each row, named by its first cell. */
@@ -21,15 +20,19 @@ interface Props extends Selecting {
 
 /** A column of sentences takes the room that the others leave. */
 const isProse = (rows: Row[], column: number) =>
-  rows.some(({ cells }) => (cells[column]?.text.length ?? 0) > 60 || (cells[column]?.sub?.length ?? 0) > 70);
+  rows.some(
+    ({ cells }) =>
+      (cells[column]?.text.length ?? 0) > 60 ||
+      ((cells[column]?.sub ?? cells[column]?.lines?.join())?.length ?? 0) > 70,
+  );
 
-export function TableView({ page, sort, onSort, onPage, ticking, isMatrix, ...selecting }: Props) {
-  const headings = page.columns.map((title, column) => {
-    const order = sort === title ? 'ascending' : sort === `-${title}` ? 'descending' : undefined;
+export function TableView({ page, onSort, onPage, ticking, isMatrix, ...selecting }: Props) {
+  const headings = page.columns.map(({ id, title }, column) => {
+    const order = page.sort === id ? 'ascending' : page.sort === `-${id}` ? 'descending' : undefined;
     const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
     return (
-      <th key={title} scope="col" aria-sort={order} className={isProse(page.rows, column) ? 'prose' : undefined}>
-        <button type="button" onClick={() => onSort(order === 'ascending' ? `-${title}` : order ? undefined : title)}>
+      <th key={id} scope="col" aria-sort={order} className={isProse(page.rows, column) ? 'prose' : undefined}>
+        <button type="button" onClick={() => onSort(order === 'ascending' ? `-${id}` : order ? undefined : id)}>
           {escapeControls(title)}
           {order && <Arrow size={12} aria-hidden />}
         </button>
@@ -61,8 +64,8 @@ export function TableView({ page, sort, onSort, onPage, ticking, isMatrix, ...se
                       <input
                         type="checkbox"
                         aria-label={`Choose ${name}`}
-                        checked={ticking.isTicked(name)}
-                        onChange={({ target }) => ticking.onTick(name, target.checked)}
+                        checked={ticking.isTicked(id)}
+                        onChange={({ target }) => ticking.onTick(id, target.checked)}
                       />
                     </td>
                   )}

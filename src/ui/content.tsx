@@ -2,7 +2,8 @@ import { clsx } from 'clsx';
 import { Copy } from 'lucide-react';
 import { createContext, Fragment, type ReactNode, use } from 'react';
 import { count, escapeControls, escapeControlsInLines } from '../model/text';
-import { type Caption, type Cell, captionLines, type Link, type Section } from '../model/view';
+import type { Caption, Cell, Link, Section } from '../model/view';
+import { gapLines } from '../model/view';
 import { Button } from './controls';
 
 /** What the kit needs from the app around it. */
@@ -35,7 +36,7 @@ function Lines({ lines }: { lines: string[] }) {
 }
 
 export function CellView({
-  cell: { text, sub, tone, mono, isList, link, select },
+  cell: { text, sub, tone, mono, lines, link, select },
   selected,
   onSelect,
 }: { cell: Cell } & Selecting) {
@@ -49,16 +50,8 @@ export function CellView({
   return (
     <>
       {picker || (link ? <a href={href(link)}>{words}</a> : words)}
-      {sub &&
-        (isList ? (
-          <Lines
-            lines={escapeControls(sub)
-              .split('; ')
-              .map((line) => `• ${line}`)}
-          />
-        ) : (
-          <small>{escapeControls(sub)}</small>
-        ))}
+      {sub && <small>{escapeControls(sub)}</small>}
+      {lines && <Lines lines={lines.map((line) => `• ${escapeControls(line)}`)} />}
     </>
   );
 }
@@ -118,11 +111,10 @@ export function Sections({ sections }: { sections: Section[] }) {
 
 export function CaptionView({ caption }: { caption: Caption }) {
   const { href } = use(Host);
-  const lines = captionLines(caption).map(escapeControls);
-  const unread = caption.gaps.length ? lines.pop() : undefined;
+  const unread = escapeControls(gapLines(caption.gaps).join(' '));
   return (
     <p className="caption">
-      {lines[0]}. {lines.slice(1).join(' ')}{' '}
+      {escapeControls(`${caption.source}. ${caption.notes.join(' ')} `)}
       {unread && (
         <a className="unread" href={href({ path: '/sources' })}>
           {unread}

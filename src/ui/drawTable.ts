@@ -9,7 +9,10 @@ const PLAIN: Type = { size: 13 };
 const typeOf = ({ tone }: Cell) => (tone ? STRONG : PLAIN);
 
 export function drawTable({ columns, rows }: TablePage): Drawing {
-  const grid: Cell[][] = [columns.map((text) => ({ text, tone: 'muted' })), ...rows.map(({ cells }) => cells)];
+  const grid: Cell[][] = [
+    columns.map(({ title: text }) => ({ text, tone: 'muted' })),
+    ...rows.map(({ cells }) => cells.map((cell) => ({ ...cell, sub: cell.sub ?? cell.lines?.join('; ') }))),
+  ];
   const widths = columns.map((_, index) => {
     const needs = grid
       .map((cells) => cells[index] ?? { text: '' })

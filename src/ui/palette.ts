@@ -61,7 +61,7 @@ export const EDGES: Record<EdgeStyle, { meaning: string; dash: number[]; tone?: 
   plain: { meaning: 'leads to', dash: [] },
   unseen: { meaning: 'not seen by the label syncer', dash: [7, 4], tone: 'bad' },
   limited: { meaning: 'limited to some names or namespaces', dash: [7, 4] },
-  folded: { meaning: 'folded', dash: [2, 4] },
+  collapsed: { meaning: 'collapsed', dash: [2, 4] },
   added: { meaning: 'added', dash: [], tone: 'warn' },
   removed: { meaning: 'removed', dash: [7, 4], tone: 'info' },
   leaving: { meaning: 'the Seed that a migration leaves', dash: [7, 4], tone: 'warn' },

@@ -1,7 +1,8 @@
 import { QUESTIONS } from '../answers/questions';
 import type { QueryContext } from '../answers/shared/context';
 import { type AnyTable, Table } from '../answers/shared/table';
-import { cached, memoize } from '../model/collections';
+import { cached } from '../model/collections';
+import { memoize } from '../model/memoize';
 import type { Params, TablePage, TableView } from '../model/view';
 import type { Question, TableHandle } from './protocol';
 

@@ -1,4 +1,5 @@
-import { Stage } from '../answers/createContext';
+import { createContext, shownWorkspace } from '../answers/createContext';
+import { hideView } from '../answers/hideLink';
 import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
 import { readFiles } from '../ingest/files/readFiles';
@@ -7,7 +8,7 @@ import { writeSnapshot } from '../ingest/snapshotFormat';
 import type { ViewOptions } from '../model/assumptions';
 import { InputError } from '../model/errors';
 import { describeNotice, type Snapshot, type Workspace } from '../model/snapshot';
-import type { TableView } from '../model/view';
+import type { Link, TableView } from '../model/view';
 import { pageOf, prepare, replyTo } from './answering';
 import { type LiveSession, now, openLive } from './liveSession';
 import type { Attachment, Files, Listener, Origin, Question, TableHandle } from './protocol';
@@ -31,7 +32,7 @@ function read({ uploads, defaultNamespace }: Files, listener?: Listener): Promis
 export class Session {
   private parts: Partial<Workspace> = {};
   private live?: LiveSession;
-  private readonly stage = new Stage();
+  private hidingKey?: string;
   private idle?: ReturnType<typeof setTimeout>;
   private last?: { key: unknown[]; context: QueryContext; busyFor: number };
 
@@ -72,17 +73,28 @@ export class Session {
     return pageOf(this.context(handle.question.options), handle, view);
   }
 
+  setHidingKey(key: string): void {
+    this.hidingKey = key;
+  }
+
+  /** A view under stand-ins, where names are hidden. */
+  hiddenView(link: Link, options: ViewOptions): { link: Link; options: ViewOptions } {
+    return hideView(this.context(options), link, options);
+  }
+
   setPaused(paused: boolean): void {
     this.live?.setPaused(paused);
   }
 
   /** The cluster itself, never a what-if of it. */
   snapshot(options: ViewOptions): Blob {
-    return new Blob([writeSnapshot(this.stage.shown(this.workspace(), options).current)], { type: 'application/json' });
+    return new Blob([writeSnapshot(shownWorkspace(this.workspace(), options, this.hidingKey).current)], {
+      type: 'application/json',
+    });
   }
 
   written(options: ViewOptions): string {
-    return writeWorkspace(this.stage.shown(this.workspace(), options));
+    return writeWorkspace(shownWorkspace(this.workspace(), options, this.hidingKey));
   }
 
   /** What a reload could not get again by itself, unless it is too large to keep. */
@@ -101,7 +113,7 @@ export class Session {
     const workspace = this.workspace();
     const key = [workspace.current, this.parts, JSON.stringify(options)];
     if (!this.last || this.last.key.some((part, index) => part !== key[index]))
-      this.last = { key, context: this.stage.context(workspace, options), busyFor: 0 };
+      this.last = { key, context: createContext(workspace, options, this.hidingKey), busyFor: 0 };
     return this.last.context;
   }
 }

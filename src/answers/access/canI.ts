@@ -1,104 +1,153 @@
-import { type Decision, decide, isOnSeeds } from '../../engine/decide';
-import { seedOfClient } from '../../engine/gardener/clients';
-import { parseSelector } from '../../engine/gardener/labelSelector';
-import { seedRestriction } from '../../engine/gardener/seedRestriction';
-import { gardenSettings } from '../../engine/gardener/settings';
-import { impersonated } from '../../engine/rbac/identity';
-import { present, sortBy } from '../../model/collections';
+import { isLimited, isWhole } from '../../engine/authorization/authorizer';
+import { accessTo, anyOf, decide, decideFor, type Outcome, type Trace } from '../../engine/authorization/chain';
+import type { Cluster } from '../../engine/cluster';
+import { isDefaultSubject } from '../../engine/rbac/builtIn';
+import { impersonated, isPerson } from '../../engine/rbac/identity';
+import type { Request } from '../../engine/rbac/match';
+import type { Identity } from '../../engine/rbac/subjectIndex';
+import { present, sortBy, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
-import type { Review } from '../../model/review';
-import { account, userNameOf } from '../../model/subjects';
+import { consultApart, describeGaps, distinctGaps } from '../../model/gaps';
+import type { Ref } from '../../model/ref';
+import { accountOfUser, canonical, user, userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
-import type { Params, Section } from '../../model/view';
-import { captionOf, type QueryContext } from '../shared/context';
-import { describeGrant, grantJson } from '../shared/grants';
-import { questionOf } from './request';
+import type { Section, Warning } from '../../model/view';
+import { ALL_ACCOUNTS } from '../../model/wellKnown';
+import type { CanIJson } from '../json';
+import { captionOf } from '../shared/context';
+import { describeGrant, describeUnread, grantJson } from '../shared/grants';
+import { defineQuestion } from '../shared/question';
+import { describeRequests, limitOf } from './accessText';
+import { CALLER_PARAMS, isKnownGroup, joinGroups, likelyGroup, likelyUsers, splitGroups } from './caller';
+import { suggesting } from './nearMisses';
+import { askedOf, REQUEST_PARAMS } from './request';
 
-function reasonsOf({ outcome, grants, isSuperuser, seed, gaps, uncovered }: Decision): string[] {
+export function reasonsOf({ authorized, opinions: { superuser, rbac, node, seed }, grants, gaps }: Trace): string[] {
+  const unread = distinctGaps(gaps).filter(({ cause }) => cause !== 'assumed');
+  const isUnknown = authorized === 'unknown';
   return [
-    isSuperuser && 'Members of system:masters skip authorization.',
+    superuser?.ruling?.why,
     ...grants.map(describeGrant),
-    outcome !== 'yes' && `No binding ${gaps.length ? 'that was read ' : ''}grants it.`,
-    seed && `Seed authorizer: ${seed.why}`,
-    outcome === 'unknown' &&
-      gaps.length &&
-      `Not read: ${listed(
-        gaps.map(({ kind, reason }) => `${kind} (${reason})`),
-        9,
-      )}.`,
-    outcome === 'unknown' && uncovered && `${uncovered} may allow it, and is not modelled.`,
+    authorized !== 'yes' && `No binding ${unread.length ? 'that was read ' : ''}grants it.`,
+    ...(isUnknown ? (rbac?.unread ?? []).map(describeUnread) : []),
+    seed && (seed.allowed !== undefined || isUnknown) && `Seed authorizer: ${seed.ruling?.why}`,
+    isUnknown && unread.length && `Not read: ${describeGaps(unread)}.`,
+    isUnknown && node?.ruling?.why,
   ].filter(present);
 }
 
-export function canI(context: QueryContext, params: Params, groups: string[] = params.groups?.match(/[^,\s]+/g) ?? []) {
-  const { cluster } = context;
-  const { requests, asks, notes } = questionOf(cluster, params);
-  const identity = impersonated(cluster, params.as ?? '', groups);
-  // Of a ready-made question's requests, any one is enough.
-  const [best] = sortBy(
-    requests.map((each) => ({ request: each, decision: decide(cluster, identity, each) })),
-    ({ decision }) => ['yes', 'unknown', 'no'].indexOf(decision.outcome),
-  );
-  if (!best) throw new InputError('To check one user, choose another question, or give a verb and a resource.');
-  const { request, decision } = best;
-  const reasons = reasonsOf(decision);
-  const [namespace, name = ''] = identity.user?.split('/') ?? [];
-  if (decision.outcome !== 'yes' && cluster.get('ServiceAccount', name, namespace))
-    reasons.push(`This was asked of a user. The service account is ${userNameOf(account(namespace, name))}.`);
-  if (
-    decision.outcome === 'yes' &&
-    cluster.isGarden &&
-    isOnSeeds(request) &&
-    gardenSettings(cluster).restriction.value
-  ) {
-    const release = gardenSettings(cluster).release.value;
-    const ruling = seedRestriction(cluster, release, seedOfClient(identity, release), request);
-    if (ruling?.allowed === false) reasons.push(`But SeedRestriction then refuses it: ${ruling.why}`);
-  }
-  const title = `May ${identity.user} ${asks}?`;
-  const verdict = {
-    text: decision.outcome,
-    tone: ({ yes: 'info', no: 'muted', unknown: 'unknown' } as const)[decision.outcome],
-  };
-  const sections: Section[] = [
-    { title, verdict, text: `In the groups ${listed(identity.groups, 9)}.`, items: reasons.map((text) => ({ text })) },
-  ];
-  return {
-    caption: captionOf(context, title, notes, decision.gaps),
-    outcome: decision.outcome,
-    reasons,
-    sections,
-    json: () => ({
-      allowed: decision.outcome === 'yes',
-      outcome: decision.outcome,
-      identity,
-      request,
-      reasons,
-      grants: decision.grants.map(grantJson),
-      gaps: decision.gaps,
-    }),
-  };
+function afterwards({ authorized, admission: { seedRestriction, seedServer } }: Trace): string[] {
+  if (authorized !== 'yes') return [];
+  return [
+    seedRestriction?.outcome === 'no' && `But SeedRestriction then refuses it: ${seedRestriction.why}`,
+    seedServer?.outcome === 'no' && `But the API server then refuses it: ${seedServer.why}`,
+  ].filter(present);
 }
 
-/** The status that the API server gives a SubjectAccessReview: for exactly the user, groups and attributes in it. */
-export function reviewStatus(
-  { cluster }: QueryContext,
-  { user, groups = [], resourceAttributes, nonResourceAttributes }: Review,
-) {
-  const { labelSelector: selector, verb = '', ...attributes } = resourceAttributes ?? {};
-  const request = nonResourceAttributes
-    ? { verb: nonResourceAttributes.verb ?? '', path: nonResourceAttributes.path ?? '' }
-    : {
-        ...attributes,
-        verb,
-        labelSelector: selector?.requirements?.length
-          ? selector.requirements
-          : parseSelector(selector?.rawSelector ?? ''),
-      };
-  const decision = decide(cluster, { user, groups }, request);
-  const reason = reasonsOf(decision).join(' ');
-  return {
-    allowed: decision.outcome === 'yes',
-    ...(decision.outcome === 'unknown' ? { evaluationError: reason } : { reason }),
-  };
+/** What could make a refusal untrue of the real caller, though it is the server's answer for this identity. */
+function besides(cluster: Cluster, identity: Identity, requests: Request[]): string[] {
+  const all = consultApart(() => accessTo(cluster, requests)).value;
+  const isCaller = ({ kind, name, namespace }: Ref) =>
+    kind === 'Group' ? identity.groups.includes(name) : userNameOf({ kind, name, namespace }) === identity.user;
+  const limited = all.filter((each) => isCaller(each.subject) && isLimited(each) && !each.isUnknown);
+  const groups = all.flatMap((each) => (isWhole(each) && each.subject.kind === 'Group' ? each.subject : []));
+  const allowing = unique(
+    groups.filter((each) => !isDefaultSubject(each) && !each.name.startsWith(ALL_ACCOUNTS)).map(({ name }) => name),
+  );
+  return [
+    limited.length > 0 &&
+      `It may in part: ${listed(unique(limited.map((each) => `${describeRequests(each.requests)} ${limitOf(each)}`)))}.`,
+    isPerson(canonical(user(identity.user ?? ''))) &&
+      `The groups that an identity provider gives this user cannot be seen${allowing.length ? `, and members of ${listed(allowing, 5, 'or')} may` : ''}. Name them to have them counted.`,
+  ].filter(present);
 }
+
+const outcomeOf = (cluster: Cluster, identity: Identity, requests: Request[]): Outcome =>
+  anyOf(consultApart(() => requests.map((each) => decide(cluster, identity, each).authorized)).value);
+
+function callerWarnings(
+  cluster: Cluster,
+  as: string,
+  groups: string[],
+  requests: Request[],
+  outcome: Outcome,
+): Warning[] {
+  const likely = likelyUsers(cluster, as);
+  const [only] = likely?.length === 1 ? likely : [];
+  const taken = accountOfUser(as) ? 'an account that nothing read shows' : 'a user whom no binding names';
+  const forUser = suggesting(`“${as}” is ${taken}.`, 'as', likely ?? []);
+  const asMeant =
+    only && ` For that one the answer is ${outcomeOf(cluster, impersonated(cluster, only, groups), requests)}.`;
+  const isWithOwn =
+    groups.length > 0 && outcome !== 'yes' && outcomeOf(cluster, impersonated(cluster, as, []), requests) === 'yes';
+  return [
+    likely && (likely.length > 0 || accountOfUser(as)) && { ...forUser, text: forUser.text + (asMeant ?? '') },
+    likely &&
+      isKnownGroup(cluster, as) && {
+        text: `“${as}” is asked about as a user, but it is a group. Give it among the groups (--as-group).`,
+        instead: [{ label: `a member of ${as}`, params: { as: 'someone', groups: joinGroups([as]) } }],
+      },
+    ...groups.map((name) => {
+      const near = !isKnownGroup(cluster, name) && likelyGroup(cluster, name);
+      return near && suggesting(`No binding names the group “${name}”.`, 'groups', [near]);
+    }),
+    isWithOwn && {
+      text: 'Named groups replace the user’s own, as with kubectl. With its own groups the answer is yes.',
+      instead: [{ label: 'its own groups', params: { groups: undefined } }],
+    },
+  ].filter(present);
+}
+
+const TONES = { yes: 'info', no: 'muted', unknown: 'unknown' } as const;
+
+export const canI = defineQuestion({
+  params: { ...REQUEST_PARAMS, ...CALLER_PARAMS },
+  answer(context, params) {
+    const { cluster } = context;
+    const { as = '' } = params;
+    const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
+    const groups = splitGroups(cluster, params.groups ?? '');
+    const traces = requests.map((request) => ({
+      request,
+      ...decideFor(cluster, () => impersonated(cluster, as, groups), request),
+    }));
+    const [best] = sortBy(traces, ({ trace }) => ['yes', 'unknown', 'no'].indexOf(trace.authorized));
+    if (!best) throw new InputError('A question needs a verb and a resource, such as: get secrets.');
+    const { request, trace, identity } = best;
+    const outcome = trace.authorized;
+    const allowed = traces.filter((each) => each.trace.authorized === 'yes');
+    const refused = traces.filter((each) => each.trace.authorized === 'no').map((each) => each.request);
+    const reasons = unique([
+      ...(allowed.length ? allowed : [best]).flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
+      ...(allowed.length && refused.length && !params.preset ? [`But it may not ${describeRequests(refused)}.`] : []),
+      ...(outcome === 'yes' ? [] : besides(cluster, identity, requests)),
+    ]);
+    const title = `May ${as} ${asks}?`;
+    const verdict = { text: outcome, tone: TONES[outcome] };
+    const sections: Section[] = [
+      {
+        title,
+        verdict,
+        text: `In the groups ${listed(identity.groups, 9)}.`,
+        items: reasons.map((text) => ({ text })),
+      },
+    ];
+    return {
+      caption: captionOf(context, title, notes, [
+        ...warnings,
+        ...callerWarnings(cluster, as, groups, requests, outcome),
+      ]),
+      outcome,
+      reasons,
+      sections,
+      json: (): CanIJson => ({
+        allowed: outcome === 'yes',
+        outcome,
+        identity,
+        request,
+        reasons,
+        grants: trace.grants.map(grantJson),
+      }),
+    };
+  },
+});

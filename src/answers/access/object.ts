@@ -1,25 +1,33 @@
 import type { Cluster } from '../../engine/cluster';
 import { exists } from '../../engine/escalation/principals';
 import { pathsTo } from '../../engine/escalation/search';
-import { gardenIdentityOf, seedOfGardenlet } from '../../engine/gardener/clients';
 import { aggregatorsOf, partsOf, rulesOf } from '../../engine/rbac/aggregation';
-import { bindingsByRole, roleOf, roleRefOf, subjectIndex } from '../../engine/rbac/assignments';
+import {
+  assignmentsAnywhere,
+  assignmentsNaming,
+  bindingsOfRole,
+  CLUSTER_ADMIN,
+  roleOf,
+  roleRefOf,
+} from '../../engine/rbac/assignments';
 import { isBuiltIn } from '../../engine/rbac/builtIn';
+import { identityOf } from '../../engine/rbac/identity';
 import { describeRule, describeScope } from '../../engine/rbac/match';
 import { sccGrantsOf } from '../../engine/scc/grants';
 import { workloadsRunningAs } from '../../engine/workloads/workloads';
 import { present, unique } from '../../model/collections';
-import { RBAC_KINDS } from '../../model/kinds';
 import { type Binding, isBinding, isRole, type Role, type Rule } from '../../model/objects';
-import { describeRef, isSameRef, isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
-import { canonical, group, user } from '../../model/subjects';
+import { describeRef, isSameRef, isSubject, type Ref, ref, refKey, refOf } from '../../model/ref';
+import { canonical, group, seedOfGardenlet, user } from '../../model/subjects';
 import { formatNumber } from '../../model/text';
-import { type Cell, linkTo, namespaceLink, type Params, refCell, type Section } from '../../model/view';
-import { DEPRECATION_ANNOTATION } from '../../model/wellKnown';
+import { type Cell, linkTo, namespaceLink, refCell, type Section } from '../../model/view';
+import { DEPRECATION_ANNOTATION, MASTERS } from '../../model/wellKnown';
 import { describePath, stepsCell } from '../paths/paths';
-import { captionOf, notInSnapshot, type QueryContext } from '../shared/context';
-import { accountState, grantCell, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
-import { type RuleSource, rightsMatrix } from './rightsMatrix';
+import { captionOf, notInSnapshot } from '../shared/context';
+import { accountState, describeUnread, grantCell, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { choice, objectRef, textParam } from '../shared/params';
+import { defineQuestion } from '../shared/question';
+import { hideMatrixCell, type RuleSource, rightsMatrix } from './rightsMatrix';
 
 interface Profile {
   sources: RuleSource[];
@@ -29,6 +37,12 @@ interface Profile {
 
 const MOST_ITEMS = 25;
 
+const SUPERUSER: RuleSource = {
+  namespace: undefined,
+  rules: CLUSTER_ADMIN.rules ?? [],
+  cell: () => ({ text: MASTERS, sub: 'Its members skip authorization.' }),
+};
+
 function list<T>(title: string, items: T[], cell: (item: T) => Cell): Section | undefined {
   const more = items.length > MOST_ITEMS ? [{ text: `and ${formatNumber(items.length - MOST_ITEMS)} more` }] : [];
   return items.length ? { title, items: [...items.slice(0, MOST_ITEMS).map(cell), ...more] } : undefined;
@@ -36,14 +50,17 @@ function list<T>(title: string, items: T[], cell: (item: T) => Cell): Section | 
 
 function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profile {
   if (!exists(cluster, subject)) throw notInSnapshot(subject);
-  const identity = gardenIdentityOf(cluster, subject);
-  const own = subjectIndex(cluster).naming(subject);
-  const held = withImplied ? subjectIndex(cluster).held(identity) : own;
+  const identity = identityOf(cluster, subject);
+  const own = assignmentsNaming(cluster, subject);
+  const held = withImplied ? assignmentsAnywhere(cluster, identity) : own;
   const path = pathsTo(cluster, 'admin').find((each) => isSameRef(each.subject, subject));
   const sccs = unique(sccGrantsOf(cluster, identity, subject.namespace).map(({ scc }) => scc));
   const state = accountState(cluster, subject);
   return {
-    sources: held.map((assignment) => ({ ...assignment, cell: (rule: Rule) => grantCell({ assignment, rule }) })),
+    sources: [
+      ...(identity.groups.includes(MASTERS) ? [SUPERUSER] : []),
+      ...held.map((assignment) => ({ ...assignment, cell: (rule: Rule) => grantCell({ assignment, rules: [rule] }) })),
+    ],
     notes: [
       state && `State: ${state}.`,
       withImplied ? 'Rights through its groups are included.' : 'Rights through its groups are left out.',
@@ -56,6 +73,11 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
         verdict: stepsCell(path),
         items: describePath(cluster, path),
       },
+      list(
+        'Unknown rights',
+        held.filter(({ unread }) => unread),
+        (each) => ({ text: describeUnread(each), link: linkTo(refOf(each.binding)) }),
+      ),
       list('Bindings that name it', own, ({ binding, namespace }) =>
         refCell(refOf(binding), `${binding.roleRef.name} ${describeScope(namespace)}`),
       ),
@@ -64,7 +86,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
         identity.groups.filter((name) => name !== subject.name),
         (name) => ({
           text: name,
-          link: subjectIndex(cluster).naming(group(name)).length ? linkTo(group(name)) : undefined,
+          link: assignmentsNaming(cluster, group(name)).length ? linkTo(group(name)) : undefined,
         }),
       ),
       list('Members', (subject.kind === 'Group' && cluster.get('Group', subject.name)?.users) || [], (name) =>
@@ -96,7 +118,7 @@ const ofRole = (cluster: Cluster, role: Role): Profile => ({
   sources: ruleSources(cluster, role),
   notes: [isBuiltIn(role) && 'Built in.', role.metadata.annotations?.[DEPRECATION_ANNOTATION] && 'Deprecated.'],
   sections: [
-    list('Bound by', bindingsByRole(cluster).get(role) ?? [], (binding) => refCell(refOf(binding))) ?? {
+    list('Bound by', bindingsOfRole(cluster, role), (binding) => refCell(refOf(binding))) ?? {
       title: 'Bound by',
       text: 'No binding that was read.',
     },
@@ -107,7 +129,10 @@ const ofRole = (cluster: Cluster, role: Role): Profile => ({
 
 const ofBinding = (cluster: Cluster, binding: Binding): Profile => ({
   sources: ruleSources(cluster, roleOf(cluster, binding), binding.metadata.namespace),
-  notes: [isBuiltIn(binding) && 'Built in.', !roleOf(cluster, binding) && 'Its role is not in this snapshot.'],
+  notes: [
+    isBuiltIn(binding) && 'Built in.',
+    !roleOf(cluster, binding) && 'Its role is not in this snapshot, so its rights are not known from it.',
+  ],
   sections: [
     { title: `Gives, ${describeScope(binding.metadata.namespace)}`, items: [refCell(roleRefOf(binding))] },
     list('To', binding.subjects ?? [], (subject) => subjectCell(cluster, subject)) ?? { title: 'To', text: 'Nobody.' },
@@ -115,25 +140,26 @@ const ofBinding = (cluster: Cluster, binding: Binding): Profile => ({
 });
 
 /** The page of a subject, a role or a binding. */
-export function object(context: QueryContext, params: Params) {
-  const { cluster } = context;
-  const target = canonical(parseRefKey(params.ref ?? ''));
-  const stored = cluster.find(target);
-  const profile = isSubject(target)
-    ? ofSubject(cluster, target, params.groups !== 'off')
-    : stored && (isRole(stored) ? ofRole(cluster, stored) : isBinding(stored) && ofBinding(cluster, stored));
-  if (!profile) throw notInSnapshot(target);
-  const { table, grants } = rightsMatrix(cluster, profile.sources, !stored || !isRole(stored), params.cell);
-  return {
-    caption: captionOf(
-      context,
-      describeRef(target),
-      [...profile.notes, 'A tick in brackets comes from a wider row.'],
-      cluster.gaps(RBAC_KINDS),
-    ),
-    target,
-    isSubject: isSubject(target),
-    table,
-    sections: [grants, ...profile.sections].filter(present),
-  };
-}
+export const object = defineQuestion({
+  params: { ref: objectRef, cell: textParam(hideMatrixCell), groups: choice(['off'], 'switch for groups') },
+  answer(context, params) {
+    const { cluster } = context;
+    const target = canonical(params.ref ?? ref('', ''));
+    const stored = isSubject(target) ? undefined : cluster.find(target);
+    const profile = isSubject(target)
+      ? ofSubject(cluster, target, params.groups !== 'off')
+      : stored && (isRole(stored) ? ofRole(cluster, stored) : isBinding(stored) && ofBinding(cluster, stored));
+    if (!profile) throw notInSnapshot(target);
+    const { table, grants } = rightsMatrix(cluster, profile.sources, !stored || !isRole(stored), params.cell);
+    return {
+      caption: captionOf(context, describeRef(target), [
+        ...profile.notes,
+        'A tick in brackets comes from a wider row.',
+      ]),
+      target,
+      isSubject: isSubject(target),
+      table,
+      sections: [grants, ...profile.sections].filter(present),
+    };
+  },
+});

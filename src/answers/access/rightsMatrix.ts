@@ -1,10 +1,11 @@
 import type { Cluster } from '../../engine/cluster';
 import { COMMON_VERBS } from '../../engine/rbac/knownResources';
-import { allows, describeScope, describeTarget } from '../../engine/rbac/match';
+import { allows, canCarryName, describeScope, describeTarget } from '../../engine/rbac/match';
 import { covers, type Permission, permissionKey, permissionsGiven } from '../../engine/rbac/permissions';
 import { groupBy, sortBy, unique } from '../../model/collections';
 import type { Rule } from '../../model/objects';
 import type { Cell } from '../../model/view';
+import type { Hide } from '../shared/params';
 import { Table } from '../shared/table';
 
 /** Rules that hold in one scope, and how to show where one of them comes from. */
@@ -18,6 +19,28 @@ const OTHER = 'other';
 const rowKey = (permission: Permission) => permissionKey({ ...permission, verb: '' }).replaceAll('\0', '|');
 
 const isWildcard = ({ resource }: Permission) => resource === '*';
+
+/** A cell's id is its verb and its row's key. */
+export const hideMatrixCell: Hide = (cell, { standIns }) => {
+  const [verb = '', namespace = '', group = '', resource = '', subresource = '', name = '', path = ''] =
+    cell.split('|');
+  const words = [group, resource, subresource].map((word) => standIns.apiWord(word));
+  return [
+    verb === OTHER ? verb : standIns.apiWord(verb),
+    standIns.name(namespace),
+    ...words,
+    standIns.name(name),
+    standIns.url(path),
+    '',
+  ].join('|');
+};
+
+const describeRow = (target: Permission): string =>
+  target.path === '*'
+    ? 'every URL (*)'
+    : isWildcard(target) && !target.subresource
+      ? 'every resource (*)'
+      : describeTarget({ ...target, group: '' });
 
 /** A resource × verb matrix for each scope, and the grants behind one of its cells. */
 export function rightsMatrix(
@@ -47,25 +70,38 @@ export function rightsMatrix(
   const applying = ({ namespace }: Permission) =>
     unique([undefined, namespace]).flatMap((scope) => scopes.get(scope) ?? []);
   const isImplied = ({ target }: Row, verb: string) =>
-    verb !== OTHER && applying(target).some(({ rules }) => covers(rules, { ...target, verb }));
-  const verbColumn = (title: string) => ({
-    title,
+    verb !== OTHER &&
+    applying(target).some(({ rules }) =>
+      covers(rules, { ...target, verb, name: canCarryName({ ...target, verb }) ? target.name : undefined }),
+    );
+  const verbColumn = (verb: string) => ({
+    id: verb,
+    title: verb,
     cell: (row: Row): Cell => {
-      const verbs = verbsIn(row, title);
-      const select = `${title}|${row.key}`;
-      if (!verbs.length) return isImplied(row, title) ? { text: '(✓)', select } : { text: '' };
-      return { text: title === OTHER ? verbs.join(', ').replace('*', 'any') : '✓', tone: 'info', select };
+      const verbs = verbsIn(row, verb);
+      const select = `${verb}|${row.key}`;
+      // A POST carries no name, so only a server-side apply can use a create that is limited to one.
+      const isForApply = verbs.length > 0 && row.target.name !== undefined && !canCarryName({ ...row.target, verb });
+      if (!verbs.length || isForApply) {
+        if (isImplied(row, verb)) return { text: '(✓)', select };
+        return isForApply ? { text: 'apply only', tone: 'muted', select } : { text: '' };
+      }
+      const text = verb === OTHER ? verbs.map((each) => (each === '*' ? 'any' : each)).join(', ') : '✓';
+      return { text, tone: 'info', select };
     },
   });
   const table = new Table(
     'Rights',
     rows,
     [
-      ...(hasScopes ? [{ title: 'Scope', cell: ({ target }: Row) => describeScope(target.namespace) }] : []),
+      ...(hasScopes
+        ? [{ id: 'scope', title: 'Scope', cell: ({ target }: Row) => describeScope(target.namespace) }]
+        : []),
       {
+        id: 'resource',
         title: 'Resource',
         cell: ({ target }) => ({
-          text: describeTarget({ ...target, group: '' }).replace(/^\*$/, 'every resource (*)'),
+          text: describeRow(target),
           sub:
             [target.group === '*' ? 'every API group' : target.group, target.name && `only ${target.name}`]
               .filter(Boolean)

@@ -51,7 +51,7 @@ test('who-can and can-i agree on random RBAC', async () => {
 const ask = async (objects, question) => {
   const { subjects, limited } = whoCan(await contextWith(objects), question).json();
   return [
-    ...subjects.map(({ subject }) => spell(subject)),
+    ...subjects.map(({ subject }) => spell(subject)).filter((name) => name !== '@system:masters'),
     ...limited.map(({ subject, grants }) => `${spell(subject)} ${grants[0].limit}`),
   ];
 };
@@ -170,7 +170,7 @@ test('an unread kind gives unknown, never no', async () => {
   ]);
 });
 
-test('folding hides built-in subjects, never someone added to a built-in binding', async () => {
+test('collapsing hides built-in subjects, never someone added to a built-in binding', async () => {
   const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
   const context = await contextWith([
     role('cluster-admin', [EVERYTHING], stock),
@@ -194,8 +194,8 @@ test('a crowd is counted rather than drawn, and the table keeps all of it', asyn
   );
   expect([graph.cards.length < 50, graph.caption.notes.at(-1), table.size]).toEqual([
     true,
-    'Folded: 460 more grants.',
-    500,
+    'Collapsed: 460 more grants; 1 built-in subject.',
+    501,
   ]);
 });
 
@@ -229,7 +229,7 @@ test('one user is checked against a ready-made question, and told how an account
   expect([ask(web, 'shop').outcome, ask(web).outcome]).toEqual(['yes', 'no']);
   expect(ask('shop/web', 'shop')).toMatchObject({
     outcome: 'no',
-    reasons: [expect.anything(), expect.stringContaining(web)],
+    caption: { warnings: [{ text: expect.stringContaining(web) }] },
   });
 });
 
@@ -240,12 +240,39 @@ test('the matrix shows what a wildcard implies, and no filter hides the wildcard
   ]);
   const page = (cell) => objectPage(context, { ref: 'User//x', cell });
   const { columns, rows } = page().table.page({ filter: 'pods' });
-  const cellsOf = (...titles) => rows.map(({ cells }) => titles.map((title) => cells[columns.indexOf(title)].text));
+  const indexOf = (title) => columns.findIndex((column) => column.title === title);
+  const cellsOf = (...titles) => rows.map(({ cells }) => titles.map((title) => cells[indexOf(title)].text));
   expect(cellsOf('Resource', 'get', 'list', 'delete')).toEqual([
     ['every resource (*)', '', '', '✓'],
     ['pods', '✓', '', '(✓)'],
   ]);
-  expect(page(rows[1].cells[columns.indexOf('delete')].select).sections[0].items).toMatchObject([
+  expect(page(rows[1].cells[indexOf('delete')].select).sections[0].items).toMatchObject([
     { text: 'ClusterRoleBinding all' },
+  ]);
+});
+
+test('a limit belongs to its verb, and every matching rule is kept', async () => {
+  const rules = [rule('list watch', 'secrets'), rule('get', 'secrets', '', ['one']), rule('list', '*')];
+  const context = await contextWith(grant('a/r', rules, 'x'));
+  expect(
+    rowsOf(whoCan(context).table)
+      .slice(1)
+      .map((row) => row.slice(1, 3)),
+  ).toEqual([
+    ['get secrets', 'only in a, only one'],
+    ['list, watch secrets', 'only in a'],
+  ]);
+  const [{ rules: matching }] = canI(context, { as: 'x', verb: 'list', resource: 'secrets', namespace: 'a' }).json()
+    .grants;
+  expect(matching).toEqual([rules[0], rules[2]]);
+});
+
+test('the matrix tells URLs from resources, and does not allow a create that is limited by name', async () => {
+  const context = await contextWith(
+    grant('r', [rule('get create', 'pods', '', ['one']), { verbs: ['get'], nonResourceURLs: ['*'] }], 'x'),
+  );
+  expect(rowsOf(objectPage(context, { ref: 'ClusterRole//r' }).table).map((row) => row.slice(0, 5))).toEqual([
+    ['pods', '✓', '', '', 'apply only'],
+    ['every URL (*)', '✓', '', '', ''],
   ]);
 });

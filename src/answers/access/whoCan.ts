@@ -1,106 +1,200 @@
+import { type Access, isLimited, isWhole } from '../../engine/authorization/authorizer';
+import { accessTo, decide } from '../../engine/authorization/chain';
 import type { Cluster } from '../../engine/cluster';
-import { roleRefOf } from '../../engine/rbac/assignments';
+import { isOnSeeds } from '../../engine/gardener/seedAuthorizer';
+import { allAssignments, roleRefOf } from '../../engine/rbac/assignments';
 import { isBuiltInSubject } from '../../engine/rbac/builtIn';
-import { describeRule, describeScope } from '../../engine/rbac/match';
+import { identityOf } from '../../engine/rbac/identity';
+import { describeRules, describeScope, describeTarget } from '../../engine/rbac/match';
+import { permissionsOf } from '../../engine/rbac/permissions';
 import { groupBy, sortBy, unique } from '../../model/collections';
+import { consult, mayHoldMore } from '../../model/gaps';
 import { refKey, refOf } from '../../model/ref';
-import { count } from '../../model/text';
-import { type Card, type Params, refCell } from '../../model/view';
+import { isAnonymous } from '../../model/subjects';
+import { count, formatNumber } from '../../model/text';
+import { type Card, refCell } from '../../model/view';
+import type { SubjectAccessJson, WhoCanJson } from '../json';
+import { gardenNotes } from '../seeds/notes';
 import { type Chain, chainGraph, refCard, textCard } from '../shared/chainGraph';
-import type { QueryContext } from '../shared/context';
-import { builtInFold, describeGrant, grantJson, subjectCard, subjectCell } from '../shared/grants';
+import { captionOf } from '../shared/context';
+import { builtInGroup, describeGrant, grantJson, subjectCard, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { expanded, type ValuesOf } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 import { Table } from '../shared/table';
-import { type Access, holdersOf } from './holders';
+import { describeRequests, limitOf, sourceOf } from './accessText';
+import { ANONYMOUS_PRESET, askedOf, REQUEST_PARAMS } from './request';
 
-const scopeOf = ({ grant, limit }: Access) => limit ?? describeScope(grant?.assignment.namespace);
+const anonymousAccess = (cluster: Cluster): Access[] =>
+  allAssignments(cluster)
+    .filter(({ subject }) => isAnonymous(subject))
+    .flatMap((assignment): Access[] => {
+      const access = { subject: assignment.subject, by: 'rbac' as const, requests: [] };
+      const known = assignment.rules.map((rule) => ({ ...access, grant: { assignment, rules: [rule] } }));
+      return assignment.unread ? [...known, { ...access, grant: { assignment, rules: [] }, isUnknown: true }] : known;
+    });
+
+/** Being authorized is not the end for a seed client. */
+function withRestriction(cluster: Cluster, access: Access): Access {
+  const [request] = access.requests;
+  if (access.by !== 'seed' || !request?.name) return access;
+  const { seedRestriction } = decide(cluster, identityOf(cluster, access.subject), request).admission;
+  return seedRestriction?.outcome === 'no'
+    ? { ...access, why: `${access.why} But SeedRestriction refuses it: ${seedRestriction.why}` }
+    : access;
+}
+
+function lookUp(cluster: Cluster, params: ValuesOf<typeof REQUEST_PARAMS>) {
+  if (params.preset === ANONYMOUS_PRESET)
+    return {
+      title: 'What is open to callers without credentials',
+      accesses: anonymousAccess(cluster),
+      notes: [],
+      warnings: [],
+    };
+  const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
+  const beyondSeeds = cluster.isGarden
+    ? ['The seed authorizer may let gardenlets too: it is modelled for Seeds alone.']
+    : [];
+  return {
+    title: `Who can ${asks}`,
+    accesses: accessTo(cluster, requests).map((access) => withRestriction(cluster, access)),
+    notes: [...notes, ...(requests.some(isOnSeeds) ? gardenNotes(cluster) : beyondSeeds), UNSEEN_GROUPS],
+    warnings,
+  };
+}
+
+const scopeOf = (access: Access) => limitOf(access) ?? describeScope(access.grant?.assignment.namespace);
+
+const canOf = ({ isUnknown, requests, grant }: Access) =>
+  isUnknown
+    ? 'unknown: its role was not read'
+    : requests.length
+      ? describeRequests(requests)
+      : describeRules(grant?.rules ?? []);
+
+function permissionCard(access: Access): Card {
+  const { requests, grant, onlyNames, by, isUnknown } = access;
+  const allowed = requests.length ? requests : permissionsOf(grant?.rules ?? []);
+  const what = isUnknown ? ['unknown'] : [unique(allowed.map(({ verb }) => verb)), unique(allowed.map(describeTarget))];
+  const id = [by === 'scc' ? by : grant?.assignment.namespace, onlyNames, ...what].join('|');
+  return textCard(3, id, scopeOf(access), canOf(access), {
+    tone: isUnknown ? 'unknown' : isLimited(access) ? undefined : 'info',
+  });
+}
 
 function chain(cluster: Cluster, access: Access): Chain {
-  const { subject, grant, other, limit } = access;
+  const { subject, grant, why = '', by, scc = '' } = access;
   const middle: Card[] = grant
     ? [
         refCard(1, refOf(grant.assignment.binding)),
-        refCard(2, roleRefOf(grant.assignment.binding), { facts: [`Rule: ${describeRule(grant.rule)}`] }),
+        refCard(
+          2,
+          roleRefOf(grant.assignment.binding),
+          access.isUnknown
+            ? { tone: 'unknown', sub: 'not read' }
+            : { facts: grant.rules.map((rule) => `Rule: ${describeRules([rule])}`) },
+        ),
       ]
-    : [textCard(2, 'Not RBAC', other?.by ?? '')];
-  const permission = textCard(3, scopeOf(access), access.can(), { tone: limit ? undefined : 'info' });
+    : [textCard(2, `${by}/${scc}`, 'Not RBAC', sourceOf(access))];
   return {
-    cards: [subjectCard(cluster, 0, subject), ...middle, permission],
-    style: limit ? 'limited' : 'plain',
-    why: [grant ? describeGrant(grant) : (other?.why ?? '')],
+    cards: [subjectCard(cluster, 0, subject), ...middle, permissionCard(access)],
+    style: isLimited(access) ? 'limited' : 'plain',
+    why: [grant ? describeGrant(grant) : why],
   };
 }
 
-const bySubject = (accesses: Access[]) =>
-  [...groupBy(accesses, ({ subject }) => refKey(subject)).values()].map((same) => ({
-    subject: same[0]?.subject,
-    grants: same.map(({ grant, other, limit }) => ({ ...(grant ? grantJson(grant) : other), limit })),
+const subjectsIn = (accesses: Access[]) => new Set(accesses.map(({ subject }) => refKey(subject))).size;
+
+const bySubject = (accesses: Access[]): SubjectAccessJson[] =>
+  Array.from(groupBy(accesses, ({ subject }) => refKey(subject)).values(), (same) => ({
+    subject: (same[0] as Access).subject,
+    grants: same.map((access) => ({
+      ...(access.grant ? grantJson(access.grant) : { by: sourceOf(access), why: access.why }),
+      verbs: unique(access.requests.map(({ verb }) => verb)),
+      limit: limitOf(access),
+    })),
   }));
 
-export function whoCan(context: QueryContext, params: Params) {
-  const { cluster } = context;
-  const { caption: asked, accesses } = holdersOf(context, params);
-  const whole = sortBy(
-    accesses.filter(({ limit }) => !limit),
-    ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
-  );
-  const limited = accesses.filter(({ limit }) => limit);
-  const subjects = unique(whole.map(({ subject }) => refKey(subject))).length;
-  const builtIn = builtInFold<Access>(cluster, ({ subject }) => subject);
-  const nobody = asked.gaps.length ? 'nobody in what was read' : 'nobody';
-  const caption = {
-    ...asked,
-    title: `${asked.title}: ${subjects ? count(subjects, 'subject') : nobody}`,
-    notes: [
-      ...(limited.length
-        ? [`Besides, ${count(limited.length, 'grant is', 'grants are')} limited to some names or namespaces.`]
-        : []),
-      ...asked.notes,
-    ],
-  };
-  const { graph } = chainGraph({
-    caption,
-    columns: ['Subject', 'Binding', 'Role', 'Permission'],
-    items: [...whole, ...limited],
-    chain: (access) => chain(cluster, access),
-    tail: (access) => (access.limit ? [] : chain(cluster, access).cards.slice(-1)),
-    noun: 'grant',
-    folds: [
-      ...(whole.length && limited.length > 3
-        ? [
-            {
-              id: 'limited',
-              holds: ({ limit }: Access) => Boolean(limit),
-              label: (items: Access[]) => count(items.length, 'limited grant'),
-            },
-          ]
-        : []),
-      builtIn,
-    ],
-    rows: 40,
-    open: params.open,
-  });
-  return {
-    caption,
-    graph,
-    table: new Table(
-      'Grants',
-      [...whole, ...limited],
+export const whoCan = defineQuestion({
+  params: { ...REQUEST_PARAMS, open: expanded },
+  answer(context, params) {
+    const { cluster } = context;
+    const { value, gaps } = consult(() => lookUp(cluster, params));
+    const { accesses, title, notes, warnings } = value;
+    const whole = sortBy(
+      accesses.filter(isWhole),
+      ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
+    );
+    const limited = accesses.filter((each) => isLimited(each) && !each.isUnknown);
+    const unknown = sortBy(
+      accesses.filter(({ isUnknown }) => isUnknown),
+      ({ subject }) => Number(isBuiltInSubject(cluster, subject)),
+    );
+    const items = [...whole, ...unknown, ...limited];
+    const amount = whole.length ? count(subjectsIn(whole), 'subject') : 'nobody';
+    const caption = captionOf(
+      context,
+      `${title}: ${amount}${mayHoldMore(gaps) ? ' in what was read' : ''}${unknown.length ? `, and unknown for ${formatNumber(subjectsIn(unknown))}` : ''}`,
       [
-        { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-        { title: 'Can', cell: (access) => access.can() },
-        { title: 'Scope', cell: (access) => ({ text: scopeOf(access), tone: access.limit ? 'muted' : undefined }) },
-        {
-          title: 'Binding',
-          cell: ({ grant, other }) =>
-            grant ? refCell(refOf(grant.assignment.binding)) : { text: other?.by ?? '', sub: other?.why },
-        },
-        { title: 'Role', cell: ({ grant }) => (grant ? refCell(roleRefOf(grant.assignment.binding)) : '') },
+        limited.length > 0 &&
+          `Besides, ${count(limited.length, 'grant is', 'grants are')} limited to some names or namespaces.`,
+        ...notes,
       ],
-      {
-        search: ({ subject, grant, limit }) =>
-          `${refKey(subject)} ${limit ?? ''} ${grant?.assignment.binding.metadata.name} ${grant?.assignment.binding.roleRef.name}`,
-      },
-    ),
-    json: () => ({ subjects: bySubject(whole), limited: bySubject(limited), gaps: caption.gaps }),
-  };
-}
+      warnings,
+    );
+    const limitedGroup = { id: 'limited', holds: (each: Access) => isLimited(each), noun: 'limited grant' };
+    const { graph } = chainGraph({
+      caption,
+      columns: ['Subject', 'Binding', 'Role', 'Permission'],
+      items,
+      chain: (access) => chain(cluster, access),
+      tail: (access) => (isLimited(access) ? [] : [permissionCard(access)]),
+      noun: 'grant',
+      groups: [
+        ...(limited.length > 3 && whole.length > 1 ? [limitedGroup] : []),
+        builtInGroup<Access>(cluster, ({ subject }) => subject),
+      ],
+      rows: 40,
+      open: params.open,
+    });
+    return {
+      caption,
+      graph,
+      table: new Table(
+        'Grants',
+        items,
+        [
+          { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+          { id: 'can', title: 'Can', cell: (access) => ({ text: canOf(access), tone: access.isUnknown && 'unknown' }) },
+          {
+            id: 'scope',
+            title: 'Scope',
+            cell: (access) => ({ text: scopeOf(access), tone: isLimited(access) ? 'muted' : undefined }),
+          },
+          {
+            id: 'binding',
+            title: 'Binding',
+            cell: (access) =>
+              access.grant
+                ? refCell(refOf(access.grant.assignment.binding))
+                : { text: sourceOf(access), sub: access.why },
+          },
+          {
+            id: 'role',
+            title: 'Role',
+            cell: ({ grant }) => (grant ? refCell(roleRefOf(grant.assignment.binding)) : ''),
+          },
+        ],
+        {
+          search: (access) =>
+            `${refKey(access.subject)} ${limitOf(access) ?? ''} ${access.grant?.assignment.binding.metadata.name ?? ''} ${access.grant?.assignment.binding.roleRef.name ?? ''}`,
+        },
+      ),
+      json: (): WhoCanJson => ({
+        subjects: bySubject(whole),
+        limited: bySubject(limited),
+        unknown: bySubject(unknown),
+      }),
+    };
+  },
+});

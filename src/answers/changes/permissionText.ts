@@ -3,6 +3,7 @@ import type { Permission } from '../../engine/rbac/permissions';
 import { groupBy, unique } from '../../model/collections';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
+import type { PermissionJson } from '../json';
 
 const PER_LINE = 8;
 
@@ -40,12 +41,19 @@ export function permissionsCell(permissions: Permission[], withScope: boolean, s
   return {
     text: `${sign} ${isEverything ? 'everything' : count(permissions.length, 'permission')}`.trim(),
     tone: ({ '+': 'warn', '−': 'info', '': 'muted' } as const)[sign],
-    sub: permissionLines(permissions, withScope).join('; '),
-    isList: true,
+    lines: permissionLines(permissions, withScope),
   };
 }
 
-export const permissionJson = ({ verb, group, resource, subresource, name, namespace, path }: Permission) => ({
+export const permissionJson = ({
+  verb,
+  group,
+  resource,
+  subresource,
+  name,
+  namespace,
+  path,
+}: Permission): PermissionJson => ({
   verb,
   apiGroup: group,
   resource: subresource ? `${resource}/${subresource}` : resource,

@@ -1,8 +1,10 @@
 import { createRequire } from 'node:module';
 import Ajv from 'ajv';
 import { expect, test } from 'vitest';
+import { CHECKS } from '../../engine/findings/findings';
 import { demo } from '../../ingest/demo/demo';
-import { contextOf, contextWith, NOW, readWhole } from '../../testing/contexts';
+import { isAtLeast } from '../../model/severity';
+import { contextOf, contextWith, NOW, readObjects, readWhole } from '../../testing/contexts';
 import {
   account,
   binding,
@@ -92,7 +94,7 @@ test.each([
   expect([await hits(faulty), await hits(sound)]).toEqual([1, 0]);
 });
 
-test('an API that discovery lacks is folded', async () => {
+test('an API that discovery lacks is suppressed', async () => {
   const snapshot = {
     ...(await readWhole(grant('r', [rule('get', 'pods tops')], 'x'))),
     resources: [{ group: '', plural: 'pods', namespaced: true }],
@@ -115,7 +117,7 @@ test('a check whose kind was not read says so and does not fire', async () => {
 test('list-without-watch shows only for a role that changed, and only what is new fails a gate', async () => {
   const old = [grant('kept', [rule('list', 'pods')], 'x'), binding('b', 'gone', ['x'])];
   const baseline = await readWhole(old);
-  expect(findings(contextOf(baseline, {}, { baseline }), {}).failing('info')).toBe(0);
+  expect(findings(contextOf(baseline, {}, { baseline }), {}).gate('info').failing).toBe(0);
   const answer = findings(
     contextOf(await readWhole([old, grant('new', [rule('list', 'nodes')], 'y')]), {}, { baseline }),
     {},
@@ -124,7 +126,7 @@ test('list-without-watch shows only for a role that changed, and only what is ne
     ['missing-role', 'b', false],
     ['list-without-watch', 'new', true],
   ]);
-  expect([answer.failing('medium'), answer.failing('high')]).toEqual([1, 0]);
+  expect([answer.gate('medium').failing, answer.gate('high').failing]).toEqual([1, 0]);
 });
 
 test('SARIF validates against the 2.1.0 schema', () => {
@@ -143,7 +145,7 @@ test('SARIF validates against the 2.1.0 schema', () => {
 test('a known finding fails the gate once it gets worse, and not when it gets better', async () => {
   const deprecated = role('old', reader, { annotations: { 'kubernetes.io/deprecation': 'soon' } });
   const failing = async (before, after) =>
-    findings(contextOf(await readWhole(after), {}, { baseline: await readWhole(before) }), {}).failing('low');
+    findings(contextOf(await readWhole(after), {}, { baseline: await readWhole(before) }), {}).gate('low').failing;
   const [mild, grave] = [reader, [rule('get', 'secrets')]].map((rules) => grant('r', rules, 'system:anonymous'));
   const [few, many] = [['x'], ['x', 'y']].map((subjects) => [deprecated, binding('b', 'old', subjects)]);
   expect([
@@ -154,15 +156,58 @@ test('a known finding fails the gate once it gets worse, and not when it gets be
   ]).toEqual([1, 0, 1, 0]);
 });
 
-test('what someone adds to a built-in binding is not folded', async () => {
+test('what someone adds to a built-in binding is not suppressed', async () => {
   const stock = { labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' } };
   const context = await contextWith([
-    role('r', [{ verbs: ['*'], nonResourceURLs: ['*'] }], stock),
-    binding('b', 'r', ['dev/ghost', '@system:unauthenticated'], stock),
+    role('system:discovery', [{ verbs: ['*'], nonResourceURLs: ['*'] }], stock),
+    binding('system:discovery', 'system:discovery', ['dev/ghost', '@system:unauthenticated'], stock),
   ]);
   expect(
     findings(context, {})
       .json()
       .findings.map(({ check }) => check),
   ).toEqual(['anonymous-access', 'missing-account']);
+});
+
+test.each([
+  ['r', [rule('create', 'serviceaccounts/token')], 'high'],
+  ['r', [rule('patch', 'daemonsets', 'apps')], 'high'],
+  ['r', [rule('get', 'nodes/proxy')], 'high'],
+  ['a/r', [rule('get', 'nodes/proxy')], 'low'],
+  ['a/r', [useScc('host')], 'high'],
+  ['a/r', [useScc('restricted')], 'low'],
+  ['r', [rule('get', 'secrets', '', ['one'])], 'medium'],
+  ['r', reader, 'low'],
+])('a missing account that %s gives %j is %s', async (path, rules, severity) => {
+  const { findings: found } = findings(await contextWith([openShift, grant(path, rules, 'a/gone')])).json();
+  expect(found.find(({ check }) => check === 'missing-account').severity).toBe(severity);
+});
+
+test('a copy of a default role’s marks suppresses nothing', async () => {
+  const marks = {
+    labels: { 'kubernetes.io/bootstrapping': 'rbac-defaults' },
+    annotations: { 'rbac.authorization.kubernetes.io/autoupdate': 'true' },
+  };
+  const shown = async (name) => findings(await contextWith([role(name, reader, marks)])).amount;
+  expect([await shown('copy-of-view'), await shown('view')]).toEqual([1, 0]);
+});
+
+test('no finding is graver than its check declares, and no id holds a sentence', () => {
+  const { findings: all } = findings(contextOf(demo(NOW).current), { all: '1' }).json();
+  for (const { id, check, severity } of all) {
+    expect(isAtLeast(CHECKS.find((each) => each.id === check).worst, severity), check).toBe(true);
+    expect(id.split(' '), id).toHaveLength(3);
+  }
+});
+
+test('only lost input that a grave enough check consulted keeps a gate from being decided', async () => {
+  const objects = [account('a/web'), grant('a/r', reader, 'a/web'), runningAs('a/one', 'web')];
+  const lost = async (least, unread) =>
+    findings(await contextWith(objects, {}, unread))
+      .gate(least)
+      .lost.map(({ kind }) => kind);
+  expect([await lost('critical', ['RoleBinding']), await lost('medium', ['Pod']), await lost('high', ['Pod'])]).toEqual(
+    [['RoleBinding'], ['Pod'], []],
+  );
+  expect(findings(contextOf(await readObjects(objects))).gate('info').lost).toEqual([]);
 });

@@ -1,12 +1,16 @@
 import type { Cluster } from '../../engine/cluster';
-import { type Finding, findingsOf } from '../../engine/findings/findings';
-import { groupBy, memoize, sortBy, unique } from '../../model/collections';
-import { RBAC_KINDS } from '../../model/kinds';
-import { kindLabel } from '../../model/ref';
-import { SEVERITIES, type Severity } from '../../model/severity';
+import { SUPPRESSIONS } from '../../engine/findings/check';
+import { findingsOf, fingerprint, type ReportedFinding } from '../../engine/findings/findings';
+import { groupBy, sortBy } from '../../model/collections';
+import { distinctGaps, isConclusive, isLost } from '../../model/gaps';
+import { memoize } from '../../model/memoize';
+import { isAtLeast, SEVERITIES, type Severity } from '../../model/severity';
 import { count, formatNumber, listed } from '../../model/text';
-import { type Cell, type Params, refCell, type Tone } from '../../model/view';
+import { type Cell, refCell, type Tone } from '../../model/view';
+import type { FindingsJson } from '../json';
 import { captionOf, describeSource, type QueryContext } from '../shared/context';
+import { flagParam, textParam } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 import { type Column, Table } from '../shared/table';
 import { toSarif } from './sarif';
 
@@ -16,88 +20,116 @@ const severityCell = (severity: Severity): Cell => ({ text: severity, tone: TONE
 const baselineOf = ({ baseline, whatIf }: QueryContext): Cluster | undefined => baseline ?? whatIf?.original;
 const results = memoize((context: QueryContext) => findingsOf(context.cluster, baselineOf(context)));
 
-const COLUMNS: Column<Finding>[] = [
+const WITHOUT_PAGE = ['ValidatingWebhookConfiguration', 'ManagedSeed'];
+
+const COLUMNS: Column<ReportedFinding>[] = [
   {
+    id: 'severity',
     title: 'Severity',
     cell: ({ severity, isNew }) => ({ ...severityCell(severity), sub: isNew ? 'new' : undefined }),
     sort: ({ severity }) => SEVERITIES.indexOf(severity),
   },
   {
+    id: 'object',
     title: 'Object',
     cell: ({ objects: [first] }) =>
-      first ? { ...refCell(first), ...(/Webhook|ManagedSeed/.test(first.kind) && { link: undefined }) } : '',
+      first ? { ...refCell(first), ...(WITHOUT_PAGE.includes(first.kind) && { link: undefined }) } : '',
   },
   {
+    id: 'evidence',
     title: 'Evidence',
-    cell: ({ evidence, folded }) => ({ text: evidence, sub: folded && `Folded by default: ${folded}` }),
+    cell: ({ evidence, suppressed }) => ({
+      text: evidence,
+      sub: suppressed && `Suppressed by default: ${SUPPRESSIONS[suppressed]}`,
+    }),
   },
 ];
 
-const shownOf = (context: QueryContext, { all }: Params) =>
-  results(context).findings.filter(({ folded }) => all || !folded);
+const shownOf = (context: QueryContext, all: boolean) =>
+  results(context).findings.filter(({ suppressed }) => all || !suppressed);
 
-export function findings(context: QueryContext, params: Params) {
-  const { findings: every, notRun } = results(context);
-  const shown = shownOf(context, params);
-  const groups = [...groupBy(shown, ({ concern }) => concern)];
-  const folded = every.filter((each) => each.folded);
-  const baseline = baselineOf(context);
-  const notes = [
-    baseline &&
-      `${formatNumber(shown.filter(({ isNew }) => isNew).length)} new against ${describeSource(baseline.snapshot.source)}.`,
-    !params.all && folded.length > 0 && `${count(folded.length, 'more is', 'more are')} folded.`,
-    notRun.length > 0 &&
-      `Not checked: ${notRun.map(({ check }) => check).join(', ')}, for want of ${listed(unique(notRun.flatMap(({ gaps }) => gaps.map(({ kind }) => kindLabel(kind)))), 9)} objects.`,
-  ];
-  const gaps = context.cluster.gaps(RBAC_KINDS);
-  const none = gaps.length ? 'No findings in what was read' : 'No findings';
-  const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : none;
-  const caption = captionOf(context, title, notes, gaps);
-  return {
-    caption,
-    none,
-    amount: shown.length,
-    groups: groups.map(([concern, same]) => ({
-      ...concern,
-      check: same[0]?.check ?? '',
-      severity: severityCell(same[0]?.severity ?? 'info'),
-      amount: same.length,
-      newOnes: same.filter(({ isNew }) => isNew).length,
-    })),
-    folded: [...groupBy(folded, (each) => each.folded)].map(([reason = '', same]) => ({ reason, amount: same.length })),
-    table: new Table('Findings', shown, [{ title: 'Check', cell: ({ check }) => check }, ...COLUMNS]),
-    /** With a baseline, only what is new can fail a gate. */
-    failing: (least: Severity) =>
-      shown.filter(
-        ({ severity, isNew }) => isNew !== false && SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(least),
-      ).length,
-    sarif: (file: string) => toSarif(shown, file),
-    json: () => ({
-      findings: shown.map(({ check, severity, objects, concern, evidence, folded: reason, isNew }) => ({
-        check,
-        severity,
-        objects,
-        evidence,
-        ...concern,
-        folded: reason,
-        new: isNew,
+export const findings = defineQuestion({
+  params: { all: flagParam },
+  answer(context, { all }) {
+    const { findings: every, incomplete } = results(context);
+    const shown = shownOf(context, all);
+    const groups = [...groupBy(shown, ({ rule }) => rule)];
+    const suppressed = every.flatMap((each) => each.suppressed ?? []);
+    const baseline = baselineOf(context);
+    const inconclusive = incomplete.filter(({ gaps }) => !isConclusive(gaps));
+    const notes = [
+      baseline &&
+        `${formatNumber(shown.filter(({ isNew }) => isNew).length)} new against ${describeSource(baseline.snapshot.source)}.`,
+      !all && suppressed.length > 0 && `${count(suppressed.length, 'more is', 'more are')} suppressed.`,
+      inconclusive.length > 0 &&
+        `Not checked in full: ${listed(
+          inconclusive.map(({ check }) => check.id),
+          6,
+        )}.`,
+    ];
+    const none = incomplete.length ? 'No findings in what was read' : 'No findings';
+    const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : none;
+    const caption = captionOf(context, title, notes);
+    return {
+      caption,
+      none,
+      amount: shown.length,
+      groups: groups.map(([rule, same]) => ({
+        ...rule,
+        check: same[0]?.check ?? '',
+        severity: severityCell(same[0]?.severity ?? 'info'),
+        amount: same.length,
+        newOnes: same.filter(({ isNew }) => isNew).length,
       })),
-      folded: params.all ? 0 : folded.length,
-      notRun,
-      gaps: caption.gaps,
-    }),
-  };
-}
+      suppressed: [...groupBy(suppressed, (id) => id)].map(([id, same]) => ({
+        id,
+        reason: SUPPRESSIONS[id],
+        amount: same.length,
+      })),
+      table: new Table('Findings', shown, [{ id: 'check', title: 'Check', cell: ({ check }) => check }, ...COLUMNS]),
+      /** With a baseline, only what is new can fail a gate. `lost` is the input that could have changed its verdict. */
+      gate: (least: Severity) => ({
+        failing: shown.filter(({ severity, isNew }) => isNew !== false && isAtLeast(severity, least)).length,
+        lost: distinctGaps(
+          incomplete.flatMap(({ check, gaps }) => (isAtLeast(check.worst, least) ? gaps.filter(isLost) : [])),
+        ),
+      }),
+      sarif: (file: string) => toSarif(shown, file, caption.gaps.filter(isLost), context.notices),
+      json: (): FindingsJson => ({
+        findings: shown.map((finding) => {
+          const { id, ...wording } = finding.rule;
+          const { check, severity, objects, evidence, suppressed: why, isNew } = finding;
+          return {
+            id: fingerprint(finding),
+            check,
+            rule: id,
+            severity,
+            objects,
+            evidence,
+            ...wording,
+            folded: why && SUPPRESSIONS[why],
+            new: isNew,
+          };
+        }),
+        folded: all ? 0 : suppressed.length,
+        notRun: incomplete.map(({ check, gaps }) => ({ check: check.id, gaps })),
+      }),
+    };
+  },
+});
 
-export function findingGroup(context: QueryContext, params: Params) {
-  const same = shownOf(context, params).filter(({ concern }) => concern.title === params.group);
-  const concern = same[0]?.concern;
-  return {
-    caption: captionOf(context, params.group ?? '', [concern?.consequence, concern?.fix]),
-    table: new Table(
-      params.group ?? '',
-      sortBy(same, ({ isNew }) => (isNew ? 0 : 1)),
-      COLUMNS,
-    ),
-  };
-}
+export const findingGroup = defineQuestion({
+  params: { all: flagParam, group: textParam((id, { standIns }) => (standIns.hasHidden(id) ? standIns.name(id) : id)) },
+  answer(context, { all, group }) {
+    const same = shownOf(context, all).filter(({ rule }) => rule.id === group);
+    const { title = 'No such findings', consequence, fix } = same[0]?.rule ?? {};
+    return {
+      caption: captionOf(context, title, [consequence, fix]),
+      table: new Table(
+        title,
+        sortBy(same, ({ isNew }) => (isNew ? 0 : 1)),
+        COLUMNS,
+      ),
+    };
+  },
+});

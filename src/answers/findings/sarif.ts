@@ -1,7 +1,12 @@
-import { type Finding, fingerprint } from '../../engine/findings/findings';
+import type { ReportedFinding } from '../../engine/findings/findings';
+import { fingerprint } from '../../engine/findings/findings';
 import { uniqueBy } from '../../model/collections';
+import type { Gap } from '../../model/gaps';
 import { describeRef, refKey } from '../../model/ref';
 import type { Severity } from '../../model/severity';
+import type { WorkspaceNotice } from '../../model/snapshot';
+import { describeNotice, losesInput } from '../../model/snapshot';
+import { gapLines } from '../../model/view';
 
 const LEVEL: Record<Severity, string> = {
   critical: 'error',
@@ -15,7 +20,7 @@ const LEVEL: Record<Severity, string> = {
 const plain = (text: string) => text.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&');
 
 /** `file` is where code scanning shows the results: objects keep no line numbers. */
-export const toSarif = (findings: Finding[], file: string) => ({
+export const toSarif = (findings: ReportedFinding[], file: string, lost: Gap[], notices: WorkspaceNotice[]) => ({
   $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
   version: '2.1.0',
   runs: [
@@ -23,20 +28,31 @@ export const toSarif = (findings: Finding[], file: string) => ({
       tool: {
         driver: {
           name: 'Grantmap',
-          rules: uniqueBy(findings, ({ check }) => check).map(({ check, concern }) => ({
+          rules: uniqueBy(findings, ({ check }) => check).map(({ check, rule }) => ({
             id: check,
-            shortDescription: { text: concern.title },
-            fullDescription: { text: concern.consequence },
-            help: { text: concern.fix },
+            shortDescription: { text: rule.title },
+            fullDescription: { text: rule.consequence },
+            help: { text: rule.fix },
           })),
         },
       },
+      invocations: [
+        {
+          executionSuccessful: !lost.length,
+          toolExecutionNotifications: [...gapLines(lost), ...notices.filter(losesInput).map(describeNotice)].map(
+            (text) => ({
+              level: 'error',
+              message: { text: plain(text) },
+            }),
+          ),
+        },
+      ],
       results: findings.map((finding) => ({
         ruleId: finding.check,
         level: LEVEL[finding.severity],
         message: {
           text: plain(
-            `${finding.concern.title}: ${finding.objects.slice(0, 1).map(describeRef)}. ${finding.evidence} ${finding.concern.fix}`,
+            `${finding.rule.title}: ${finding.objects.slice(0, 1).map(describeRef)}. ${finding.evidence} ${finding.rule.fix}`,
           ),
         },
         locations: [

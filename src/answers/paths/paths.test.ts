@@ -21,7 +21,9 @@ import {
   useScc,
   workload,
 } from '../../testing/objects';
-import { cuts, paths, pathsGraph } from './paths';
+import { cuts } from './cuts';
+import { paths } from './paths';
+import { pathsGraph } from './pathsGraph';
 
 const admin = [
   account('ops/root'),
@@ -112,6 +114,7 @@ test.each([
   expect(await wayOf([admin, objects])).toEqual(expected);
 });
 
+const mayBind = (name) => rule('bind', 'clusterroles', RBAC, [name]);
 const locked = namespace('a', { [ENFORCE]: 'baseline' });
 const hostScc = scc('host', { allowHostPID: true });
 
@@ -162,6 +165,39 @@ test.each([
     ],
     [],
   ],
+  ...['scc', 'node'].map((goal) => [
+    goal,
+    'by binding a role that gives only an SCC',
+    [
+      project('a'),
+      hostScc,
+      role('use-host', [useScc('host')]),
+      grant('a/r', [runPods, mayBind('use-host'), rule('create', 'rolebindings', RBAC)], 'x'),
+    ],
+    ['bind'],
+  ]),
+  [
+    'scc',
+    'not by binding one that gives a harmless SCC',
+    [
+      project('a'),
+      hostScc,
+      scc('mild'),
+      role('use-mild', [useScc('mild')]),
+      grant('a/r', [mayBind('use-mild'), rule('create', 'rolebindings', RBAC)], 'x'),
+    ],
+    undefined,
+  ],
+  [
+    'seed',
+    'by binding a role that gives only its deletion',
+    [
+      seed('one'),
+      role('deleter', [rule('delete', 'seeds', 'core.gardener.cloud')]),
+      grant('r', [mayBind('deleter'), rule('create', 'clusterrolebindings', RBAC)], 'x'),
+    ],
+    ['bind'],
+  ],
 ])('to %s: %s', async (goal, _, objects, expected) => {
   expect(await wayOf(objects, goal)).toEqual(expected);
 });
@@ -173,7 +209,7 @@ test('a way that depends on a Secret is listed, but not counted', async () => {
   ]);
   const { subjects, dependingOnSecrets } = paths(context, {}).json();
   expect([subjects.length, dependingOnSecrets]).toMatchObject([
-    1,
+    2,
     [{ subject: { name: 'x' }, target: { name: 'root' } }],
   ]);
 });
@@ -203,4 +239,17 @@ test('a card says when its step reaches other admins too', async () => {
 test('without bindings, the headline is unknown rather than zero', async () => {
   const context = await contextWith([namespace('shop')], {}, ['ClusterRoleBinding']);
   expect(paths(context, {}).caption.title).toBe('The ways to cluster-admin are unknown');
+});
+
+test('only a binding with a default name and role is left out of the cuts, unless it is not restored', async () => {
+  const marked = (value) => ({ annotations: { 'rbac.authorization.kubernetes.io/autoupdate': value } });
+  const offered = async (name, metadata) =>
+    cuts(await contextWith([role('cluster-admin', [EVERYTHING]), binding(name, 'cluster-admin', ['x'], metadata)]))
+      .table.size;
+  expect([
+    await offered('cluster-admin'),
+    await offered('cluster-admin', marked('false')),
+    await offered('vendor', marked('true')),
+    await offered('system:node-proxier', marked('true')),
+  ]).toEqual([0, 1, 1, 1]);
 });

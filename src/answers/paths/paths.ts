@@ -1,32 +1,33 @@
 import type { Cluster } from '../../engine/cluster';
-import { hasOtherTargets } from '../../engine/escalation/alternatives';
-import { bestCuts, bindingsOn } from '../../engine/escalation/cuts';
+import { bindingsOn } from '../../engine/escalation/cuts';
 import { GOALS, type GoalId } from '../../engine/escalation/goals';
 import { type Path, pathsTo } from '../../engine/escalation/search';
 import { secretWays } from '../../engine/escalation/secretWays';
-import { isGained } from '../../engine/escalation/selfGrants';
 import type { Step } from '../../engine/escalation/step';
-import type { Grant } from '../../engine/rbac/assignments';
+import { allAssignments, roleRefOf } from '../../engine/rbac/assignments';
 import { isBuiltInSubject } from '../../engine/rbac/builtIn';
+import type { Grant } from '../../engine/rbac/grants';
 import { describeRequest, describeScope } from '../../engine/rbac/match';
 import { present, sortBy, unique } from '../../model/collections';
-import { RBAC_KINDS } from '../../model/kinds';
+import { consult, mayHoldMore } from '../../model/gaps';
 import { describeRef, fullName, isSubject, refKey, refOf } from '../../model/ref';
 import { count, formatNumber, listed } from '../../model/text';
-import { type Card, type Cell, cellText, linkTo, type Params, refCell } from '../../model/view';
-import { type Chain, chainGraph, textCard } from '../shared/chainGraph';
-import { captionOf, oneOf, type QueryContext } from '../shared/context';
-import { accountState, builtInFold, grantJson, subjectCard, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { type Cell, linkTo, refCell } from '../../model/view';
+import type { PathsJson, StepJson } from '../json';
+import { captionOf, type QueryContext } from '../shared/context';
+import { accountState, assignmentJson, grantJson, subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { choice } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 import { Table } from '../shared/table';
 
 const GOAL_IDS = Object.keys(GOALS) as GoalId[];
-const goalOf = ({ goal }: Params): GoalId => oneOf(GOAL_IDS, goal, 'goal') ?? 'admin';
+export const goalParam = choice(GOAL_IDS, 'goal');
 
 const through = (grants: Grant[]) =>
   listed(
     unique(
       grants.map(({ assignment }) =>
-        isGained(assignment) ? 'the role just gained' : describeRef(refOf(assignment.binding)),
+        assignment.isGained ? 'the role just gained' : describeRef(refOf(assignment.binding)),
       ),
     ),
     2,
@@ -44,10 +45,10 @@ function stepCell(cluster: Cluster, { how, target, via, namespace, needs }: Step
   };
 }
 
-export function describePath(cluster: Cluster, { steps, arrival, asMemberOf }: Path): Cell[] {
+export function describePath(cluster: Cluster, { steps, evidence, asMemberOf }: Path): Cell[] {
   const end = {
-    text: `${steps.length ? 'That' : 'It'} ${arrival.how}.`,
-    sub: arrival.grants.length ? `From ${through(arrival.grants)}.` : undefined,
+    text: `${steps.length ? 'That' : 'It'} ${evidence.how}.`,
+    sub: evidence.grants.length ? `From ${through(evidence.grants)}.` : undefined,
   };
   return [
     asMemberOf && { text: `As a member of ${asMemberOf}:` },
@@ -57,28 +58,25 @@ export function describePath(cluster: Cluster, { steps, arrival, asMemberOf }: P
 }
 
 export function pathsHeadline(cluster: Cluster, goal: GoalId) {
-  const all = pathsTo(cluster, goal);
+  const { value: all, gaps } = consult(() => pathsTo(cluster, goal));
   const already = all.filter(({ steps }) => !steps.length).length;
-  const gaps = cluster.gaps([...RBAC_KINDS, 'ServiceAccount', 'Pod', ...GOALS[goal].needs]);
+  const isFloor = mayHoldMore(gaps);
   const { have, canGet, name } = GOALS[goal];
   const amounts = `${formatNumber(already)} ${have}, ${formatNumber(all.length - already)} ${canGet}`;
-  const text = !gaps.length ? amounts : all.length ? `In what was read, ${amounts}` : `The ways to ${name} are unknown`;
-  return { already, canGet: all.length - already, gaps, text };
+  const isBlind =
+    gaps.some(({ kind }) => kind === 'ClusterRoleBinding') && all.every(({ evidence }) => !evidence.grants.length);
+  const text = !isFloor ? amounts : !isBlind ? `In what was read, ${amounts}` : `The ways to ${name} are unknown`;
+  return { already, canGet: all.length - already, isFloor, text };
 }
 
-const captionFor = (context: QueryContext, goal: GoalId) => {
-  const { text, gaps } = pathsHeadline(context.cluster, goal);
-  return captionOf(
-    context,
-    text,
-    [
-      `One shortest way each, so removing it may leave others. A step takes over the next identity, or grants oneself a role. ${UNSEEN_GROUPS}`,
-    ],
-    gaps,
-  );
+export const captionFor = (context: QueryContext, goal: GoalId) => {
+  const { text } = pathsHeadline(context.cluster, goal);
+  return captionOf(context, text, [
+    `One shortest way each, so removing it may leave others. A step takes over the next identity, or grants oneself a role. ${UNSEEN_GROUPS}`,
+  ]);
 };
 
-const ordered = (cluster: Cluster, goal: GoalId) =>
+export const ordered = (cluster: Cluster, goal: GoalId) =>
   sortBy(
     pathsTo(cluster, goal),
     ({ subject, steps, asMemberOf }) =>
@@ -88,133 +86,78 @@ const ordered = (cluster: Cluster, goal: GoalId) =>
 export const stepsCell = ({ steps }: Path): Cell =>
   steps.length ? { text: count(steps.length, 'step'), tone: 'warn' } : { text: 'already', tone: 'bad' };
 
-export function paths(context: QueryContext, params: Params) {
-  const { cluster } = context;
-  const goal = goalOf(params);
-  const all = ordered(cluster, goal);
-  const caption = captionFor(context, goal);
-  const unsure = secretWays(cluster, goal);
-  const stepJson = ({ needs, ...step }: Step) => ({
-    ...step,
-    targetState: accountState(cluster, step.target),
-    permissions: needs.map((held) => ({ ...held.request, ...grantJson(held) })),
-  });
-  return {
-    caption,
-    goals: GOAL_IDS.filter((id) => (id === 'scc' ? cluster.hasSccs : id !== 'seed' || cluster.isGarden)).map((id) => ({
-      id,
-      name: GOALS[id].name,
-    })),
-    table: new Table(
-      'Paths',
-      all,
-      [
-        { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-        { title: 'Distance', cell: stepsCell, sort: ({ steps }) => steps.length },
-        {
-          title: 'A shortest way',
-          cell: (path) =>
-            describePath(cluster, path)
-              .map(({ text, sub }) => `${text} ${sub ?? ''}`.trim())
-              .join(' '),
-        },
-      ],
-      {
-        search: (path) =>
-          [
-            refKey(path.subject),
-            ...path.steps.map(({ how, target }) => `${how} ${fullName(target)}`),
-            ...bindingsOn(path).map(({ metadata }) => metadata.name),
-          ].join(' '),
-      },
-    ),
-    unsureCaption: captionOf(context, 'Not counted: ways that depend on Secrets, which are never read'),
-    unsure: new Table('Ways that depend on Secrets', unsure, [
-      { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-      { title: 'Could get a token for', cell: ({ target }) => refCell(target) },
-      { title: 'Only if', cell: ({ condition, needs }) => ({ text: condition, sub: `From ${through(needs)}.` }) },
-    ]),
-    json: () => ({
-      goal,
-      subjects: all.map(({ subject, steps, arrival, asMemberOf }) => ({
-        subject,
-        asMemberOf,
-        steps: steps.map(stepJson),
-        arrival: { how: arrival.how, grants: arrival.grants.map(grantJson) },
-      })),
-      dependingOnSecrets: unsure.map(({ needs, ...way }) => ({ ...way, grants: needs.map(grantJson) })),
-      gaps: caption.gaps,
-    }),
-  };
-}
-
-const FARTHEST = 3;
-const DISTANCES = ['Already there', 'One step away', 'Two steps away', 'Three or more steps away'];
-
-export function pathsGraph(context: QueryContext, params: Params) {
-  const { cluster } = context;
-  const goal = goalOf(params);
-  const all = ordered(cluster, goal);
-  const depth = Math.min(
-    FARTHEST,
-    all.reduce((most, { steps }) => Math.max(most, steps.length), 0),
-  );
-  const end = textCard(depth + 1, 'Goal', GOALS[goal].name, { tone: 'bad' });
-  const chain = (path: Path): Chain => {
-    const { subject, steps, asMemberOf } = path;
-    const stops = [subject, ...steps.map(({ target }) => target)].flatMap((identity, index): Card[] => {
-      const distance = steps.length - index;
-      if (!isSubject(identity) || (index && distance >= depth)) return [];
-      const how = steps[index]?.how.replace(/( to run as| for|(?<=impersonate)) it$/, '');
-      const others = !index && hasOtherTargets(cluster, pathsTo(cluster, goal), path) ? '; reaches others too' : '';
-      const sub = !index && asMemberOf ? `as a member of ${asMemberOf}` : how && how + others;
-      return [subjectCard(cluster, depth - Math.min(distance, depth), identity, { sub })];
+export const paths = defineQuestion({
+  params: { goal: goalParam },
+  answer(context, { goal = 'admin' }) {
+    const { cluster } = context;
+    const all = ordered(cluster, goal);
+    const caption = captionFor(context, goal);
+    const unsure = secretWays(cluster, goal);
+    const unknown = allAssignments(cluster).filter(({ unread }) => unread);
+    const stepJson = ({ needs, label: _, ...step }: Step): StepJson => ({
+      ...step,
+      targetState: accountState(cluster, step.target),
+      permissions: needs.map((held) => ({ ...held.request, ...grantJson(held) })),
     });
-    return { cards: [...stops, end], why: describePath(cluster, path).map(cellText) };
-  };
-  return chainGraph({
-    caption: captionFor(context, goal),
-    columns: [...DISTANCES.slice(0, depth + 1).reverse(), 'Goal'],
-    items: all,
-    chain,
-    start: ({ steps }) => depth - Math.min(steps.length, depth),
-    tail: () => [end],
-    noun: 'subject',
-    folds: [builtInFold<Path>(cluster, ({ subject }) => subject)],
-    rows: 20,
-    open: params.open,
-  });
-}
-
-export function cuts(context: QueryContext, params: Params) {
-  const goal = goalOf(params);
-  const all = bestCuts(context.cluster, goal);
-  return {
-    caption: captionOf(
-      context,
-      `Bindings whose removal cuts the most paths to ${GOALS[goal].name}`,
-      ['Each is tried alone, among those that the most shortest paths use. Built-in bindings are left out.'],
-      pathsHeadline(context.cluster, goal).gaps,
-    ),
-    table: new Table('Bindings to cut', all, [
-      { title: 'Binding', cell: ({ binding }) => refCell(refOf(binding)) },
-      {
-        title: 'Left with no path',
-        cell: ({ cutOff }) => ({
-          text: count(cutOff.length, 'subject'),
-          sub: listed(cutOff.map(fullName)) || undefined,
+    return {
+      caption,
+      goals: GOAL_IDS.filter((id) => (id === 'scc' ? cluster.hasSccs : id !== 'seed' || cluster.isGarden)).map(
+        (id) => ({
+          id,
+          name: GOALS[id].name,
         }),
-        sort: ({ cutOff }) => cutOff.length,
-      },
-      { title: 'Shortest paths through it', cell: ({ uses }) => formatNumber(uses), sort: ({ uses }) => uses },
-      {
-        title: 'Try it',
-        cell: ({ binding }) => ({
-          text: 'What if it is removed?',
-          link: { path: '/changes', params: { without: refKey(refOf(binding)) } },
-        }),
-      },
-    ]),
-    json: () => ({ cuts: all.map(({ binding, ...cut }) => ({ binding: refOf(binding), ...cut })) }),
-  };
-}
+      ),
+      table: new Table(
+        'Paths',
+        all,
+        [
+          { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+          { id: 'distance', title: 'Distance', cell: stepsCell, sort: ({ steps }) => steps.length },
+          {
+            id: 'a-shortest-way',
+            title: 'A shortest way',
+            cell: (path) =>
+              describePath(cluster, path)
+                .map(({ text, sub }) => `${text} ${sub ?? ''}`.trim())
+                .join(' '),
+          },
+        ],
+        {
+          search: (path) =>
+            [
+              refKey(path.subject),
+              ...path.steps.map(({ how, target }) => `${how} ${fullName(target)}`),
+              ...bindingsOn(path).map(({ metadata }) => metadata.name),
+            ].join(' '),
+        },
+      ),
+      unknownCaption: { ...caption, title: 'Unknown: subjects bound to a role that was not read' },
+      unknown: new Table('Unknown', unknown, [
+        { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+        { id: 'binding', title: 'Binding', cell: ({ binding }) => refCell(refOf(binding)) },
+        { id: 'role', title: 'Role', cell: ({ binding }) => describeRef(roleRefOf(binding)) },
+      ]),
+      unsureCaption: { ...caption, title: 'Not counted: ways that depend on Secrets, which are never read', notes: [] },
+      unsure: new Table('Ways that depend on Secrets', unsure, [
+        { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+        { id: 'could-get-a-token-for', title: 'Could get a token for', cell: ({ target }) => refCell(target) },
+        {
+          id: 'only-if',
+          title: 'Only if',
+          cell: ({ condition, needs }) => ({ text: condition, sub: `From ${through(needs)}.` }),
+        },
+      ]),
+      json: (): PathsJson => ({
+        goal,
+        subjects: all.map(({ subject, steps, evidence, asMemberOf }) => ({
+          subject,
+          asMemberOf,
+          steps: steps.map(stepJson),
+          arrival: { how: evidence.how, grants: evidence.grants.map(grantJson) },
+        })),
+        dependingOnSecrets: unsure.map(({ needs, ...way }) => ({ ...way, grants: needs.map(grantJson) })),
+        unknown: unknown.map(assignmentJson),
+      }),
+    };
+  },
+});

@@ -1,13 +1,10 @@
 import type { NamespaceAdvice, Status } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { latestMinor, type Policy } from '../../engine/podSecurity/policy';
-import { SCC_KINDS } from '../../engine/scc/namespaceSccs';
 import { syncMode } from '../../engine/scc/syncer';
 import { present } from '../../model/collections';
-import { WORKLOAD_KINDS } from '../../model/kinds';
 import { PSA_PREFIX } from '../../model/level';
 import type { Labels } from '../../model/pod';
-import type { Gap } from '../../model/snapshot';
 import { type Cell, levelCell, type Tone } from '../../model/view';
 import { describeSetting } from '../shared/context';
 
@@ -55,9 +52,6 @@ export const podSecurityNotes = (cluster: Cluster): string[] => [
   `${describeVersion(cluster)} Server-wide defaults and exemptions are not in a snapshot.`,
   ...(cluster.hasSccs ? [describeSetting('Label syncer', syncMode(cluster).value, syncMode(cluster))] : []),
 ];
-
-export const podSecurityGaps = (cluster: Cluster, namespace?: string): Gap[] =>
-  cluster.gaps(['Namespace', ...(cluster.hasSccs ? SCC_KINDS : []), ...WORKLOAD_KINDS], namespace);
 
 /** Labels before and after, as the lines of a diff. */
 export function labelDiff(before: Labels, after: Labels): string {

@@ -9,16 +9,17 @@ import {
   workloadViolations,
 } from '../../engine/podSecurity/evaluateWorkload';
 import { remedyFor } from '../../engine/podSecurity/patch';
-import { parseVersion } from '../../engine/podSecurity/policy';
 import { describeWorkload } from '../../engine/workloads/workloads';
 import { kubectl, objectWords } from '../../formats/shell';
 import { sortBy } from '../../model/collections';
-import { isKind, WORKLOAD_KINDS } from '../../model/kinds';
+import { isKind } from '../../model/kinds';
 import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
-import { parseRefKey, refKey } from '../../model/ref';
+import { isSameRef, refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
-import { type Cell, levelCell, type Params, type Section } from '../../model/view';
-import { captionOf, notInSnapshot, oneOf, type QueryContext, requireNamespace } from '../shared/context';
+import { type Cell, levelCell, type Section } from '../../model/view';
+import { captionOf, notInSnapshot, requireNamespace } from '../shared/context';
+import { choice, nameParam, objectRef, pssVersion } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 import { Table } from '../shared/table';
 import { describeState, reasonsAt } from './workloads';
 
@@ -69,55 +70,63 @@ function explainWorkload(cluster: Cluster, results: WorkloadResult, level: Level
 }
 
 /** What a level and version would do to one namespace's workloads. */
-export function levelPreview(context: QueryContext, params: Params) {
-  const { cluster } = context;
-  const name = params.name ?? '';
-  requireNamespace(cluster, name);
-  const advice = adviceFor(cluster, name);
-  const minor = parseVersion(params.version) ?? advice.minor;
-  const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
-  const level =
-    oneOf(LEVELS, params.level, 'level') ??
-    (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
-  const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
-  const rejected = failing(all, level);
-  const selected = params.workload ? all.find(({ workload }) => refKey(workload.ref) === params.workload) : rejected[0];
-  if (params.workload && !selected) throw notInSnapshot(parseRefKey(params.workload));
-  const outcome = (each: WorkloadResult): Cell =>
-    isLooser(each.level, level)
-      ? {
-          text: each.uncertain ? 'may fail' : 'fails',
-          tone: each.workload.finished ? 'muted' : each.uncertain ? 'warn' : 'bad',
-          sub: reasonsAt(cluster, each, level, minor).join('; '),
-        }
-      : { text: 'passes', tone: 'good' };
-  const amount = count(all.length, 'workload');
-  const title =
-    !advice.workloads.level && !all.length
-      ? `The workloads of ${name} were not read`
-      : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} in ${name}`;
-  return {
-    caption: captionOf(context, title, [], cluster.gaps(WORKLOAD_KINDS, name)),
-    level,
-    version: `v1.${minor}`,
-    selected: selected && refKey(selected.workload.ref),
-    sections: selected ? explainWorkload(cluster, selected, level, minor) : [],
-    table: new Table(
-      'Workloads',
-      sortBy(all, (each) => (rejected.includes(each) ? 0 : 1)),
-      [
-        {
-          title: 'Workload',
-          cell: (each) => ({
-            text: each.workload.ref.name,
-            sub: `${each.workload.ref.kind} · ${describeState(each)}`,
-            select: refKey(each.workload.ref),
-          }),
-        },
-        { title: 'Needs', cell: (each) => levelCell(each.level), sort: (each) => LEVELS.indexOf(each.level) },
-        { title: `At ${level}`, cell: outcome },
-        { title: 'At newer versions', cell: (each) => laterVerdict(cluster, each, minor) },
-      ],
-    ),
-  };
-}
+export const levelPreview = defineQuestion({
+  params: { name: nameParam, level: choice(LEVELS, 'level'), version: pssVersion, workload: objectRef },
+  answer(context, params) {
+    const { cluster } = context;
+    const name = params.name ?? '';
+    requireNamespace(cluster, name);
+    const advice = adviceFor(cluster, name);
+    const minor = params.version ?? advice.minor;
+    const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
+    const level = params.level ?? (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
+    const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
+    const rejected = failing(all, level);
+    const wanted = params.workload;
+    const selected = wanted ? all.find(({ workload }) => isSameRef(workload.ref, wanted)) : rejected[0];
+    if (wanted && !selected) throw notInSnapshot(wanted);
+    const outcome = (each: WorkloadResult): Cell =>
+      isLooser(each.level, level)
+        ? {
+            text: each.uncertain ? 'may fail' : 'fails',
+            tone: each.workload.finished ? 'muted' : each.uncertain ? 'warn' : 'bad',
+            sub: reasonsAt(cluster, each, level, minor).join('; '),
+          }
+        : { text: 'passes', tone: 'good' };
+    const amount = count(all.length, 'workload');
+    const title =
+      !advice.workloads.level && !all.length
+        ? `The workloads of ${name} were not read`
+        : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'read '}in ${name}`;
+    return {
+      caption: captionOf(context, title),
+      level,
+      version: `v1.${minor}`,
+      selected: selected && refKey(selected.workload.ref),
+      sections: selected ? explainWorkload(cluster, selected, level, minor) : [],
+      table: new Table(
+        'Workloads',
+        sortBy(all, (each) => (rejected.includes(each) ? 0 : 1)),
+        [
+          {
+            id: 'workload',
+            title: 'Workload',
+            cell: (each) => ({
+              text: each.workload.ref.name,
+              sub: `${each.workload.ref.kind} · ${describeState(each)}`,
+              select: refKey(each.workload.ref),
+            }),
+          },
+          {
+            id: 'needs',
+            title: 'Needs',
+            cell: (each) => levelCell(each.level),
+            sort: (each) => LEVELS.indexOf(each.level),
+          },
+          { id: 'at-level', title: `At ${level}`, cell: outcome },
+          { id: 'at-newer-versions', title: 'At newer versions', cell: (each) => laterVerdict(cluster, each, minor) },
+        ],
+      ),
+    };
+  },
+});

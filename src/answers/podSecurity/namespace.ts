@@ -1,26 +1,16 @@
+import { dequal } from 'dequal/lite';
 import { labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, describeSccGrant, type NamespaceAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
-import { rbacGaps } from '../../engine/rbac/authorize';
-import { isBuiltInSubject } from '../../engine/rbac/builtIn';
-import { holdings, isLimited } from '../../engine/rbac/whoCan';
 import { levelIn } from '../../engine/scc/namespaceSccs';
-import { present, sortBy, uniqueBy } from '../../model/collections';
+import { present, uniqueBy } from '../../model/collections';
 import { isLooser } from '../../model/level';
 import { describeRef, refKey, refOf } from '../../model/ref';
-import { type Cell, levelCell, linkTo, type Params, refCell, type Section } from '../../model/view';
-import { captionOf, type QueryContext, requireNamespace } from '../shared/context';
-import { subjectCell, UNSEEN_GROUPS } from '../shared/grants';
-import { Table } from '../shared/table';
-import {
-  explain,
-  labelDiff,
-  labelsCell,
-  podSecurityGaps,
-  podSecurityNotes,
-  STATUS_WORDS,
-  suggestionCell,
-} from './cells';
+import { type Cell, levelCell, linkTo, type Section } from '../../model/view';
+import { captionOf, requireNamespace } from '../shared/context';
+import { nameParam } from '../shared/params';
+import { defineQuestion } from '../shared/question';
+import { explain, labelDiff, labelsCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 
 function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
   const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
@@ -41,7 +31,7 @@ function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | und
 function syncerSection({ syncer, labels }: NamespaceAdvice): Section | undefined {
   if (!syncer) return undefined;
   const diff = labelDiff(labels, syncer.labels);
-  const isPending = /^[+-]/m.test(diff);
+  const isPending = !dequal(labels, syncer.labels);
   const text = {
     manages: `It manages this namespace (${syncer.why}) and gives it ${syncer.level}. ${isPending ? 'It will make this change itself:' : 'It has nothing to change.'}`,
     skips: `It leaves this namespace alone: ${syncer.why}.`,
@@ -70,48 +60,33 @@ function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAd
   return { title: `Grants to remove to reach ${needed}`, text: `The workloads need only ${needed}.`, items };
 }
 
-export function namespace(context: QueryContext, { name = '' }: Params) {
-  const { cluster } = context;
-  requireNamespace(cluster, name);
-  const advice = adviceFor(cluster, name);
-  const relabellers = holdings(
-    cluster,
-    ...['patch', 'update'].map((verb) => ({ verb, resource: 'namespaces', name, namespace: name })),
-  )
-    .filter((each) => !isLimited(each))
-    .map(({ assignment }) => assignment);
-  const invalid = advice.policy.problems.length
-    ? { title: 'Invalid labels', items: advice.policy.problems.map((text) => ({ text })) }
-    : undefined;
-  return {
-    caption: captionOf(context, `Namespace ${name}`, podSecurityNotes(cluster), podSecurityGaps(cluster, name)),
-    status: STATUS_WORDS[advice.status],
-    reason: explain(advice),
-    hasSccs: cluster.hasSccs,
-    hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status),
-    levels: [
-      { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
-      { title: 'Workloads need', cell: levelCell(advice.workloads.level) },
-      ...(advice.sccs ? [{ title: 'SCCs allow', cell: levelCell(advice.sccs.admission.level) }] : []),
-      { title: 'Suggested', cell: suggestionCell(advice) },
-    ],
-    sections: [changeSection(cluster, advice), invalid, syncerSection(advice), surplusSection(cluster, advice)].filter(
-      present,
-    ),
-    relabelCaption: captionOf(
-      context,
-      `Who can loosen the labels of ${name}`,
-      [UNSEEN_GROUPS],
-      rbacGaps(cluster, [], name),
-    ),
-    relabellers: new Table(
-      'Who can loosen the labels',
-      sortBy(relabellers, ({ subject, namespace: scope }) => (isBuiltInSubject(cluster, subject) ? 2 : scope ? 0 : 1)),
-      [
-        { title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-        { title: 'Through', cell: ({ binding }) => refCell(refOf(binding)) },
-        { title: 'Role', cell: ({ binding }) => binding.roleRef.name },
+export const namespace = defineQuestion({
+  params: { name: nameParam },
+  answer(context, { name = '' }) {
+    const { cluster } = context;
+    requireNamespace(cluster, name);
+    const advice = adviceFor(cluster, name);
+    const invalid = advice.policy.problems.length
+      ? { title: 'Invalid labels', items: advice.policy.problems.map((text) => ({ text })) }
+      : undefined;
+    return {
+      caption: captionOf(context, `Namespace ${name}`, podSecurityNotes(cluster)),
+      status: STATUS_WORDS[advice.status],
+      reason: explain(advice),
+      hasSccs: cluster.hasSccs,
+      hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status),
+      levels: [
+        { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
+        { title: 'Workloads need', cell: levelCell(advice.workloads.level) },
+        ...(advice.sccs ? [{ title: 'SCCs allow', cell: levelCell(advice.sccs.admission.level) }] : []),
+        { title: 'Suggested', cell: suggestionCell(advice) },
       ],
-    ),
-  };
-}
+      sections: [
+        changeSection(cluster, advice),
+        invalid,
+        syncerSection(advice),
+        surplusSection(cluster, advice),
+      ].filter(present),
+    };
+  },
+});

@@ -1,25 +1,28 @@
 import type { Cluster } from '../../engine/cluster';
 import { roleRefOf } from '../../engine/rbac/assignments';
-import { describeRule, EVERYTHING } from '../../engine/rbac/match';
+import { describeRules, EVERYTHING } from '../../engine/rbac/match';
 import { covers } from '../../engine/rbac/permissions';
 import { allSccGrants, type SccGrant } from '../../engine/scc/grants';
 import { describeSccLevel } from '../../engine/scc/level';
-import { accountSccGrants, levelIn, namespaceSccs, SCC_KINDS } from '../../engine/scc/namespaceSccs';
-import { groupBy, memoize, present, sortBy } from '../../model/collections';
+import { accountSccGrants, levelIn, namespaceSccs } from '../../engine/scc/namespaceSccs';
+import { groupBy, present, sortBy } from '../../model/collections';
 import { LEVELS } from '../../model/level';
-import { describeRef, parseRefKey, type Ref, refOf } from '../../model/ref';
+import { memoize } from '../../model/memoize';
+import { describeRef, type Ref, refOf } from '../../model/ref';
 import { canonical, isEveryone, namespaceOfGroup } from '../../model/subjects';
 import { count } from '../../model/text';
-import { type Card, levelTone, type Params } from '../../model/view';
+import { type Card, levelTone } from '../../model/view';
 import { type Chain, chainGraph, refCard, textCard } from '../shared/chainGraph';
-import { captionOf, notInSnapshot, type QueryContext, requireNamespace } from '../shared/context';
-import { builtInFold, describeGrant, subjectCard } from '../shared/grants';
+import { captionOf, notInSnapshot, requireNamespace } from '../shared/context';
+import { builtInGroup, describeGrant, subjectCard } from '../shared/grants';
+import { expanded, objectRef } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 
 const COLUMNS = ['Service account', 'Group', 'Binding', 'Role', 'SCC', 'Level'];
 
 interface Item {
   grant: SccGrant;
-  /** The account that a group's grant is shown for; none shows the crowd. */
+  /** The account that a group's grant is shown for; none shows them all as one card. */
   account?: Ref;
   namespace?: string;
   /** Set where one wildcard rule gives every SCC, and this grant of the loosest stands for all. */
@@ -32,11 +35,11 @@ const loosestFirst = (cluster: Cluster, items: Item[]) =>
     items,
     (item) =>
       -2 * LEVELS.indexOf(levelOf(cluster, item).level ?? 'privileged') +
-      (item.grant.subject.kind === 'Group' && !crowdOf(item.grant) ? 1 : 0),
+      (item.grant.subject.kind === 'Group' && !accountsOf(item.grant) ? 1 : 0),
   );
 
 /** The accounts that a group's grant reaches: one namespace's, or all. None for a group of people. */
-function crowdOf({ subject, through }: SccGrant): { namespace?: string } | undefined {
+function accountsOf({ subject, through }: SccGrant): { namespace?: string } | undefined {
   if (subject.kind !== 'Group') return undefined;
   const namespace = namespaceOfGroup(subject.name);
   return namespace ? { namespace } : isEveryone(subject) ? { namespace: through?.assignment.namespace } : undefined;
@@ -47,7 +50,7 @@ function itemsOf(cluster: Cluster, grants: SccGrant[], namespace?: string): Item
     grant,
     namespace: namespace ?? grant.through?.assignment.namespace ?? canonical(grant.subject).namespace,
   }));
-  const isWildcard = ({ grant }: Item) => Boolean(grant.through && covers([grant.through.rule], EVERYTHING));
+  const isWildcard = ({ grant }: Item) => Boolean(grant.through && covers(grant.through.rules, EVERYTHING));
   const merged = [...groupBy(items.filter(isWildcard), ({ grant }) => grant.through?.assignment).values()].flatMap(
     (same) => {
       const loosest =
@@ -91,23 +94,35 @@ function focused(cluster: Cluster, focus: Ref | undefined): { title: string; ite
 function tail(cluster: Cluster, item: Item): Card[] {
   const converted = levelOf(cluster, item);
   const scc = item.isEvery
-    ? textCard(4, 'SCC', 'every SCC')
+    ? textCard(4, 'every-scc', 'SCC', 'every SCC')
     : refCard(4, refOf(item.grant.scc), { facts: describeSccLevel(converted) });
-  return [scc, textCard(5, 'Pod Security', converted.level ?? 'unknown', { tone: levelTone(converted.level) })];
+  return [
+    scc,
+    textCard(5, converted.level ?? 'unknown', 'Pod Security', converted.level ?? 'unknown', {
+      tone: levelTone(converted.level),
+    }),
+  ];
 }
 
-function holderCards(cluster: Cluster, { grant, account, namespace: shownIn }: Item): Card[] {
+function subjectCards(cluster: Cluster, { grant, account, namespace: shownIn }: Item): Card[] {
   const subject = canonical(grant.subject);
   if (subject.kind !== 'Group') return [subjectCard(cluster, 0, subject)];
-  const crowd = crowdOf(grant);
-  const namespace = crowd?.namespace ?? shownIn;
+  const accounts = accountsOf(grant);
+  const namespace = accounts?.namespace ?? shownIn;
   const size = (namespace ? cluster.inNamespace('ServiceAccount', namespace) : cluster.all('ServiceAccount')).length;
   const members = account
     ? subjectCard(cluster, 0, account)
-    : crowd &&
-      textCard(0, namespace ? `All in ${namespace}` : 'All in the cluster', count(size, 'account'), {
-        fold: `crowd/${namespace ?? ''}`,
-      });
+    : accounts &&
+      textCard(
+        0,
+        `accounts/${namespace ?? ''}`,
+        namespace ? `All in ${namespace}` : 'All in the cluster',
+        count(size, 'account'),
+        {
+          isCollapsed: true,
+          expand: { id: `accounts/${namespace ?? ''}`, label: `Show the accounts in ${namespace ?? 'the cluster'}` },
+        },
+      );
   return [members, refCard(1, subject)].filter(present);
 }
 
@@ -116,7 +131,7 @@ function chain(cluster: Cluster, item: Item): Chain {
   const middle = through
     ? [
         refCard(2, refOf(through.assignment.binding)),
-        refCard(3, roleRefOf(through.assignment.binding), { facts: [`Rule: ${describeRule(through.rule)}`] }),
+        refCard(3, roleRefOf(through.assignment.binding), { facts: [`Rule: ${describeRules(through.rules)}`] }),
       ]
     : [];
   const account = canonical(subject);
@@ -133,43 +148,40 @@ function chain(cluster: Cluster, item: Item): Chain {
       `It holds only for pods that the account creates in ${scope}, and raises no namespace’s level.`,
   ];
   return {
-    cards: [...holderCards(cluster, item), ...middle, ...tail(cluster, item)],
+    cards: [...subjectCards(cluster, item), ...middle, ...tail(cluster, item)],
     style: isUnseen ? 'unseen' : 'plain',
     why: why.filter(present),
   };
 }
 
-/** Replaces each opened crowd by its accounts. */
-function withCrowds(cluster: Cluster, items: Item[], open: string[]): Item[] {
-  if (!open.some((id) => id.startsWith('crowd/'))) return items;
+/** Replaces each expanded card of a group by its accounts. */
+function withExpandedAccounts(cluster: Cluster, items: Item[], open: string[]): Item[] {
+  if (!open.some((id) => id.startsWith('accounts/'))) return items;
   return items.flatMap((item) => {
-    const crowd = item.account ? undefined : crowdOf(item.grant);
-    const namespace = crowd?.namespace ?? item.namespace;
-    if (!crowd || !open.includes(`crowd/${namespace ?? ''}`)) return [item];
-    const accounts = namespace ? cluster.inNamespace('ServiceAccount', namespace) : cluster.all('ServiceAccount');
-    return accounts.map((account) => ({ ...item, account: refOf(account), namespace: account.metadata.namespace }));
+    const accounts = item.account ? undefined : accountsOf(item.grant);
+    const namespace = accounts?.namespace ?? item.namespace;
+    if (!accounts || !open.includes(`accounts/${namespace ?? ''}`)) return [item];
+    const members = namespace ? cluster.inNamespace('ServiceAccount', namespace) : cluster.all('ServiceAccount');
+    return members.map((account) => ({ ...item, account: refOf(account), namespace: account.metadata.namespace }));
   });
 }
 
-export function sccGraph(context: QueryContext, { focus, open }: Params) {
-  const { cluster } = context;
-  const target = focus ? parseRefKey(focus) : undefined;
-  const { title, items } = focused(cluster, target);
-  const isOwnView = target && target.kind !== 'SecurityContextConstraints';
-  const builtIn = builtInFold<Item>(cluster, ({ grant }) => grant.subject);
-  return chainGraph({
-    caption: captionOf(
-      context,
-      title,
-      [],
-      cluster.gaps(SCC_KINDS, target?.kind === 'Namespace' ? target.name : target?.namespace),
-    ),
-    columns: COLUMNS,
-    items: withCrowds(cluster, items, open?.split(',') ?? []),
-    chain: (item) => chain(cluster, item),
-    tail: (item) => tail(cluster, item),
-    noun: 'grant',
-    folds: isOwnView ? [] : [builtIn],
-    open,
-  });
-}
+export const sccGraph = defineQuestion({
+  params: { focus: objectRef, open: expanded },
+  answer(context, { focus: target, open }) {
+    const { cluster } = context;
+    const { title, items } = focused(cluster, target);
+    const isOwnView = target && target.kind !== 'SecurityContextConstraints';
+    const builtIn = builtInGroup<Item>(cluster, ({ grant }) => grant.subject);
+    return chainGraph({
+      caption: captionOf(context, title),
+      columns: COLUMNS,
+      items: withExpandedAccounts(cluster, items, open),
+      chain: (item) => chain(cluster, item),
+      tail: (item) => tail(cluster, item),
+      noun: 'grant',
+      groups: isOwnView ? [] : [builtIn],
+      open,
+    });
+  },
+});

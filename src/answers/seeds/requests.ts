@@ -1,59 +1,63 @@
+import type { Opinion, Trace } from '../../engine/authorization/chain';
+import { decideFor } from '../../engine/authorization/chain';
 import type { Cluster } from '../../engine/cluster';
-import { gardenIdentityOf } from '../../engine/gardener/clients';
-import { deleteManagedSeed, type SeedVerdict } from '../../engine/gardener/seedAccess';
-import type { SeedRequest } from '../../engine/gardener/seedAuthorizer';
-import { managedSeedOf, shootOf, shootsOn } from '../../engine/gardener/seedGraph';
-import type { Grant } from '../../engine/rbac/assignments';
-import { rbacGrants } from '../../engine/rbac/authorize';
+import { indirectDeletion, onSeed, passes } from '../../engine/gardener/seedAccess';
+import { identityOf } from '../../engine/rbac/identity';
+import type { Request } from '../../engine/rbac/match';
+import { consult, mayHoldMore } from '../../model/gaps';
 import type { Ref } from '../../model/ref';
 import type { Cell } from '../../model/view';
-import { oneOf } from '../shared/context';
-import { gardenGaps } from './notes';
+import { choice } from '../shared/params';
 
 export const SEED_VERBS = [
   'delete',
   'update',
   'patch',
-  'update status',
-  'patch status',
+  'update/status',
+  'patch/status',
   'create',
   'get',
   'list',
   'watch',
   'deletecollection',
-];
+] as const;
+export type SeedVerb = (typeof SEED_VERBS)[number];
 
-export function seedRequest(spelled: string | undefined, name: string): SeedRequest {
-  const [verb = '', subresource] = (oneOf(SEED_VERBS, spelled, 'verb on Seeds') ?? 'delete').split(' ');
-  return { verb, subresource, name: verb === 'deletecollection' ? undefined : name };
+export const seedVerb = choice(SEED_VERBS, 'verb on Seeds');
+
+export function seedRequest(id: SeedVerb, name?: string): Request {
+  const [verb = '', subresource] = id.split('/');
+  return onSeed(verb, name, subresource);
 }
 
-/** The API server refuses every update of a Seed whose ManagedSeed names a Shoot that does not exist. */
-export const isOrphaned = (cluster: Cluster, seed: string): boolean =>
-  Boolean(managedSeedOf(cluster, seed)) &&
-  !shootOf(cluster, managedSeedOf(cluster, seed)) &&
-  cluster.isRead('Shoot', 'garden');
+export function describeSeedVerb(id: SeedVerb): string {
+  const { verb, subresource } = seedRequest(id);
+  return subresource ? `${verb} ${subresource}` : verb;
+}
 
-export const indirectGrants = (cluster: Cluster, subject: Ref, seed: string): Grant[] =>
-  shootOf(cluster, managedSeedOf(cluster, seed))
-    ? rbacGrants(cluster, gardenIdentityOf(cluster, subject), deleteManagedSeed(seed))
-    : [];
+export interface SeedVerdict {
+  trace: Trace;
+  /** For a delete of a managed Seed. */
+  indirect?: Opinion;
+  /** In a word. */
+  cell: Cell;
+}
 
-/** A verdict in a word, with the API server's own checks. */
-export function outcomeCell(cluster: Cluster, verdict: SeedVerdict, { verb, name = '' }: SeedRequest): Cell {
-  const isBlocked =
-    verb === 'delete'
-      ? shootsOn(cluster, name).length > 0
-      : ['update', 'patch'].includes(verb) && isOrphaned(cluster, name);
-  const isRead = ['get', 'list', 'watch'].includes(verb);
-  if (verdict.passes)
-    return isBlocked ? { text: 'yes, but blocked', tone: 'warn' } : { text: 'yes', tone: isRead ? 'info' : 'bad' };
-  if (verb === 'delete' && indirectGrants(cluster, verdict.subject, name).length)
-    return isBlocked ? { text: 'indirect, blocked', tone: 'warn' } : { text: 'indirectly', tone: 'bad' };
-  if (verdict.authorized) return { text: 'refused', tone: 'muted' };
-  // SeedRestriction's no holds whatever RBAC was not read.
-  const isOpen = gardenGaps(cluster).some(
-    ({ kind }) => kind !== 'ServiceAccount' && (verdict.restriction?.allowed !== false || !kind.startsWith('Cluster')),
+export function seedVerdict(cluster: Cluster, subject: Ref, verb: SeedVerb, name: string): SeedVerdict {
+  const trace = decideFor(cluster, () => identityOf(cluster, subject), seedRequest(verb, name)).trace;
+  const { value: indirect, gaps } = consult(() =>
+    verb === 'delete' ? indirectDeletion(cluster, identityOf(cluster, subject), name) : undefined,
   );
-  return isOpen ? { text: 'unknown', tone: 'unknown' } : { text: 'no' };
+  const isBlocked = trace.admission.seedServer?.outcome === 'no';
+  function cell(): Cell {
+    if (passes(trace) === 'yes')
+      return isBlocked
+        ? { text: 'yes, but blocked', tone: 'warn' }
+        : { text: 'yes', tone: ['get', 'list', 'watch'].includes(verb) ? 'info' : 'bad' };
+    if (indirect?.allowed)
+      return isBlocked ? { text: 'indirect, blocked', tone: 'warn' } : { text: 'indirectly', tone: 'bad' };
+    if (passes(trace) === 'unknown' || mayHoldMore(gaps)) return { text: 'unknown', tone: 'unknown' };
+    return trace.authorized === 'yes' ? { text: 'refused', tone: 'muted' } : { text: 'no' };
+  }
+  return { trace, indirect, cell: cell() };
 }

@@ -2,56 +2,60 @@ import { managedSeedOf, seedNames, seedRef, seedsOfShoot, shootOf, shootsOn } fr
 import { unique } from '../../model/collections';
 import { refOf } from '../../model/ref';
 import { count } from '../../model/text';
-import type { Params } from '../../model/view';
 import { type Chain, chainGraph, refCard } from '../shared/chainGraph';
-import { captionOf, type QueryContext } from '../shared/context';
+import { captionOf } from '../shared/context';
+import { expanded } from '../shared/params';
+import { defineQuestion } from '../shared/question';
 import { gardenNotes } from './notes';
 
-export function seedGraph(context: QueryContext, { open }: Params) {
-  const { cluster } = context;
-  const seedCard = (column: number, name: string) =>
-    refCard(column, seedRef(name), {
-      sub: !cluster.get('Seed', name)
-        ? 'not registered'
-        : cluster.isRead('Shoot')
-          ? `hosts ${count(shootsOn(cluster, name).length, 'Shoot')}`
-          : undefined,
+export const seedGraph = defineQuestion({
+  params: { open: expanded },
+  answer(context, { open }) {
+    const { cluster } = context;
+    const seedCard = (column: number, name: string) =>
+      refCard(column, seedRef(name), {
+        sub: cluster.lacks(seedRef(name))
+          ? 'not registered'
+          : cluster.coverage.check('Shoot').length === 0
+            ? `hosts ${count(shootsOn(cluster, name).length, 'Shoot')}`
+            : undefined,
+      });
+    const chainsOf = (name: string): Chain[] => {
+      const managedSeed = managedSeedOf(cluster, name);
+      if (!managedSeed)
+        return [
+          {
+            cards: [seedCard(3, name)],
+            why: [`No ManagedSeed that was read is named ${name}, so it reaches no other Seed.`],
+          },
+        ];
+      const leaving = managedSeed.metadata.deletionTimestamp ? { sub: 'being deleted', tone: 'warn' as const } : {};
+      const start = [seedCard(0, name), refCard(1, refOf(managedSeed), leaving)];
+      const shoot = shootOf(cluster, managedSeed);
+      if (!shoot)
+        return [
+          { cards: start, why: [`The Shoot of ManagedSeed ${name} is not in the snapshot, which ends the chain.`] },
+        ];
+      const parents = seedsOfShoot(shoot);
+      const cards = [...start, refCard(2, refOf(shoot), { sub: parents.length > 1 ? 'migrating' : undefined })];
+      if (!parents.length)
+        return [{ cards, why: [`Shoot ${shoot.metadata.name} is not scheduled, which ends the chain.`] }];
+      return parents.map((parent) => {
+        const isSource = parent !== shoot.spec?.seedName;
+        const why = `Seed ${name} is Shoot ${shoot.metadata.name}, which has ${isSource ? 'status' : 'spec'}.seedName ${parent}.`;
+        return { cards: [...cards, seedCard(3, parent)], style: isSource ? 'leaving' : 'plain', why: [why] };
+      });
+    };
+    const names = unique([...seedNames(cluster), ...cluster.all('ManagedSeed').map(({ metadata }) => metadata.name)]);
+    return chainGraph({
+      caption: captionOf(context, 'Which Seed runs on which', gardenNotes(cluster)),
+      columns: ['Seed', 'ManagedSeed', 'Shoot', 'Runs on Seed'],
+      items: names.flatMap(chainsOf).sort((a, b) => b.cards.length - a.cards.length),
+      chain: (chain) => chain,
+      tail: ({ cards }) => cards.filter(({ column }) => column === 3),
+      noun: 'Seed',
+      rows: 24,
+      open,
     });
-  const chainsOf = (name: string): Chain[] => {
-    const managedSeed = managedSeedOf(cluster, name);
-    if (!managedSeed)
-      return [{ cards: [seedCard(3, name)], why: [`Seed ${name} has no ManagedSeed, so it reaches no other Seed.`] }];
-    const leaving = managedSeed.metadata.deletionTimestamp ? { sub: 'being deleted', tone: 'warn' as const } : {};
-    const start = [seedCard(0, name), refCard(1, refOf(managedSeed), leaving)];
-    const shoot = shootOf(cluster, managedSeed);
-    if (!shoot)
-      return [
-        { cards: start, why: [`The Shoot of ManagedSeed ${name} is not in the snapshot, which ends the chain.`] },
-      ];
-    const parents = seedsOfShoot(shoot);
-    const cards = [...start, refCard(2, refOf(shoot), { sub: parents.length > 1 ? 'migrating' : undefined })];
-    if (!parents.length)
-      return [{ cards, why: [`Shoot ${shoot.metadata.name} is not scheduled, which ends the chain.`] }];
-    return parents.map((parent) => {
-      const isSource = parent !== shoot.spec?.seedName;
-      const why = `Seed ${name} is Shoot ${shoot.metadata.name}, which has ${isSource ? 'status' : 'spec'}.seedName ${parent}.`;
-      return { cards: [...cards, seedCard(3, parent)], style: isSource ? 'leaving' : 'plain', why: [why] };
-    });
-  };
-  const names = unique([...seedNames(cluster), ...cluster.all('ManagedSeed').map(({ metadata }) => metadata.name)]);
-  return chainGraph({
-    caption: captionOf(
-      context,
-      'Which Seed runs on which',
-      gardenNotes(cluster),
-      cluster.gaps(['Seed', 'ManagedSeed', 'Shoot']),
-    ),
-    columns: ['Seed', 'ManagedSeed', 'Shoot', 'Runs on Seed'],
-    items: names.flatMap(chainsOf).sort((a, b) => b.cards.length - a.cards.length),
-    chain: (chain) => chain,
-    tail: ({ cards }) => cards.filter(({ column }) => column === 3),
-    noun: 'Seed',
-    rows: 24,
-    open,
-  });
-}
+  },
+});

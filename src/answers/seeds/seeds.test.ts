@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { demo } from '../../ingest/demo/demo';
 import { contextOf, contextWith, NOW, rowsOf } from '../../testing/contexts';
 import { account, EVERYTHING, grant, managedSeed, seed, shoot } from '../../testing/objects';
-import { reviewStatus } from '../access/canI';
-import { gardenLabels, gardenReleases } from './gardenHealth';
+import { reviewStatus } from '../access/reviews';
+import { gardenLabels } from './gardenLabels';
+import { gardenReleases } from './gardenReleases';
 import { seedMatrix } from './seedMatrix';
 import { seeds } from './seeds';
 
@@ -18,7 +19,8 @@ const garden = [
 const deletersOfChild = async (objects, options) =>
   seeds(await contextWith(objects, options))
     .json()
-    .seeds[0].mayDelete.map(({ subject }) => subject.name.split(':').at(-1));
+    .seeds[0].mayDelete.map(({ subject }) => subject.name.split(':').at(-1))
+    .filter((name) => name !== 'masters');
 const authorizerOff = grant('gardener.cloud:system:seeds', [EVERYTHING], '@gardener.cloud:system:seeds');
 
 test.each([
@@ -65,11 +67,11 @@ test('the matrix tells refused from unauthorized from unknown', async () => {
     ['child', 'yes', 'no'],
     ['parent', 'refused', 'yes, but blocked'],
   ]);
-  expect(await rows('update status')).toEqual([
+  expect(await rows('update/status')).toEqual([
     ['child', 'yes', 'no'],
     ['parent', 'yes', 'yes'],
   ]);
-  expect((await rows('update status', ['ClusterRoleBinding']))[0]).toEqual(['child', 'yes', 'unknown']);
+  expect((await rows('update/status', ['ClusterRoleBinding']))[0]).toEqual(['child', 'yes', 'unknown']);
 });
 
 test('with SeedRestriction on, v1.112 takes away only writing the status of unrelated Seeds', async () => {

@@ -10,10 +10,14 @@ export interface Chain {
   why: string[];
 }
 
-export interface Fold<T> {
+/** Items that are collapsed into one card until it is expanded. */
+export interface ItemGroup<T> {
   id: string;
   holds(item: T): boolean;
-  label(items: T[]): string;
+  /** What it counts, such as "limited grant". */
+  noun: string;
+  /** Where several items can be one of those. */
+  keyOf?(item: T): string;
 }
 
 interface Spec<T> {
@@ -22,19 +26,20 @@ interface Spec<T> {
   /** Most important first: what does not fit is taken from the end. */
   items: T[];
   chain(item: T): Chain;
-  /** The cards that still show where a folded item leads. */
+  /** The cards that still show where a collapsed item leads. */
   tail(item: T): Card[];
   /** Where an item starts, if not in the first column. */
   start?(item: T): number;
   /** What one item is, such as "grant". */
   noun: string;
-  folds?: Fold<T>[];
-  /** The ids of the open folds, joined by commas. */
-  open: string | undefined;
+  groups?: ItemGroup<T>[];
+  /** The ids of the expanded groups. */
+  open: string[];
   rows?: number;
 }
 
 export interface GraphAnswer {
+  caption: Caption;
   graph: Graph;
   table: AnyTable;
 }
@@ -43,22 +48,23 @@ const MORE = 'more';
 const ROWS = { usual: 14, opened: 80 };
 /** After this many items that do not fit, the rest are not tried. */
 const PATIENCE = 200;
-/** A fold that leads to more places than this shows only where they end. */
+/** A collapsed card that leads to more places than this shows only where they end. */
 const MOST_TAILS = 3;
 
 export const refCard = (column: number, target: Ref, extra: Partial<Card> = {}): Card => ({
   id: `${column}:${refKey(target)}`,
   column,
   kind: target.namespace
-    ? `${kindLabel(target.kind).replace('ServiceAccount', 'Account')} · ${target.namespace}`
+    ? `${target.kind === 'ServiceAccount' ? 'Account' : kindLabel(target.kind)} · ${target.namespace}`
     : kindLabel(target.kind),
   name: target.name,
   ref: target,
   ...extra,
 });
 
-export const textCard = (column: number, kind: string, name: string, extra: Partial<Card> = {}): Card => ({
-  id: `${column}:${kind}/${name}`,
+export const textCard = (column: number, id: string, kind: string, name: string, extra: Partial<Card> = {}): Card => ({
+  id: `${column}:${id}`,
+  formerId: `${column}:${kind}/${name}`,
   column,
   kind,
   name,
@@ -67,10 +73,10 @@ export const textCard = (column: number, kind: string, name: string, extra: Part
 
 const routeId = (cards: Card[]) => cards.map(({ id }) => id).join('>');
 
-/** Draws whole chains until a column is full, and folds the rest into counted cards: no drawn path is ever cut. */
+/** Draws whole chains until a column is full, and collapses the rest into counted cards: no drawn path is ever cut. */
 export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
-  const open = spec.open?.split(',') ?? [];
-  const most = spec.open ? ROWS.opened : (spec.rows ?? ROWS.usual);
+  const { open } = spec;
+  const most = open.length ? ROWS.opened : (spec.rows ?? ROWS.usual);
   const cards = new Map<string, Card>();
   const routes = new Map<string, Route>();
   const heights = spec.columns.map(() => 0);
@@ -89,51 +95,53 @@ export function chainGraph<T>(spec: Spec<T>): GraphAnswer {
     for (const line of chain.why) if (!route.why.includes(line)) route.why.push(line);
   };
 
-  const more: Fold<T> = { id: MORE, holds: () => true, label: (items) => count(items.length, `more ${spec.noun}`) };
-  const closed = (spec.folds ?? []).filter(({ id }) => !open.includes(id));
-  const folded = new Map<Fold<T>, T[]>();
+  const more: ItemGroup<T> = { id: MORE, holds: () => true, noun: `more ${spec.noun}` };
+  const closed = (spec.groups ?? []).filter(({ id }) => !open.includes(id));
+  const collapsed = new Map<ItemGroup<T>, T[]>();
   for (const item of spec.items) {
-    const fold = closed.find((each) => each.holds(item));
-    const chain = fold || (folded.get(more)?.length ?? 0) > PATIENCE ? undefined : spec.chain(item);
+    const group = closed.find((each) => each.holds(item));
+    const chain = group || (collapsed.get(more)?.length ?? 0) > PATIENCE ? undefined : spec.chain(item);
     const fits = chain?.cards.every(({ id, column }) => cards.has(id) || (heights[column] ?? 0) < most);
     if (chain && fits) draw(chain);
-    else append(folded, fold ?? more, item);
+    else append(collapsed, group ?? more, item);
   }
 
   const labels: string[] = [];
-  for (const fold of [more, ...closed]) {
-    const items = folded.get(fold);
+  for (const group of [more, ...closed]) {
+    const items = collapsed.get(group);
     if (!items) continue;
-    const isStuck = fold === more && most === ROWS.opened;
-    labels.push(fold.label(items));
+    const { id, noun, keyOf } = group;
+    const label = (some: T[]) => count(keyOf ? new Set(some.map(keyOf)).size : some.length, noun);
+    const isStuck = group === more && most === ROWS.opened;
+    labels.push(label(items));
     for (const [column, same] of groupBy(items, (item) => spec.start?.(item) ?? 0)) {
-      const kind = isStuck ? 'Only in the table' : 'Folded';
       const head: Card = {
-        id: `fold:${fold.id}:${column}`,
+        id: `collapsed:${id}:${column}`,
         column,
-        kind,
-        name: fold.label(same),
-        fold: isStuck ? undefined : fold.id,
+        kind: isStuck ? 'Only in the table' : 'Collapsed',
+        name: label(same),
+        isCollapsed: true,
+        expand: isStuck ? undefined : { id, label: `Show ${noun}s` },
       };
       const tails = uniqueBy(same.map(spec.tail), routeId);
       for (const whole of tails) {
         const tail = whole
           .slice(tails.length > MOST_TAILS ? -1 : 0)
           .filter((card) => cards.has(card.id) || (heights[card.column] ?? 0) < most + 8);
-        draw({ cards: [head, ...tail], style: 'folded', why: [] });
+        draw({ cards: [head, ...tail], style: 'collapsed', why: [] });
       }
     }
   }
 
-  const notes = labels.length ? [...spec.caption.notes, `Folded: ${labels.join('; ')}.`] : spec.caption.notes;
+  const notes = labels.length ? [...spec.caption.notes, `Collapsed: ${labels.join('; ')}.`] : spec.caption.notes;
   const graph = {
     caption: { ...spec.caption, notes },
     columns: spec.columns,
     cards: [...cards.values()],
     routes: [...routes.values()],
-    opened: open.filter(Boolean),
+    expanded: open,
   };
-  return { graph, table: chainTable(spec) };
+  return { caption: spec.caption, graph, table: chainTable(spec) };
 }
 
 function chainTable<T>({ caption, columns, items, chain }: Spec<T>): AnyTable {
@@ -150,7 +158,7 @@ function chainTable<T>({ caption, columns, items, chain }: Spec<T>): AnyTable {
       : { text: '' };
   };
   return new Table(caption.title, items, [
-    ...columns.map((title, column) => ({ title, cell: (item: T) => cell(item, column) })),
-    { title: 'Why', cell: (item) => chainOf(item).why.join(' ') },
+    ...columns.map((title, column) => ({ id: `column-${column}`, title, cell: (item: T) => cell(item, column) })),
+    { id: 'why', title: 'Why', cell: (item) => chainOf(item).why.join(' ') },
   ]);
 }

@@ -1,18 +1,25 @@
 import type { Cluster } from '../../engine/cluster';
 import { namespaceNames } from '../../engine/namespaces';
 import type { Setting } from '../../model/assumptions';
-import { present, uniqueBy } from '../../model/collections';
+import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
+import { consultApart } from '../../model/gaps';
 import { describeRef, type Ref, ref } from '../../model/ref';
-import type { Gap, Source } from '../../model/snapshot';
+import { likelyWord } from '../../model/similar';
+import type { Source, WorkspaceNotice } from '../../model/snapshot';
 import { formatTime, listed } from '../../model/text';
-import type { Caption } from '../../model/view';
+import type { Caption, Warning } from '../../model/view';
+import type { Hiding } from './params';
 
 /** What a question is asked of. */
 export interface QueryContext {
   cluster: Cluster;
   baseline?: Cluster;
   whatIf?: WhatIf;
+  /** Of all that is loaded, gravest first. */
+  notices: WorkspaceNotice[];
+  /** Set while names are hidden. */
+  hiding?: Hiding;
 }
 
 export interface WhatIf {
@@ -40,34 +47,33 @@ export function describeWhatIf({ removed, manifests }: WhatIf): string {
     .join(', ');
 }
 
+/** `defineQuestion` fills in its gaps. */
 export function captionOf(
   { cluster, whatIf }: QueryContext,
   title: string,
   notes: (string | false | undefined)[] = [],
-  gaps: Gap[] = [],
+  warnings: Warning[] = [],
 ): Caption {
   return {
     title,
     source: describeSource(cluster.snapshot.source),
     notes: [whatIf && `What if: ${describeWhatIf(whatIf)}.`, ...notes].filter(present),
-    gaps: uniqueBy(gaps, ({ kind }) => kind),
+    warnings,
+    gaps: [],
   };
 }
 
 export const describeSetting = (name: string, value: string, { basis, why }: Setting<unknown>): string =>
   `${name}: ${value} (${basis === 'assumed' ? `assumed; ${why}` : why}).`;
 
-export const notInSnapshot = (target: Ref): InputError =>
+export const notInSnapshot = (target: Ref, likely?: string): InputError =>
   new InputError(
-    `${describeRef(target)} is not in this snapshot. The link may have been made for another cluster, or before it was removed.`,
+    `${describeRef(target)} is not in this snapshot. ${likely ? `Did you mean ${likely}?` : 'It may not have been read, or the link was made for another cluster or time.'}`,
   );
 
 export function requireNamespace(cluster: Cluster, name: string): void {
-  if (!cluster.get('Namespace', name) && !namespaceNames(cluster).includes(name))
-    throw notInSnapshot(ref('Namespace', name));
-}
-
-export function oneOf<T extends string>(choices: readonly T[], value: string | undefined, what: string): T | undefined {
-  if (!value || choices.includes(value as T)) return (value || undefined) as T | undefined;
-  throw new InputError(`“${value}” is not a ${what}. Choose from ${choices.join(', ')}.`);
+  const known = consultApart(() => namespaceNames(cluster)).value;
+  if (cluster.get('Namespace', name) || known.includes(name)) return;
+  const likely = likelyWord(name, known);
+  throw notInSnapshot(ref('Namespace', name), likely);
 }

@@ -1,47 +1,59 @@
 import type { Cluster } from '../../engine/cluster';
-import { type Assignment, type Grant, roleRefOf } from '../../engine/rbac/assignments';
+import { type Assignment, roleRefOf } from '../../engine/rbac/assignments';
 import { isBuiltInSubject } from '../../engine/rbac/builtIn';
-import { describeRule, describeScope } from '../../engine/rbac/match';
+import type { Grant } from '../../engine/rbac/grants';
+import { describeRules, describeScope } from '../../engine/rbac/match';
 import { describeWorkload, workloadsRunningAs } from '../../engine/workloads/workloads';
-import { unique } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
 import { describeRef, type Ref, refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
-import { count, listed } from '../../model/text';
+import { listed } from '../../model/text';
 import { type Card, type Cell, linkTo, refCell } from '../../model/view';
-import { type Fold, refCard } from './chainGraph';
+import type { AssignmentJson, GrantJson } from '../json';
+import type { ItemGroup } from './chainGraph';
+import { refCard } from './chainGraph';
 
 export const UNSEEN_GROUPS = 'Group membership from an identity provider cannot be seen.';
 
 export const describeAssignment = ({ subject, binding, namespace }: Assignment): string =>
   `${describeRef(refOf(binding))} gives ${describeRef(subject)} ${describeRef(roleRefOf(binding))} ${describeScope(namespace)}`;
 
-export const describeGrant = ({ assignment, rule }: Grant): string =>
-  `${describeAssignment(assignment)}: ${describeRule(rule)}.`;
+export const describeUnread = (assignment: Assignment): string =>
+  `${describeAssignment(assignment)}, and that role’s rules were not read.`;
 
-export function grantCell({ assignment: { subject, binding, namespace }, rule }: Grant): Cell {
-  const sub = `${describeRef(subject)} gets ${describeRef(roleRefOf(binding))} ${describeScope(namespace)}: ${describeRule(rule)}`;
+export const describeGrant = ({ assignment, rules }: Grant): string =>
+  rules.length ? `${describeAssignment(assignment)}: ${describeRules(rules)}.` : describeUnread(assignment);
+
+export function grantCell({ assignment: { subject, binding, namespace }, rules }: Grant): Cell {
+  const sub = `${describeRef(subject)} gets ${describeRef(roleRefOf(binding))} ${describeScope(namespace)}: ${describeRules(rules)}`;
   return { text: describeRef(refOf(binding)), sub, link: linkTo(refOf(binding)) };
 }
 
-export const grantJson = ({ assignment: { subject, binding, namespace }, rule }: Grant) => ({
+export const assignmentJson = ({ subject, binding, namespace }: Assignment): AssignmentJson => ({
   subject,
   binding: refOf(binding),
   role: roleRefOf(binding),
   namespace: namespace ?? null,
-  rule,
 });
 
-const ABSENT = 'account absent';
+export const grantJson = ({ assignment, rules }: Grant): GrantJson => ({
+  ...assignmentJson(assignment),
+  rule: rules[0],
+  rules,
+});
 
-/** Whether something runs as an account. Other subjects have no such state. */
+const isAbsent = (cluster: Cluster, named: Ref): boolean =>
+  canonical(named).kind === 'ServiceAccount' && consultApart(() => cluster.lacks(canonical(named))).value;
+
+/** Whether something runs as an account. It says itself what it lacks, and other subjects have no such state. */
 export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const subject = canonical(named);
   if (subject.kind !== 'ServiceAccount') return undefined;
-  const workloads = workloadsRunningAs(cluster, subject);
+  const { value: workloads, gaps } = consultApart(() => workloadsRunningAs(cluster, subject));
   if (workloads.some(({ pods }) => pods.length)) return 'a pod runs as it';
   if (workloads.length) return `used by ${listed(workloads.map(describeWorkload), 1)}`;
-  if (cluster.isRead('ServiceAccount', subject.namespace) && !cluster.find(subject)) return ABSENT;
-  return cluster.isRead('Pod', subject.namespace) ? 'no pod' : 'pods not read';
+  if (isAbsent(cluster, subject)) return 'account absent';
+  return gaps.some(({ kind }) => kind === 'Pod') ? 'pods not read' : 'no pod';
 }
 
 export const subjectCell = (cluster: Cluster, subject: Ref): Cell =>
@@ -50,11 +62,12 @@ export const subjectCell = (cluster: Cluster, subject: Ref): Cell =>
 export function subjectCard(cluster: Cluster, column: number, subject: Ref, extra: Partial<Card> = {}): Card {
   const state = accountState(cluster, subject);
   const card = refCard(column, subject, { facts: state ? [`State: ${state}`] : undefined, ...extra });
-  return state === ABSENT ? { ...card, kind: `${card.kind} (absent)` } : card;
+  return isAbsent(cluster, subject) ? { ...card, kind: `${card.kind} (absent)` } : card;
 }
 
-export const builtInFold = <T>(cluster: Cluster, subjectOf: (item: T) => Ref): Fold<T> => ({
+export const builtInGroup = <T>(cluster: Cluster, subjectOf: (item: T) => Ref): ItemGroup<T> => ({
   id: 'built-in',
   holds: (item) => isBuiltInSubject(cluster, subjectOf(item)),
-  label: (items) => count(unique(items.map((item) => refKey(subjectOf(item)))).length, 'built-in subject'),
+  noun: 'built-in subject',
+  keyOf: (item) => refKey(subjectOf(item)),
 });

@@ -2,6 +2,8 @@ import { sortBy } from '../../model/collections';
 import { type Cell, cellText, type TablePage, type TableView } from '../../model/view';
 
 export interface Column<T> {
+  /** What links sort by. */
+  id: string;
   title: string;
   cell(item: T): Cell | string;
   /** The cell's text by default. */
@@ -9,6 +11,8 @@ export interface Column<T> {
 }
 
 interface Options<T> {
+  /** A row's id, where rows can be chosen. */
+  key?(item: T): string;
   /** What a filter searches, where building every cell would be slow. */
   search?(item: T): string;
   /** Rows that no filter hides, because they bear on whatever is looked for. */
@@ -35,16 +39,29 @@ export class Table<T = never> {
   }
 
   page({ filter = '', sort = '', page = 1, all = false }: TableView = {}): TablePage {
-    const items = this.sorted(this.filtered(filter), sort);
+    const [, sign = '', key] = sort.match(/^(-?)(.*)/s) ?? [];
+    // Links of release 0.1 sort by title.
+    const column = this.columns.find(({ id }) => id === key) ?? this.columns.find(({ title }) => title === key);
+    const items = this.sorted(this.filtered(filter), column, sign === '-');
     const pages = all ? 1 : Math.max(1, Math.ceil(items.length / PAGE_SIZE));
     const shown = Math.min(Math.max(1, Math.floor(page) || 1), pages);
     const first = (shown - 1) * PAGE_SIZE;
     const rows = (all ? items : items.slice(first, first + PAGE_SIZE)).map((item, index) => ({
-      id: String(first + index),
+      id: this.options.key?.(item) ?? String(first + index),
       cells: this.cells(item),
     }));
-    const columns = this.columns.map(({ title }) => title);
-    return { title: this.title, columns, rows, total: this.size, matching: items.length, first, page: shown, pages };
+    const columns = this.columns.map(({ id, title }) => ({ id, title }));
+    return {
+      title: this.title,
+      columns,
+      sort: column && sign + column.id,
+      rows,
+      total: this.size,
+      matching: items.length,
+      first,
+      page: shown,
+      pages,
+    };
   }
 
   private cells(item: T): Cell[] {
@@ -61,11 +78,10 @@ export class Table<T = never> {
     );
   }
 
-  private sorted(items: readonly T[], sort: string): readonly T[] {
-    const column = this.columns.find(({ title }) => title === sort.replace(/^-/, ''));
+  private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
     const sorted = sortBy(items, column.sort ?? ((item) => asCell(column.cell(item)).text));
-    return sort.startsWith('-') ? sorted.reverse() : sorted;
+    return isDescending ? sorted.reverse() : sorted;
   }
 }
 

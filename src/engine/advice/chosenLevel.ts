@@ -22,7 +22,7 @@ export function withChoice(
     if (!workloads.level) return 'its workloads were not read';
     return allowed && isLooser(allowed, target)
       ? `its SCCs allow ${allowed} pods`
-      : uncertaintyAbout(cluster, advice.name, workloads.results);
+      : uncertaintyAbout(cluster, advice.name, workloads);
   }
   const reason = `Your choice; the suggestion is ${advice.suggested ?? 'unknown'} at v1.${advice.minor}.`;
   return {

@@ -2,7 +2,7 @@ import { type Level, levelLabel, PSA_MODES, type PsaMode, versionLabel } from '.
 import type { Labels } from '../../model/pod';
 import { SYNC_LABEL } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import { managersOf } from '../scc/labelOwners';
+import { isDeclarativeManager, managersOf } from '../scc/labelOwners';
 import type { NamespaceAdvice } from './namespaceAdvice';
 
 /** The labels to set on one namespace, in two stages, and how to put them back. */
@@ -53,7 +53,7 @@ export function labelPlan(cluster: Cluster, advice: NamespaceAdvice): LabelPlan 
     notes.push('Setting these labels takes them from the syncer: it no longer follows SCC grants for them.');
   }
   const managers = new Set(namespace ? touched.flatMap((label) => managersOf(namespace, label)) : []);
-  const other = [...managers].find((manager) => /argo|flux|helm|kustomize|terraform|operator/i.test(manager));
+  const other = [...managers].find(isDeclarativeManager);
   if (other) notes.push(`${other} manages some of these labels: change them at its source.`);
   return {
     namespace: name,

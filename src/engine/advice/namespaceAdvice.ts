@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
-import { memoize, memoizeEach } from '../../model/collections';
 import { isLooser, LEVELS, type Level, levelLabel } from '../../model/level';
+import { memoize, memoizeEach } from '../../model/memoize';
 import type { Labels } from '../../model/pod';
 import { describeRef, refOf } from '../../model/ref';
 import { count, listed } from '../../model/text';
@@ -86,9 +86,9 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
   let suggested = sccs ? sccs.admission.level : workloads.level;
   let reason = sccs ? fromSccs(sccs.admission, workloads) : fromWorkloads(workloads);
   let uncertainty =
-    !sccs && suggested && suggested !== 'privileged' ? uncertaintyAbout(cluster, name, workloads.results) : undefined;
+    !sccs && suggested && suggested !== 'privileged' ? uncertaintyAbout(cluster, name, workloads) : undefined;
   if (sccs && !suggested) {
-    const unread = sccs.gaps.length ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
+    const unread = !sccs.isSure ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
     reason = `${sccs.admission.error ?? unread}.`;
   }
   const isSystem = isSystemNamespace(name)

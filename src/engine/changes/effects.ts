@@ -1,4 +1,5 @@
 import { unique } from '../../model/collections';
+import { consult, isConclusive } from '../../model/gaps';
 import { describeRef, type Ref, ref, refKey, refOf } from '../../model/ref';
 import { count } from '../../model/text';
 import { allAdvice } from '../advice/namespaceAdvice';
@@ -6,10 +7,13 @@ import type { Cluster } from '../cluster';
 import { pathsTo } from '../escalation/search';
 import { seedDeletion } from '../gardener/seedAccess';
 import { seedNames } from '../gardener/seedGraph';
+import { namespaceNames } from '../namespaces';
+import { policyIn } from '../podSecurity/policy';
 import { accountSccGrants } from '../scc/namespaceSccs';
 
 /** A derived answer that differs between two clusters. */
 export interface Effect {
+  aspect: string;
   about: string;
   object: Ref;
   before: string;
@@ -18,9 +22,17 @@ export interface Effect {
 
 type Facts = (cluster: Cluster) => [object: Ref, value: string | undefined][];
 
-/** `absent` is the value of an object that a side does not list; without it, only objects on both sides compare. */
-const ASPECTS: { about: string; absent?: string; facts: Facts }[] = [
+interface Aspect {
+  id: string;
+  about: string;
+  /** The value of an object that a side does not list. Without it, only objects on both sides compare. */
+  absent?: string;
+  facts: Facts;
+}
+
+const ASPECTS: Aspect[] = [
   {
+    id: 'admin-path',
     about: 'Way to cluster-admin',
     absent: 'none',
     facts: (cluster) =>
@@ -30,19 +42,26 @@ const ASPECTS: { about: string; absent?: string; facts: Facts }[] = [
       ]),
   },
   {
+    id: 'scc-level',
     about: 'SCC level',
     facts: (cluster) => allAdvice(cluster).map(({ name, sccs }) => [ref('Namespace', name), sccs?.admission.level]),
   },
   {
+    id: 'workload-level',
     about: 'Workload level',
     facts: (cluster) => allAdvice(cluster).map(({ name, workloads }) => [ref('Namespace', name), workloads.level]),
   },
   {
+    id: 'enforce-label',
     about: 'Enforce label',
     facts: (cluster) =>
-      allAdvice(cluster).map(({ name, policy }) => [ref('Namespace', name), policy.enforce.level ?? 'none']),
+      namespaceNames(cluster).map((name) => [
+        ref('Namespace', name),
+        cluster.get('Namespace', name) && (policyIn(cluster, name).enforce.level ?? 'none'),
+      ]),
   },
   {
+    id: 'sccs',
     about: 'SCCs',
     facts: (cluster) =>
       (cluster.hasSccs ? cluster.all('ServiceAccount') : []).map((account) => {
@@ -57,24 +76,38 @@ const ASPECTS: { about: string; absent?: string; facts: Facts }[] = [
   },
 ];
 
-function differences(about: string, before: ReturnType<Facts>, after: ReturnType<Facts>, absent?: string): Effect[] {
-  const index = (facts: ReturnType<Facts>) =>
-    new Map(facts.map(([object, value]) => [refKey(object), { object, value }]));
-  const [old, now] = [index(before), index(after)];
-  return [...new Map([...old, ...now])].flatMap(([key, { object }]) => {
-    const [from, to] = [old, now].map((side) => (side.has(key) ? (side.get(key)?.value ?? 'unknown') : absent));
-    return from && to && from !== to ? [{ about, object, before: from, after: to }] : [];
+function differences({ id, about, absent, facts }: Aspect, before: Cluster, after: Cluster): Effect[] {
+  const sideOf = (cluster: Cluster) => {
+    const { value, gaps } = consult(() => facts(cluster));
+    return { gaps, values: new Map(value.map(([object, fact]) => [refKey(object), { object, fact }])) };
+  };
+  const [old, now] = [sideOf(before), sideOf(after)];
+  const valueOn = (side: typeof old, other: typeof old, key: string) => {
+    if (side.values.has(key)) return side.values.get(key)?.fact ?? 'unknown';
+    // A gap of both sides stands in the caption. One of this side alone may be all that differs.
+    const ownGaps = side.gaps.filter(({ kind }) => !other.gaps.some((gap) => gap.kind === kind));
+    return absent && (isConclusive(ownGaps) ? absent : 'unknown');
+  };
+  return [...new Map([...old.values, ...now.values])].flatMap(([key, { object }]) => {
+    const [from, to] = [valueOn(old, now, key), valueOn(now, old, key)];
+    return from && to && from !== to ? [{ aspect: id, about, object, before: from, after: to }] : [];
   });
 }
 
+const deletionOf = (name: string): Aspect => ({
+  id: 'seed-deletion',
+  about: `Delete ${describeRef(ref('Seed', name))}`,
+  absent: 'may not',
+  facts: (cluster) => {
+    const { mayDelete, unknown } = seedDeletion(cluster, name);
+    return [
+      ...mayDelete.map(({ subject }): [Ref, string] => [subject, 'may']),
+      ...unknown.map(({ subject }): [Ref, undefined] => [subject, undefined]),
+    ];
+  },
+});
+
 export function effectsOf(before: Cluster, after: Cluster): Effect[] {
-  const deleters = (cluster: Cluster, name: string): ReturnType<Facts> =>
-    seedDeletion(cluster, name).mayDelete.map(({ subject }) => [subject, 'may']);
   const seeds = seedNames(after).filter((name) => before.get('Seed', name));
-  return [
-    ...ASPECTS.flatMap(({ about, facts, absent }) => differences(about, facts(before), facts(after), absent)),
-    ...seeds.flatMap((name) =>
-      differences(`Delete ${describeRef(ref('Seed', name))}`, deleters(before, name), deleters(after, name), 'may not'),
-    ),
-  ];
+  return [...ASPECTS, ...seeds.map(deletionOf)].flatMap((aspect) => differences(aspect, before, after));
 }

@@ -3,7 +3,7 @@ import type { Ref } from '../../model/ref';
 import type { Cluster } from '../cluster';
 import { isBuiltIn } from '../rbac/builtIn';
 import type { Permission } from '../rbac/permissions';
-import type { RoleChange } from './permissionDiff';
+import type { RoleChange } from './roleChanges';
 
 export interface Leftover {
   role: Ref;
@@ -25,7 +25,7 @@ export function leftoversOf(before: Cluster, after: Cluster, changes: RoleChange
     const isOneObject = old?.metadata.uid && old.metadata.uid === now?.metadata.uid;
     return !isOneObject && [old, now].every((each) => !each || (isBuiltIn(each) && !each.aggregationRule));
   });
-  if (before.isManifests || after.isManifests) return [];
+  if (![before, after].every(({ coverage }) => coverage.showsStored('ClusterRole'))) return [];
   const surplus = defaults.reduce((sum, { gained, lost }) => sum + gained.length - lost.length, 0);
   const isClusterOlder =
     before.minor && after.minor && before.minor !== after.minor ? after.minor < before.minor : surplus > 0;

@@ -2,6 +2,7 @@ import { ObjectMap } from '../../model/objectMap';
 import { isBinding, isRole, type KubeObject } from '../../model/objects';
 import { isSubject, parseRefKey, type Ref, refKey, refOf } from '../../model/ref';
 import type { Snapshot } from '../../model/snapshot';
+import { losesInput } from '../../model/snapshot';
 import { canonical, group, user } from '../../model/subjects';
 
 /** Without a uid, an aggregated role's rules are computed again rather than taken as stored. */
@@ -28,11 +29,19 @@ function applied(manifest: KubeObject, stored: KubeObject | undefined): KubeObje
 }
 
 /** The snapshot with manifests applied on top of it. */
-export function withManifests(snapshot: Snapshot, manifests: KubeObject[]): Snapshot {
-  if (!manifests.length) return snapshot;
+export function withManifests(
+  snapshot: Snapshot,
+  { objects: manifests, notices, customResources = [] }: Snapshot,
+): Snapshot {
   const objects = new ObjectMap(snapshot.objects);
   for (const manifest of manifests) objects.put(applied(manifest, objects.put(manifest)));
-  return { ...snapshot, objects: reaggregated(snapshot, objects.values(), manifests.map(refOf)) };
+  return {
+    ...snapshot,
+    objects: reaggregated(snapshot, objects.values(), manifests.map(refOf)),
+    customResources: [...customResources, ...(snapshot.customResources ?? [])],
+    // What the manifests lost is lacking in the result too.
+    notices: [...snapshot.notices, ...notices.filter(losesInput)],
+  };
 }
 
 /** A ClusterRole that is removed or relabelled leaves no trace for `rulesOf` to find, so its aggregators are marked. */

@@ -1,7 +1,8 @@
-import { groupBy, memoize } from '../../model/collections';
+import { groupBy } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import { isSameRef, isSubject } from '../../model/ref';
 import type { Cluster } from '../cluster';
-import { gardenIdentityOf } from '../gardener/clients';
+import { identityOf } from '../rbac/identity';
 import { grantIndexOf } from './principals';
 import type { Path } from './search';
 import { takeOver } from './takeovers';
@@ -14,11 +15,12 @@ const byLength = memoize((paths: Path[]) => groupBy(paths, ({ steps }) => steps.
 export function hasOtherTargets(cluster: Cluster, paths: Path[], { subject, steps }: Path): boolean {
   const target = steps[0]?.target;
   if (!target || !isSubject(target)) return false;
-  const principal = { subject, identity: gardenIdentityOf(cluster, subject) };
+  const principal = { subject, identity: identityOf(cluster, subject) };
   return (byLength(paths).get(steps.length - 1) ?? [])
     .slice(0, MOST_TRIED)
     .some(
       ({ subject: other }) =>
-        !isSameRef(other, target) && takeOver(cluster, grantIndexOf(cluster).holder(principal, other.namespace), other),
+        !isSameRef(other, target) &&
+        takeOver(cluster, grantIndexOf(cluster).grantSet(principal, other.namespace), other),
     );
 }

@@ -1,11 +1,11 @@
 import { sortBy, unique } from '../../model/collections';
 import type { Binding } from '../../model/objects';
 import { type Ref, refKey } from '../../model/ref';
+import { AUTOUPDATE_ANNOTATION } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { isBuiltIn } from '../rbac/builtIn';
 import type { GoalId } from './goals';
 import { type Path, pathsTo, pathsWithout } from './search';
-import { isGained } from './selfGrants';
 
 export interface Cut {
   binding: Binding;
@@ -15,25 +15,29 @@ export interface Cut {
   cutOff: Ref[];
 }
 
-export const bindingsOn = ({ steps, arrival }: Path): Binding[] =>
+export const bindingsOn = ({ steps, evidence }: Path): Binding[] =>
   unique(
-    [...steps.flatMap(({ needs }) => needs), ...arrival.grants]
-      .filter(({ assignment }) => !isGained(assignment))
+    [...steps.flatMap(({ needs }) => needs), ...evidence.grants]
+      .filter(({ assignment }) => !assignment.isGained)
       .map(({ assignment }) => assignment.binding),
   );
 
+/** The platform puts its own bindings back, unless told not to. */
+const isRestored = (binding: Binding) =>
+  isBuiltIn(binding) && binding.metadata.annotations?.[AUTOUPDATE_ANNOTATION] !== 'false';
+
 /** Each try is a whole search, so a large cluster gets fewer. */
-const trials = (cluster: Cluster) => Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
+const tries = (cluster: Cluster) => Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
 const SHOWN = 6;
 
-/** Takes the bindings that most shortest paths use, and searches again without each. The platform restores its own. */
+/** Takes the bindings that most shortest paths use, and searches again without each. */
 export function bestCuts(cluster: Cluster, goal: GoalId): Cut[] {
   const paths = pathsTo(cluster, goal);
   const uses = new Map<Binding, number>();
   for (const binding of paths.flatMap(bindingsOn))
-    if (!isBuiltIn(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
+    if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
   const cuts = sortBy(uses, ([, used]) => -used)
-    .slice(0, trials(cluster))
+    .slice(0, tries(cluster))
     .map(([binding, used]) => {
       const left = new Set(pathsWithout(cluster, goal, binding).map(({ subject }) => refKey(subject)));
       return {

@@ -1,23 +1,26 @@
 import { firstOf } from '../../model/collections';
-import type { Kind } from '../../model/objects';
+import { consult, mayHoldMore } from '../../model/gaps';
 import { type Ref, ref, refOf } from '../../model/ref';
 import { MASTERS } from '../../model/wellKnown';
+import type { Caller } from '../authorization/authorizer';
+import { decide } from '../authorization/chain';
 import type { Cluster } from '../cluster';
-import { deleteManagedSeed, seedVerdict } from '../gardener/seedAccess';
-import { managedSeedOf, seedNames, seedRef, shootOf } from '../gardener/seedGraph';
+import { indirectDeletion, onSeed, passes } from '../gardener/seedAccess';
+import { seedNames, seedRef } from '../gardener/seedGraph';
 import { namespaceNames } from '../namespaces';
 import { policyIn } from '../podSecurity/policy';
-import { type Grant, subjectIndex } from '../rbac/assignments';
-import { grantsAmong } from '../rbac/authorize';
+import { assignmentsNaming } from '../rbac/assignments';
+import { type Grant, grantsAmong } from '../rbac/grants';
 import { EVERYTHING } from '../rbac/match';
-import { type SccGrant, sccGrantsOf } from '../scc/grants';
+import { SENSITIVE } from '../rbac/sensitive';
+import { applyingIn } from '../rbac/subjectIndex';
+import { type SccGrant, sccGrantsAmong, sccGrantsOf } from '../scc/grants';
 import { levelIn, namespaceSccs } from '../scc/namespaceSccs';
-import { POWERS } from './powers';
 import type { GrantIndex } from './principals';
 import type { SearchState } from './searchStates';
 import { runPods } from './takeovers';
 
-/** Why a state has reached the goal. */
+/** Why the goal is reached. */
 export interface GoalEvidence {
   how: string;
   grants: Grant[];
@@ -29,39 +32,40 @@ export interface Goal {
   /** "N are …", "M can …" */
   have: string;
   canGet: string;
-  needs: Kind[];
-  arrival(cluster: Cluster, index: GrantIndex, state: SearchState): GoalEvidence | undefined;
+  evidence(cluster: Cluster, index: GrantIndex, state: SearchState): GoalEvidence | undefined;
 }
+
+const callerOf = (index: GrantIndex, { principal, gained }: SearchState): Caller => ({
+  ...principal.identity,
+  gained,
+  without: index.without,
+});
+
+export const SKIPS_AUTHORIZATION = `is in ${MASTERS}, which skips authorization`;
+
+const isSuperuser = ({ principal }: SearchState) => principal.identity.groups.includes(MASTERS);
 
 const admin: Goal = {
   name: 'cluster-admin',
   have: 'are cluster-admin',
   canGet: 'can become it',
-  needs: [],
-  arrival(_, index, { principal, gained, scopes }) {
-    const grants = scopes.includes(undefined)
-      ? grantsAmong(index.holder(principal, undefined, gained).assignments, EVERYTHING)
-      : [];
-    if (grants.length) return { how: 'holds every verb on every resource, cluster-wide', grants };
-    return principal.identity.groups.includes(MASTERS)
-      ? { how: `is ${MASTERS}, which skips authorization`, grants }
-      : undefined;
+  evidence(cluster, index, state) {
+    if (!state.scopes.includes(undefined) && !isSuperuser(state)) return undefined;
+    const { authorized, grants } = decide(cluster, callerOf(index, state), EVERYTHING);
+    if (authorized !== 'yes') return undefined;
+    const how = grants.length ? 'holds every verb on every resource, cluster-wide' : SKIPS_AUTHORIZATION;
+    return { how, grants };
   },
 };
 
-/** Whether Pod Security lets a privileged pod into the namespace, or the state can make it do so. */
-function opening(
-  cluster: Cluster,
-  index: GrantIndex,
-  { principal, gained }: SearchState,
-  namespace: string,
-): GoalEvidence | undefined {
+/** Whether Pod Security lets a privileged pod into the namespace, or the principal can make it do so. */
+function opening(cluster: Cluster, index: GrantIndex, state: SearchState, namespace: string): GoalEvidence | undefined {
   const { level } = policyIn(cluster, namespace).enforce;
   if (!cluster.get('Namespace', namespace))
     return { how: 'unless its labels, which were not read, forbid it', grants: [] };
   if (!level || level === 'privileged')
     return { how: level ? 'which enforces privileged' : 'which has no enforce label', grants: [] };
-  const relabel = index.holder(principal, namespace, gained).has(POWERS.changeNamespace, namespace);
+  const relabel = index.grantSet(state.principal, namespace, state.gained).has(SENSITIVE.changeNamespace, namespace);
   return relabel && { how: `after loosening its enforce=${level} label`, grants: [relabel] };
 }
 
@@ -71,6 +75,9 @@ const privilegedScc = (cluster: Cluster, index: GrantIndex, grants: SccGrant[], 
       levelIn(cluster, grant, namespace).level === 'privileged' &&
       (!index.without || grant.through?.assignment.binding !== index.without),
   );
+
+const gainedSccs = (cluster: Cluster, { gained }: SearchState, namespace: string): SccGrant[] =>
+  gained.length ? sccGrantsAmong(cluster, applyingIn(gained, namespace)) : [];
 
 const placesOf = (cluster: Cluster, scopes: (string | undefined)[]) =>
   scopes.includes(undefined)
@@ -83,29 +90,33 @@ const node: Goal = {
   name: 'root on a node',
   have: 'can reach a node',
   canGet: 'can get there in steps',
-  needs: ['Namespace', 'SecurityContextConstraints'],
-  arrival: (cluster, index, state) =>
+  evidence: (cluster, index, state) =>
     firstOf(placesOf(cluster, state.scopes), (namespace) => {
-      const way = runPods(cluster, index.holder(state.principal, namespace, state.gained), namespace);
+      const way = runPods(cluster, index.grantSet(state.principal, namespace, state.gained), namespace);
       const open = way && opening(cluster, index, state, namespace);
       if (!way || !open) return undefined;
-      const arrival = {
+      const evidence = {
         how: `can ${way.how} with host access in ${namespace}, ${open.how}`,
-        grants: [way.held, ...open.grants],
+        grants: [way.grant, ...open.grants],
         at: ref('Namespace', namespace),
       };
-      if (!cluster.hasSccs || !cluster.isRead('SecurityContextConstraints')) return arrival;
+      if (!cluster.hasSccs) return evidence;
+      if (mayHoldMore(consult(() => cluster.all('SecurityContextConstraints')).gaps))
+        return { ...evidence, how: `${evidence.how}, if an SCC that was not read allows it` };
       // Admission counts the SCCs of the pod's account, and those of whoever creates the pod itself.
-      const creator =
-        way.held.request.resource === 'pods' ? sccGrantsOf(cluster, state.principal.identity, namespace) : [];
-      const scc = privilegedScc(cluster, index, [...creator, ...namespaceSccs(cluster, namespace).grants], namespace);
-      if (scc)
-        return {
-          ...arrival,
-          how: `${arrival.how}, under SCC ${scc.scc.metadata.name}`,
-          grants: [...arrival.grants, ...(scc.through ? [scc.through] : [])],
-        };
-      return grantsAmong(state.gained, EVERYTHING).length ? arrival : undefined;
+      const creator = way.technique === 'create-pod' ? sccGrantsOf(cluster, state.principal.identity, namespace) : [];
+      const usable = [
+        ...creator,
+        ...namespaceSccs(cluster, namespace).grants,
+        ...gainedSccs(cluster, state, namespace),
+      ];
+      const scc = privilegedScc(cluster, index, usable, namespace);
+      if (!scc) return grantsAmong(state.gained, EVERYTHING).length ? evidence : undefined;
+      return {
+        ...evidence,
+        how: `${evidence.how}, under SCC ${scc.scc.metadata.name}`,
+        grants: [...evidence.grants, ...(scc.through ? [scc.through] : [])],
+      };
     }),
 };
 
@@ -113,33 +124,25 @@ const scc: Goal = {
   name: 'a privileged SCC',
   have: 'can use a privileged SCC',
   canGet: 'can get one in steps',
-  needs: ['Namespace', 'SecurityContextConstraints'],
-  arrival(cluster, index, state) {
+  evidence(cluster, index, state) {
     const { subject, identity } = state.principal;
     const isEverywhere =
       !subject.namespace && privilegedScc(cluster, index, sccGrantsOf(cluster, identity, undefined), '');
     const scopes = [
       ...(subject.namespace ? [subject.namespace] : []),
-      ...subjectIndex(cluster)
-        .naming(subject)
-        .map(({ namespace }) => namespace),
-      ...state.gained.map(({ namespace }) => namespace),
+      ...[...assignmentsNaming(cluster, subject), ...state.gained].map(({ namespace }) => namespace),
     ];
-    return firstOf(
-      isEverywhere || (state.gained.length && scopes.includes(undefined)) ? namespaceNames(cluster) : scopes,
-      (namespace) => {
-        if (!namespace) return undefined;
-        const grant = privilegedScc(cluster, index, sccGrantsOf(cluster, identity, namespace), namespace);
-        const [gained] = grantsAmong(
-          state.gained.filter((each) => !each.namespace || each.namespace === namespace),
-          EVERYTHING,
-        );
-        const open = (grant ?? gained) && opening(cluster, index, state, namespace);
-        const through = grant ? grant.through : gained;
-        const how = `may use ${grant ? `SCC ${grant.scc.metadata.name}` : 'every SCC'} in ${namespace}, ${open?.how}`;
-        return open && { how, grants: [...(through ? [through] : []), ...open.grants], at: grant && refOf(grant.scc) };
-      },
-    );
+    const isAnywhere = isEverywhere || (state.gained.length && scopes.includes(undefined));
+    return firstOf(isAnywhere ? namespaceNames(cluster) : scopes, (namespace) => {
+      if (!namespace) return undefined;
+      const [everything] = grantsAmong(applyingIn(state.gained, namespace), EVERYTHING);
+      const usable = [...sccGrantsOf(cluster, identity, namespace), ...gainedSccs(cluster, state, namespace)];
+      const grant = privilegedScc(cluster, index, usable, namespace);
+      const open = (grant ?? everything) && opening(cluster, index, state, namespace);
+      const through = grant ? grant.through : everything;
+      const how = `may use ${grant ? `SCC ${grant.scc.metadata.name}` : 'every SCC'} in ${namespace}, ${open?.how}`;
+      return open && { how, grants: [...(through ? [through] : []), ...open.grants], at: grant && refOf(grant.scc) };
+    });
   },
 };
 
@@ -147,32 +150,17 @@ const seed: Goal = {
   name: 'deleting a Seed',
   have: 'may delete a Seed',
   canGet: 'can get there in steps',
-  needs: ['Seed', 'ManagedSeed', 'Shoot'],
-  arrival: (cluster, index, { principal, gained }) =>
-    firstOf(seedNames(cluster), (name) => {
-      const kept = (grants: Grant[]) => grants.filter(({ assignment }) => assignment.binding !== index.without);
-      const verdict = seedVerdict(cluster, principal.subject, { verb: 'delete', name });
-      const grants = [
-        ...kept(verdict.grants),
-        ...grantsAmong(
-          gained.filter(({ namespace }) => !namespace),
-          EVERYTHING,
-        ),
-      ];
-      const isAuthorized = grants.length || verdict.authorizer?.allowed || principal.identity.groups.includes(MASTERS);
-      if (isAuthorized && verdict.restriction?.allowed !== false)
-        return { how: `may delete Seed ${name}`, grants, at: seedRef(name) };
-      const held = [
-        ...gained.filter(({ namespace }) => namespace === 'garden'),
-        ...subjectIndex(cluster).heldIn(principal.identity, 'garden'),
-      ];
-      const indirect = shootOf(cluster, managedSeedOf(cluster, name))
-        ? kept(grantsAmong(held, deleteManagedSeed(name)))
-        : [];
-      return indirect.length
-        ? { how: `may delete ManagedSeed ${name}, and so its Seed`, grants: indirect, at: seedRef(name) }
+  evidence(cluster, index, state) {
+    const caller = callerOf(index, state);
+    return firstOf(seedNames(cluster), (name) => {
+      const trace = decide(cluster, caller, onSeed('delete', name));
+      if (passes(trace) === 'yes') return { how: `may delete Seed ${name}`, grants: trace.grants, at: seedRef(name) };
+      const indirect = indirectDeletion(cluster, caller, name);
+      return indirect?.allowed
+        ? { how: `may delete ManagedSeed ${name}, and so its Seed`, grants: indirect.grants ?? [], at: seedRef(name) }
         : undefined;
-    }),
+    });
+  },
 };
 
 export const GOALS = { admin, node, scc, seed };

@@ -1,23 +1,20 @@
-import { append, memoize, unique } from '../../model/collections';
+import { append, unique } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import type { Binding } from '../../model/objects';
 import { accountNameOf } from '../../model/pod';
 import { isSameRef, type Ref, refOf } from '../../model/ref';
 import { account, canonical, group, isEveryone, namespaceOfGroup, user, userNameOf } from '../../model/subjects';
-import { MASTERS } from '../../model/wellKnown';
+import { MASTERS, OAUTH_LOGINS } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import { gardenIdentityOf, seedClients } from '../gardener/clients';
+import { seedClients } from '../gardener/clients';
 import { namespaceNames } from '../namespaces';
-import {
-  type Assignment,
-  allAssignments,
-  applyingIn,
-  type Identity,
-  SubjectIndex,
-  subjectIndex,
-} from '../rbac/assignments';
-import { listedGroups } from '../rbac/identity';
+import { type Assignment, allAssignments, assignmentsAnywhere } from '../rbac/assignments';
+import { identityOf, listedGroups } from '../rbac/identity';
+import { SENSITIVE, sensitiveIn } from '../rbac/sensitive';
+import type { Identity } from '../rbac/subjectIndex';
+import { applyingIn, SubjectIndex } from '../rbac/subjectIndex';
 import { workloadsIn } from '../workloads/workloads';
-import { Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
+import { GrantSet, givesTechnique } from './grantSet';
 
 export interface Principal {
   subject: Ref;
@@ -48,7 +45,7 @@ export const principalsOf = memoize((cluster: Cluster): Principals => {
   const add = (named: Ref) => {
     const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
     if (known.has(name)) return;
-    const principal = { subject: canonical(named), identity: gardenIdentityOf(cluster, named) };
+    const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
     known.set(name, principal);
     for (const each of principal.identity.groups)
       if (named.kind !== 'Group' || each !== name) append(members, each, principal);
@@ -56,7 +53,7 @@ export const principalsOf = memoize((cluster: Cluster): Principals => {
   add(group(MASTERS));
   for (const { subject } of allAssignments(cluster)) add(subject);
   cluster.all('ServiceAccount').map(refOf).forEach(add);
-  if (cluster.isManifests || !cluster.isRead('ServiceAccount')) impliedAccounts(cluster).forEach(add);
+  if (!cluster.coverage.showsStored('ServiceAccount')) impliedAccounts(cluster).forEach(add);
   for (const { users: listed = [] } of cluster.all('Group')) listed.map(user).forEach(add);
   for (const scc of cluster.all('SecurityContextConstraints'))
     [...(scc.users ?? []).map(user), ...(scc.groups ?? []).map(group)].forEach(add);
@@ -64,23 +61,26 @@ export const principalsOf = memoize((cluster: Cluster): Principals => {
   return { principals: [...groups.values(), ...users.values()], members };
 });
 
-const HALVES = [POWERS.impersonateGroups, ROLE_POWERS.ClusterRole.escalate, ROLE_POWERS.Role.escalate];
+const HALVES = [SENSITIVE.impersonateGroups, SENSITIVE.ClusterRole.escalate, SENSITIVE.Role.escalate];
 
-/** The assignments that hold some power, which are few, optionally as if one binding were gone. */
+/** The assignments that give some technique, which are few, optionally as if one binding were gone. */
 export class GrantIndex {
-  private readonly index: SubjectIndex;
-  /** What crowds hold that works only together with something of a member's own. Most clusters have none. */
-  private readonly halves?: SubjectIndex;
+  private readonly index: SubjectIndex<Assignment>;
+  /** What implied groups hold that works only together with something of a member's own. Most clusters have none. */
+  private readonly halves?: SubjectIndex<Assignment>;
 
   constructor(
     private readonly cluster: Cluster,
     readonly without?: Binding,
   ) {
-    const powerful = allAssignments(cluster).filter(({ rules, binding }) => powersIn(rules) && binding !== without);
-    const isCrowd = (subject: Ref) =>
-      subject.kind === 'Group' && (isEveryone(subject) || namespaceOfGroup(subject.name));
+    const powerful = allAssignments(cluster).filter(
+      ({ rules, binding }) => givesTechnique(rules) && binding !== without,
+    );
+    const isImplied = (subject: Ref) =>
+      subject.kind === 'Group' &&
+      (isEveryone(subject) || subject.name === OAUTH_LOGINS || namespaceOfGroup(subject.name));
     const halves = powerful.filter(
-      ({ subject, rules }) => isCrowd(subject) && HALVES.some((half) => powersIn(rules)?.has(half)),
+      ({ subject, rules }) => isImplied(subject) && HALVES.some((half) => sensitiveIn(rules)?.has(half)),
     );
     this.index = new SubjectIndex(powerful);
     this.halves = halves.length ? new SubjectIndex(halves) : undefined;
@@ -89,9 +89,8 @@ export class GrantIndex {
   /** What tells a principal from the other members of its implied groups. */
   own({ subject, identity }: Principal): Assignment[] {
     const listed = listedGroups(this.cluster, subject);
-    const direct = this.halves
-      ? [...this.index.naming(subject), ...this.halves.held(identity)]
-      : this.index.naming(subject);
+    const named = this.index.naming(subject);
+    const direct = this.halves ? [...named, ...this.halves.held(identity)] : named;
     return listed.length ? [...direct, ...listed.flatMap((name) => this.index.naming(group(name)))] : direct;
   }
 
@@ -99,16 +98,14 @@ export class GrantIndex {
     return this.index.held(identity);
   }
 
-  /** Powerless ones too: any role that a principal holds can be escalated. */
+  /** Harmless ones too: any role that a principal holds can be escalated. */
   bound({ identity }: Principal): Assignment[] {
-    return subjectIndex(this.cluster)
-      .held(identity)
-      .filter(({ binding }) => binding !== this.without);
+    return assignmentsAnywhere(this.cluster, identity).filter(({ binding }) => binding !== this.without);
   }
 
-  holder({ identity }: Principal, namespace: string | undefined, gained: Assignment[] = []): Holder {
+  grantSet({ identity }: Principal, namespace: string | undefined, gained: Assignment[] = []): GrantSet {
     const held = this.index.heldIn(identity, namespace);
-    return new Holder(gained.length ? [...applyingIn(gained, namespace), ...held] : held);
+    return new GrantSet(gained.length ? [...applyingIn(gained, namespace), ...held] : held);
   }
 }
 

@@ -1,10 +1,10 @@
-import { append, firstOf, groupBy, memoizeEach } from '../../model/collections';
+import { append, firstOf, groupBy } from '../../model/collections';
+import { memoizeEach } from '../../model/memoize';
 import type { Binding } from '../../model/objects';
 import type { Ref } from '../../model/ref';
 import { MASTERS } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import { subjectIndex } from '../rbac/assignments';
-import { GOALS, type GoalEvidence, type GoalId } from './goals';
+import { GOALS, type GoalEvidence, type GoalId, SKIPS_AUTHORIZATION } from './goals';
 import { GrantIndex, grantIndexOf, type Principal, principalsOf } from './principals';
 import { type SearchState, searchStatesOf } from './searchStates';
 import type { Step } from './step';
@@ -14,13 +14,19 @@ import { takeOver } from './takeovers';
 export interface Path {
   subject: Ref;
   steps: Step[];
-  arrival: GoalEvidence;
+  evidence: GoalEvidence;
   /** The group through which the subject has it. */
   asMemberOf?: string;
 }
 
+/** system:masters needs no binding for any goal that the cluster has. */
+function asSuperuser(cluster: Cluster, goal: GoalId, { principal }: SearchState): GoalEvidence | undefined {
+  const hasGoal = goal === 'node' || (goal === 'scc' && cluster.hasSccs);
+  return hasGoal && principal.identity.groups.includes(MASTERS) ? { how: SKIPS_AUTHORIZATION, grants: [] } : undefined;
+}
+
 /**
- * Breadth first, backwards from the goal. Each round asks only those with powers in the namespaces just reached,
+ * Breadth first, backwards from the goal. Each round asks only those with techniques in the namespaces just reached,
  * and stops at a principal's first hit, so that thousands who can all take each other over cost one try each.
  */
 function search(cluster: Cluster, goalId: GoalId, without?: Binding): Path[] {
@@ -30,8 +36,8 @@ function search(cluster: Cluster, goalId: GoalId, without?: Binding): Path[] {
   /** Paths that are known, by their length. Self-grants make some longer than the round that finds them. */
   const due: [Principal, Path][][] = [];
   const settled = new Set<SearchState>();
-  const offer = (state: SearchState, steps: Step[], arrival: GoalEvidence) => {
-    const path = { subject: state.principal.subject, steps: [...state.steps, ...steps], arrival };
+  const offer = (state: SearchState, steps: Step[], evidence: GoalEvidence) => {
+    const path = { subject: state.principal.subject, steps: [...state.steps, ...steps], evidence };
     settled.add(state);
     due[path.steps.length] ??= [];
     due[path.steps.length]?.push([state.principal, path]);
@@ -40,8 +46,8 @@ function search(cluster: Cluster, goalId: GoalId, without?: Binding): Path[] {
   const waiting = new Map<string | undefined, SearchState[]>();
   for (const principal of principals) {
     for (const state of searchStatesOf(cluster, index, principal)) {
-      const arrival = GOALS[goalId].arrival(cluster, index, state);
-      if (arrival) offer(state, [], arrival);
+      const evidence = GOALS[goalId].evidence(cluster, index, state) ?? asSuperuser(cluster, goalId, state);
+      if (evidence) offer(state, [], evidence);
       else for (const scope of state.scopes) append(waiting, scope, state);
     }
   }
@@ -63,21 +69,21 @@ function search(cluster: Cluster, goalId: GoalId, without?: Binding): Path[] {
       state: SearchState,
       targets: Path[],
       scope: string | undefined,
-      known: Map<unknown, Hit | undefined>,
+      known: Map<unknown, Takeover | undefined>,
     ) => {
       if (settled.has(state) || paths.has(state.principal)) return;
-      const holder = index.holder(state.principal, scope, state.gained);
+      const grants = index.grantSet(state.principal, scope, state.gained);
       const find = () =>
         firstOf(targets, (target) => {
-          const step = takeOver(cluster, holder, target.subject);
+          const step = takeOver(cluster, grants, target.subject);
           return step && { step, target };
         });
-      // Holders of the same single role fail alike, which spares trying every target for each of them.
-      const [only, second] = holder.assignments;
+      // Those with the same single role fail alike, which spares trying every target for each of them.
+      const [only, second] = grants.assignments;
       if (!second && known.has(only?.rules) && !known.get(only?.rules)) return;
-      const hit = find();
-      if (!second) known.set(only?.rules, hit);
-      if (hit) offer(state, [hit.step, ...hit.target.steps], hit.target.arrival);
+      const takeover = find();
+      if (!second) known.set(only?.rules, takeover);
+      if (takeover) offer(state, [takeover.step, ...takeover.target.steps], takeover.target.evidence);
     };
     const everywhere = new Map();
     for (const state of reached.length ? (waiting.get(undefined) ?? []) : [])
@@ -92,13 +98,10 @@ function search(cluster: Cluster, goalId: GoalId, without?: Binding): Path[] {
       for (const scope of state.scopes) if (scope) attempt(state, groups, scope, new Map());
     }
   }
-  // system:masters is always a target, but is listed only where a binding names it.
-  const isListed = ({ subject }: Path) =>
-    subject.kind !== 'Group' || subject.name !== MASTERS || subjectIndex(cluster).naming(subject).length;
-  return [...paths.values()].filter(isListed);
+  return [...paths.values()];
 }
 
-interface Hit {
+interface Takeover {
   step: Step;
   target: Path;
 }

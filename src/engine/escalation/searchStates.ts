@@ -1,10 +1,11 @@
-import { memoize, present, unique } from '../../model/collections';
+import { present, unique } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import type { Cluster } from '../cluster';
 import { namespaceNames } from '../namespaces';
 import type { Assignment } from '../rbac/assignments';
 import { EVERYTHING } from '../rbac/match';
 import { covers } from '../rbac/permissions';
-import { Holder } from './powers';
+import { GrantSet } from './grantSet';
 import { type GrantIndex, type Principal, principalsOf } from './principals';
 import { maySelfGrant, selfGrants } from './selfGrants';
 import type { Step } from './step';
@@ -15,7 +16,7 @@ export interface SearchState {
   /** The self-grants that lead here, and what they gave. */
   steps: Step[];
   gained: Assignment[];
-  /** Where it has powers beyond those of its implied groups; undefined stands for cluster-wide. */
+  /** Where it has techniques beyond those of its implied groups; undefined stands for cluster-wide. */
   scopes: (string | undefined)[];
 }
 
@@ -39,17 +40,17 @@ export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: P
     );
   const states: SearchState[] = [{ principal, steps: [], gained: [], scopes: own.length ? scopesOf(own) : [] }];
   const isAdmin = (held: Assignment[]) => held.some(({ namespace, rules }) => !namespace && covers(rules, EVERYTHING));
-  if (!own.length || !maySelfGrant(new Holder(index.all(principal))) || isAdmin(own)) return states;
+  if (!own.length || !maySelfGrant(new GrantSet(index.all(principal))) || isAdmin(own)) return states;
 
   const reached = new Set<string>();
   for (const { steps, gained, scopes } of states) {
     if (steps.length === MOST_SELF_GRANTS) continue;
-    const everywhere = scopes.includes(undefined) && maySelfGrant(index.holder(principal, undefined, gained));
+    const everywhere = scopes.includes(undefined) && maySelfGrant(index.grantSet(principal, undefined, gained));
     for (const namespace of everywhere
       ? unique([undefined, ...inhabited(cluster), ...scopes.filter(present)])
       : scopes) {
-      const holder = index.holder(principal, namespace, gained);
-      for (const next of selfGrants(cluster, holder, principal.subject, namespace, () => [
+      const grants = index.grantSet(principal, namespace, gained);
+      for (const next of selfGrants(cluster, grants, principal.subject, namespace, () => [
         ...gained,
         ...index.bound(principal),
       ])) {

@@ -2,8 +2,9 @@ import { firstOf, groupBy, unique } from '../../model/collections';
 import type { Ref } from '../../model/ref';
 import { listed } from '../../model/text';
 import type { Cluster } from '../cluster';
+import { SENSITIVE } from '../rbac/sensitive';
 import type { GoalId } from './goals';
-import { type Held, POWERS } from './powers';
+import type { PermissionGrant } from './grantSet';
 import { grantIndexOf, principalsOf } from './principals';
 import { pathsTo } from './search';
 
@@ -11,7 +12,7 @@ export interface SecretWay {
   subject: Ref;
   target: Ref;
   condition: string;
-  needs: Held[];
+  needs: PermissionGrant[];
 }
 
 /**
@@ -21,11 +22,7 @@ export interface SecretWay {
 export function secretWays(cluster: Cluster, goal: GoalId): SecretWay[] {
   const index = grantIndexOf(cluster);
   const reached = pathsTo(cluster, goal).map(({ subject }) => subject);
-  const accounts = reached.filter(
-    (subject) =>
-      subject.kind === 'ServiceAccount' &&
-      (cluster.find(subject) || !cluster.isRead('ServiceAccount', subject.namespace)),
-  );
+  const accounts = reached.filter((subject) => subject.kind === 'ServiceAccount' && !cluster.lacks(subject));
   const [isReached, byNamespace] = [new Set(reached), groupBy(accounts, ({ namespace }) => namespace)];
   return principalsOf(cluster).principals.flatMap((principal) => {
     const scopes = isReached.has(principal.subject)
@@ -33,11 +30,11 @@ export function secretWays(cluster: Cluster, goal: GoalId): SecretWay[] {
       : unique(index.own(principal).map(({ namespace }) => namespace));
     const way = firstOf(scopes, (scope): SecretWay | undefined => {
       const target = (scope ? byNamespace.get(scope) : accounts)?.[0];
-      const holder = target && index.holder(principal, scope);
-      const read = holder?.has(POWERS.readSecrets);
-      if (!target || !holder || !read) return undefined;
-      const create = holder.has(POWERS.createSecrets);
-      const change = holder.has(POWERS.changeSecrets, '');
+      const grants = target && index.grantSet(principal, scope);
+      const read = grants?.has(SENSITIVE.readSecrets);
+      if (!target || !grants || !read) return undefined;
+      const create = grants.has(SENSITIVE.createSecrets);
+      const change = grants.has(SENSITIVE.changeSecrets, '');
       const found = { subject: principal.subject, target };
       if (create && read.names)
         return {

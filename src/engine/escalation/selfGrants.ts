@@ -1,4 +1,5 @@
-import { memoize, sortBy, uniqueBy } from '../../model/collections';
+import { sortBy, uniqueBy } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import type { Binding, Role, Rule } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';
@@ -6,7 +7,8 @@ import { reachedFrom, rulesOf } from '../rbac/aggregation';
 import { type Assignment, CLUSTER_ADMIN, roleOf, roleRefOf } from '../rbac/assignments';
 import { EVERYTHING } from '../rbac/match';
 import { covers } from '../rbac/permissions';
-import { type Held, type Holder, POWERS, powersIn, ROLE_POWERS } from './powers';
+import { SENSITIVE, sensitiveIn } from '../rbac/sensitive';
+import type { GrantSet, PermissionGrant } from './grantSet';
 import { ifAll, type Step } from './step';
 
 /** A step after which the subject holds one more assignment. */
@@ -16,7 +18,6 @@ export interface SelfGrant {
 }
 
 const ALL_RULES = CLUSTER_ADMIN.rules ?? [];
-const MADE_UP = '(made in the step before)';
 
 /** ClusterRoles worth binding, strongest first. Every server has cluster-admin, even where the files do not. */
 const strongClusterRoles = memoize((cluster: Cluster): Role[] => {
@@ -27,44 +28,56 @@ const strongClusterRoles = memoize((cluster: Cluster): Role[] => {
   const rank = (role: Role) =>
     role.metadata.name === 'cluster-admin' ? 0 : covers(rulesOf(cluster, role), EVERYTHING) ? 1 : 2;
   return sortBy(
-    roles.filter((role) => powersIn(rulesOf(cluster, role))),
+    roles.filter((role) => sensitiveIn(rulesOf(cluster, role))),
     (role) => `${rank(role)}${role.metadata.name}`,
   );
 });
 
-/** What the holder can grant itself in a namespace, or cluster-wide where none is given. */
+/** What the principal can grant itself in a namespace, or cluster-wide where none is given. */
 export function selfGrants(
   cluster: Cluster,
-  holder: Holder,
+  grants: GrantSet,
   subject: Ref,
   namespace: string | undefined,
   held: () => Assignment[],
 ): SelfGrant[] {
-  const create = holder.has(namespace ? POWERS.createRoleBindings : POWERS.createClusterRoleBindings);
-  const grant = (technique: string, how: string, role: Role, rules: Rule[], needs: Held[], via?: Ref): SelfGrant => {
+  const create = grants.has(namespace ? SENSITIVE.RoleBinding.create : SENSITIVE.ClusterRoleBinding.create);
+  const grant = (
+    technique: string,
+    how: string,
+    role: Role,
+    rules: Rule[],
+    needs: PermissionGrant[],
+    via?: Ref,
+  ): SelfGrant => {
     const kind = namespace ? 'RoleBinding' : 'ClusterRoleBinding';
-    const binding: Binding = { apiVersion: '', kind, metadata: { name: MADE_UP, namespace }, roleRef: refOf(role) };
+    const binding: Binding = {
+      apiVersion: '',
+      kind,
+      metadata: { name: '(made in the step before)', namespace },
+      roleRef: refOf(role),
+    };
     return {
-      step: { technique, how, target: refOf(role), namespace, needs, via },
-      gained: { subject, binding, namespace, role, rules },
+      step: { technique, how, label: how, target: refOf(role), namespace, needs, via },
+      gained: { subject, binding, namespace, role, rules, isGained: true },
     };
   };
   const roles = () => [...strongClusterRoles(cluster), ...(namespace ? cluster.inNamespace('Role', namespace) : [])];
 
   function* byBind(): Iterable<SelfGrant> {
-    if (!holder.has(ROLE_POWERS.ClusterRole.bind) && !holder.has(ROLE_POWERS.Role.bind)) return;
-    const mayBind = (role: Role) => holder.has(ROLE_POWERS[role.kind].bind, role.metadata.name);
+    if (!grants.has(SENSITIVE.ClusterRole.bind) && !grants.has(SENSITIVE.Role.bind)) return;
+    const mayBind = (role: Role) => grants.has(SENSITIVE[role.kind].bind, role.metadata.name);
     for (const role of create ? roles() : []) {
       const needs = ifAll(mayBind(role), create);
       if (needs) yield grant('bind', `bind ${role.metadata.name} to itself`, role, rulesOf(cluster, role), needs);
     }
     // A binding's role cannot be changed, but its subjects can.
-    const change = namespace ? POWERS.changeRoleBindings : POWERS.changeClusterRoleBindings;
-    for (const binding of !create && holder.has(change)
+    const change = namespace ? SENSITIVE.RoleBinding.change : SENSITIVE.ClusterRoleBinding.change;
+    for (const binding of !create && grants.has(change)
       ? cluster.inNamespace(namespace ? 'RoleBinding' : 'ClusterRoleBinding', namespace)
       : []) {
       const role = roleOf(cluster, binding);
-      const needs = role && ifAll(mayBind(role), holder.has(change, binding.metadata.name));
+      const needs = role && ifAll(mayBind(role), grants.has(change, binding.metadata.name));
       if (needs)
         yield grant(
           'bind',
@@ -79,8 +92,8 @@ export function selfGrants(
 
   function* byEscalate(): Iterable<SelfGrant> {
     for (const kind of namespace ? (['Role', 'ClusterRole'] as const) : (['ClusterRole'] as const)) {
-      const { escalate, change, create: createRole } = ROLE_POWERS[kind];
-      const has = (power: typeof escalate, name?: string) => holder.has(power, name, kind === 'ClusterRole');
+      const { escalate, change, create: createRole } = SENSITIVE[kind];
+      const has = (permission: typeof escalate, name?: string) => grants.has(permission, name, kind === 'ClusterRole');
       if (!has(escalate)) continue;
       const mayRewrite = ({ metadata }: Role) => ifAll(has(escalate, metadata.name), has(change, metadata.name));
       for (const { role, binding } of held().filter(
@@ -91,7 +104,7 @@ export function selfGrants(
           const needs = mayRewrite(part);
           if (needs) yield grant('escalate', 'write any rule into a role that it holds', part, ALL_RULES, needs);
         }
-        const needs = !role && cluster.isRead(kind, namespace) && ifAll(has(escalate, ''), has(createRole));
+        const needs = !role && cluster.lacks(roleRefOf(binding)) && ifAll(has(escalate, ''), has(createRole));
         if (needs)
           yield grant(
             'escalate',
@@ -115,7 +128,7 @@ export function selfGrants(
         if (needs)
           yield grant('escalate', 'bind an emptied role, then write any rule into it', role, ALL_RULES, [
             ...needs,
-            create as Held,
+            create as PermissionGrant,
           ]);
       }
     }
@@ -125,14 +138,11 @@ export function selfGrants(
   for (const source of [byBind, byEscalate]) {
     for (const each of source()) {
       if (covers(each.gained.rules, EVERYTHING)) return [each];
-      if (powersIn(each.gained.rules)) found.push(each);
+      if (sensitiveIn(each.gained.rules)) found.push(each);
     }
   }
   return uniqueBy(found, ({ gained }) => gained.role);
 }
 
-/** Whether an assignment is one that a step made, rather than one in the cluster. */
-export const isGained = ({ binding }: Assignment): boolean => binding.metadata.name === MADE_UP;
-
-export const maySelfGrant = (holder: Holder): boolean =>
-  Object.values(ROLE_POWERS).some(({ bind, escalate }) => holder.has(bind) ?? holder.has(escalate));
+export const maySelfGrant = (grants: GrantSet): boolean =>
+  [SENSITIVE.ClusterRole, SENSITIVE.Role].some(({ bind, escalate }) => grants.has(bind) ?? grants.has(escalate));

@@ -1,35 +1,40 @@
-import type { Kind } from '../../model/objects';
 import type { Ref } from '../../model/ref';
 import type { Severity } from '../../model/severity';
-import type { Gap } from '../../model/snapshot';
 import type { Cluster } from '../cluster';
 
-/** What the findings of one group have in common. */
-export interface Concern {
+/** One kind of problem: what its findings have in common. */
+export interface FindingRule {
+  id: string;
   title: string;
   consequence: string;
   fix: string;
 }
 
-export interface Hit {
-  concern: Concern;
+/** Why a finding is not shown by default. */
+export const SUPPRESSIONS = {
+  'built-in': 'shipped with the platform',
+  'default-role': 'a default role, which manifests do not hold',
+  'unchanged-role': 'common and mostly harmless; shown for roles that changed against a baseline',
+  'other-group': 'the rule also names another API group',
+  'optional-api': 'roles often name optional APIs',
+  deprecated: 'already shown as deprecated',
+};
+
+export interface Finding {
+  rule: FindingRule;
   severity: Severity;
   /** The object at fault comes first. */
   objects: Ref[];
   evidence: string;
-  /** Tells two findings on the same objects apart, and stays the same from one snapshot to the next. */
+  /** Tells two findings on the same objects apart. It holds ids and names only, so that no rewording changes it. */
   key?: string;
-  /** Why it is not shown by default. */
-  folded?: string;
+  suppressed?: keyof typeof SUPPRESSIONS;
 }
 
 export interface Check {
   id: string;
-  /** The check does not run unless these were read. */
-  needs: Kind[];
-  /** Where it ran, the unread kinds that made it leave some objects out. */
-  skipped?(cluster: Cluster): Gap[];
-  find(cluster: Cluster, baseline?: Cluster): Iterable<Hit>;
+  /** The gravest severity that it gives. What it could not read matters only to a gate at or below that. */
+  worst: Severity;
+  /** A finding that rests on something's absence must be sure of it: see `surely` and `Cluster.lacks`. */
+  find(cluster: Cluster, baseline?: Cluster): Iterable<Finding>;
 }
-
-export const BUILT_IN = 'shipped with the platform';

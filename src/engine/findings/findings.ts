@@ -1,9 +1,10 @@
 import { sortBy } from '../../model/collections';
+import type { Gap } from '../../model/gaps';
+import { consult, distinctGaps } from '../../model/gaps';
 import { refKey } from '../../model/ref';
-import { SEVERITIES } from '../../model/severity';
-import type { Gap } from '../../model/snapshot';
+import { isAtLeast, SEVERITIES } from '../../model/severity';
 import type { Cluster } from '../cluster';
-import { BUILT_IN, type Check, type Hit } from './check';
+import type { Check, Finding } from './check';
 import { accountWithoutRole } from './checks/accountWithoutRole';
 import { anonymousAccess } from './checks/anonymousAccess';
 import { clobberableName } from './checks/clobberableName';
@@ -20,7 +21,7 @@ import { syncerBlindSpot } from './checks/syncerBlindSpot';
 import { unusedRole } from './checks/unusedRole';
 
 /** Within one severity, findings come in this order. */
-const CHECKS: Check[] = [
+export const CHECKS: Check[] = [
   anonymousAccess,
   seedAuthorizerOff,
   syncerBlindSpot,
@@ -37,47 +38,47 @@ const CHECKS: Check[] = [
   unusedRole,
 ];
 
-export interface Finding extends Hit {
+export interface ReportedFinding extends Finding {
   check: string;
   /** With a baseline: whether that lacks it. */
   isNew?: boolean;
 }
 
-export const fingerprint = ({ check, objects, key = '' }: Finding): string =>
-  [check, objects[0] && refKey(objects[0]), key].join(' ');
-
-/** Manifests are all that was meant to be checked. A check itself asks about each namespace of a partly read kind. */
-const unreadFor = (cluster: Cluster, { needs }: Check): Gap[] =>
-  cluster
-    .gaps(needs)
-    .filter(({ kind, state }) => state !== 'partial' && !(cluster.isManifests && kind !== 'ServiceAccount'));
-
-function run(cluster: Cluster, baseline?: Cluster): Finding[] {
-  const runnable = CHECKS.filter((check) => !unreadFor(cluster, check).length);
-  return runnable.flatMap((check) => Array.from(check.find(cluster, baseline), (hit) => ({ ...hit, check: check.id })));
+/** A check that could not see all that it looked for. */
+export interface IncompleteCheck {
+  check: Check;
+  gaps: Gap[];
 }
+
+export const fingerprint = ({ check, objects, key = '' }: ReportedFinding): string =>
+  [check, objects[0] && refKey(objects[0]), key].join(' ');
 
 /** A finding that the baseline has still counts as new once it is graver, or takes in more objects. */
 const isWorse = (now: Finding, before: Finding | undefined): boolean =>
   !before ||
-  SEVERITIES.indexOf(now.severity) > SEVERITIES.indexOf(before.severity) ||
-  (before.folded === BUILT_IN && !now.folded) ||
+  !isAtLeast(before.severity, now.severity) ||
+  (before.suppressed === 'built-in' && !now.suppressed) ||
   now.objects.some((object) => !before.objects.map(refKey).includes(refKey(object)));
+
+function run(check: Check, cluster: Cluster, baseline?: Cluster): ReportedFinding[] {
+  const findings = Array.from(check.find(cluster, baseline), (finding) => ({ ...finding, check: check.id }));
+  if (!baseline) return findings;
+  const known = new Map(run(check, baseline).map((finding) => [fingerprint(finding), finding]));
+  return findings.map((finding) => ({ ...finding, isNew: isWorse(finding, known.get(fingerprint(finding))) }));
+}
 
 export function findingsOf(
   cluster: Cluster,
   baseline?: Cluster,
-): { findings: Finding[]; notRun: { check: string; gaps: Gap[] }[] } {
-  const findings = run(cluster, baseline);
-  if (baseline) {
-    const known = new Map(run(baseline).map((finding) => [fingerprint(finding), finding]));
-    for (const finding of findings) finding.isNew = isWorse(finding, known.get(fingerprint(finding)));
-  }
+): { findings: ReportedFinding[]; incomplete: IncompleteCheck[] } {
+  const results = CHECKS.map((check) => ({ check, ...consult(() => run(check, cluster, baseline)) }));
   return {
-    findings: sortBy(findings, ({ severity }) => -SEVERITIES.indexOf(severity)),
-    notRun: CHECKS.map((check) => ({
-      check: check.id,
-      gaps: [...unreadFor(cluster, check), ...(check.skipped?.(cluster) ?? [])],
-    })).filter(({ gaps }) => gaps.length),
+    findings: sortBy(
+      results.flatMap(({ value }) => value),
+      ({ severity }) => -SEVERITIES.indexOf(severity),
+    ),
+    incomplete: results
+      .map(({ check, gaps }) => ({ check, gaps: distinctGaps(gaps) }))
+      .filter(({ gaps }) => gaps.length),
   };
 }

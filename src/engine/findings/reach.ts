@@ -1,32 +1,49 @@
-import type { Rule } from '../../model/objects';
+import { sortBy, unique } from '../../model/collections';
+import { SEVERITIES, type Severity } from '../../model/severity';
 import { count, listed } from '../../model/text';
-import { RBAC_GROUP } from '../../model/wellKnown';
-import { EVERYTHING, type Request } from '../rbac/match';
+import type { Cluster } from '../cluster';
+import type { Assignment } from '../rbac/assignments';
+import { EVERYTHING } from '../rbac/match';
 import { covers, permissionsOf } from '../rbac/permissions';
+import { canBeNamespaced } from '../rbac/resources';
+import { RISKS, sensitiveIn } from '../rbac/sensitive';
+import { sccGrantsAmong } from '../scc/grants';
+import { sccLevel } from '../scc/level';
 
-const NOTABLE: [string, Request[]][] = [
-  ['read Secrets', ['get', 'list', 'watch'].map((verb) => ({ verb, resource: 'secrets' }))],
-  [
-    'run pods',
-    [
-      { verb: 'create', resource: 'pods' },
-      { verb: 'create', group: 'apps', resource: 'deployments' },
-    ],
-  ],
-  ['exec into pods', ['create', 'get'].map((verb) => ({ verb, resource: 'pods', subresource: 'exec' }))],
-  ['bind roles', ['roles', 'clusterroles'].map((resource) => ({ verb: 'bind', group: RBAC_GROUP, resource }))],
-  ['impersonate', ['users', 'serviceaccounts'].map((resource) => ({ verb: 'impersonate', resource }))],
-];
+interface Ability {
+  ability: string;
+  severity: Severity;
+}
 
-/** What some rules amount to, in a few words, and whether a reviewer should worry. */
-export function reachOf(rules: Rule[]): { words: string; isSensitive: boolean } {
-  if (covers(rules, EVERYTHING)) return { words: 'every permission', isSensitive: true };
-  const notable = NOTABLE.filter(([, requests]) => requests.some((request) => covers(rules, request))).map(
-    ([words]) => words,
+function abilitiesOf(cluster: Cluster, assignment: Assignment): Ability[] {
+  const abilities = [...(sensitiveIn(assignment.rules) ?? [])].flatMap(([{ risk }, [match]]): Ability[] => {
+    if (!match || (assignment.namespace && !canBeNamespaced(cluster, match.request))) return [];
+    const { ability, severity } = RISKS[risk];
+    return match.names && severity === 'high'
+      ? [{ ability: `${ability} (by name)`, severity: 'medium' }]
+      : [{ ability, severity }];
+  });
+  const isPrivileged = sccGrantsAmong(cluster, [assignment]).some(({ scc }) => sccLevel(scc).level === 'privileged');
+  return isPrivileged ? [...abilities, { ability: 'use a privileged SCC', severity: 'high' }] : abilities;
+}
+
+/** What some assignments amount to, in a few words, and how much a reviewer should worry. */
+export function reachOf(cluster: Cluster, assignments: Assignment[]): { text: string; severity: Severity } {
+  const rules = assignments.flatMap((each) => each.rules);
+  if (covers(rules, EVERYTHING)) return { text: 'every permission', severity: 'critical' };
+  const notable = sortBy(
+    assignments.flatMap((each) => abilitiesOf(cluster, each)).filter(({ severity }) => severity !== 'low'),
+    ({ severity }) => -SEVERITIES.indexOf(severity),
   );
   const amount = count(permissionsOf(rules).length, 'permission');
+  const text = notable.length
+    ? `${amount}, enough to ${listed(unique(notable.map(({ ability }) => ability)), 5)}`
+    : amount;
+  const severity = notable[0]?.severity ?? 'low';
+  if (!assignments.some(({ unread }) => unread)) return { text, severity };
+  const unknown = 'whatever its role holds, which was not read';
   return {
-    words: notable.length ? `${amount}, enough to ${listed(notable, 5)}` : amount,
-    isSensitive: notable.length > 0,
+    text: rules.length ? `${text}, and ${unknown}` : unknown,
+    severity: severity === 'low' ? 'medium' : severity,
   };
 }

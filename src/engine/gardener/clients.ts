@@ -1,16 +1,19 @@
-import { memoize, sortBy, unique } from '../../model/collections';
+import { sortBy, unique } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { user } from '../../model/subjects';
 import { after } from '../../model/text';
 import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS, GARDENLET_PREFIX, GARDENLETS } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import type { Identity } from '../rbac/assignments';
-import { identityOf } from '../rbac/identity';
+import type { Identity } from '../rbac/subjectIndex';
 import { seedNames } from './seedGraph';
-import { hasChange, type Release } from './settings';
+import { hasChange, NEWEST_RELEASE, type Release } from './settings';
 
 const SEED_NAMESPACE_PREFIX = 'seed-';
 const EXTENSION_PREFIX = 'extension-';
+
+/** Whether `seedOfClient` gives a Seed in any release. */
+export const mayBeSeedClient = (identity: Identity): boolean => seedOfClient(identity, NEWEST_RELEASE) !== undefined;
 
 /** The Seed that a caller is a gardenlet or an extension of. The name and the group are both needed. */
 export function seedOfClient({ user: name = '', groups }: Identity, release: Release): string | undefined {
@@ -22,15 +25,6 @@ export function seedOfClient({ user: name = '', groups }: Identity, release: Rel
 }
 
 const gardenletOf = (seed: string): Ref => user(GARDENLET_PREFIX + seed);
-
-export const seedOfGardenlet = ({ kind, name }: Ref): string | undefined =>
-  kind === 'User' ? after(name, GARDENLET_PREFIX) : undefined;
-
-/** As identityOf, knowing that a gardenlet's certificate carries the gardenlets' group. */
-export function gardenIdentityOf(cluster: Cluster, subject: Ref): Identity {
-  const identity = identityOf(cluster, subject);
-  return seedOfGardenlet(subject) ? { ...identity, groups: [GARDENLETS, ...identity.groups] } : identity;
-}
 
 /** The gardenlet of every Seed and ManagedSeed, and every extension account that exists. */
 export const seedClients = memoize((cluster: Cluster): Ref[] => {

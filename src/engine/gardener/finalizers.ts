@@ -1,3 +1,4 @@
+import { consult } from '../../model/gaps';
 import type { SeedDependant } from '../../model/objects';
 import { count, listed } from '../../model/text';
 import type { Cluster } from '../cluster';
@@ -11,9 +12,9 @@ export interface Delay {
 export function delaysOf(cluster: Cluster, seed: string): Delay[] {
   const stored = cluster.get('Seed', seed);
   const waitingFor = (kind: SeedDependant['kind']) => {
-    if (!cluster.isRead(kind)) return `its ${kind}s are gone (not read)`;
-    const names = cluster
-      .all(kind)
+    const { value: dependants, gaps } = consult(() => cluster.all(kind));
+    if (gaps.length) return `its ${kind}s are gone (not read)`;
+    const names = dependants
       .filter(({ spec }) => (spec?.seedName ?? spec?.seedRef?.name) === seed)
       .map(({ metadata }) => metadata.name);
     return names.length

@@ -1,94 +1,41 @@
-import { memoize, memoizeEach, sortBy, uniqueBy } from '../../model/collections';
-import type { Kind } from '../../model/objects';
-import { type Ref, refKey, refOf } from '../../model/ref';
+import { sortBy, uniqueBy } from '../../model/collections';
+import { memoize, memoizeEach } from '../../model/memoize';
+import { type Ref, refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
-import { GARDENER_GROUP, GARDENLETS, MASTERS, SEED_MANAGEMENT_GROUP } from '../../model/wellKnown';
+import { GARDENER_GROUP, GARDENLETS, SEED_MANAGEMENT_GROUP } from '../../model/wellKnown';
+import { type Access, type Caller, isLimited } from '../authorization/authorizer';
+import type { Opinion } from '../authorization/chain';
+import { accessTo, allOf, decide, decideFor, type Outcome, type Trace } from '../authorization/chain';
 import type { Cluster } from '../cluster';
-import type { Grant } from '../rbac/assignments';
-import { rbacGrants } from '../rbac/authorize';
+import { identityOf } from '../rbac/identity';
 import type { Request } from '../rbac/match';
-import { holdings, isLimited } from '../rbac/whoCan';
-import { gardenIdentityOf, seedClients, seedOfClient } from './clients';
-import { type Ruling, type SeedRequest, seedAuthorizer } from './seedAuthorizer';
-import { managedSeedOf, shootOf, shootsOn } from './seedGraph';
-import { seedRestriction } from './seedRestriction';
-import { gardenSettings } from './settings';
+import { seedClients } from './clients';
+import { managedSeedOf, shootOf } from './seedGraph';
+import { isSeedRestrictionOn } from './settings';
 
-export const SEED_KINDS: Kind[] = [
-  'Seed',
-  'ManagedSeed',
-  'Shoot',
-  'ClusterRoleBinding',
-  'ClusterRole',
-  'ServiceAccount',
-];
+/** A request on a Seed. A POST to the collection carries its name in the body, where no authorizer sees it. */
+export const onSeed = (verb: string, name?: string, subresource?: string): Request => ({
+  verb,
+  group: GARDENER_GROUP,
+  resource: 'seeds',
+  subresource,
+  ...(verb === 'create' ? { nameInBody: name } : verb !== 'deletecollection' && { name }),
+});
 
-export const onSeeds = (request: SeedRequest): Request => ({ ...request, group: GARDENER_GROUP, resource: 'seeds' });
+/** Whether the caller gets past authorization and SeedRestriction. The server's own checks stop everyone alike. */
+export const passes = ({ authorized, admission }: Trace): Outcome =>
+  allOf([authorized, admission.seedRestriction?.outcome ?? 'yes']);
 
-/** One caller's request on a Seed, stage by stage. */
-export interface SeedVerdict {
-  subject: Ref;
-  /** The Seed whose gardenlet or extension the caller is. */
-  clientOf?: string;
-  grants: Grant[];
-  /** None where it is off, or the caller is no seed client. */
-  authorizer?: Ruling;
-  /** None where it is off or not called. */
-  restriction?: Ruling;
-  authorized: boolean;
-  /** Passes authorization and SeedRestriction. */
-  passes: boolean;
-}
-
-export function seedVerdict(
-  cluster: Cluster,
-  subject: Ref,
-  request: SeedRequest,
-  release = gardenSettings(cluster).release.value,
-): SeedVerdict {
-  const settings = gardenSettings(cluster);
-  const identity = gardenIdentityOf(cluster, subject);
-  const clientOf = seedOfClient(identity, release);
-  // A POST to the collection carries no name for RBAC to match.
-  const grants = rbacGrants(cluster, identity, onSeeds(request.verb === 'create' ? { verb: 'create' } : request));
-  const authorizer =
-    clientOf && settings.authorizer.value ? seedAuthorizer(cluster, release, clientOf, request) : undefined;
-  const restriction = settings.restriction.value ? seedRestriction(cluster, release, clientOf, request) : undefined;
-  const authorized = grants.length > 0 || authorizer?.allowed === true || identity.groups.includes(MASTERS);
-  return {
-    subject,
-    clientOf,
-    grants,
-    authorizer,
-    restriction,
-    authorized,
-    passes: authorized && restriction?.allowed !== false,
-  };
-}
-
-/** Those whom RBAC lets do this to some Seed, and all seed clients. */
-export function seedSubjects(cluster: Cluster, request: SeedRequest): Ref[] {
-  const named = holdings(cluster, onSeeds({ ...request, name: undefined })).map(({ assignment }) =>
-    canonical(assignment.subject),
-  );
+/** All seed clients, and those whom the chain may let do this to some Seed. */
+export function seedSubjects(cluster: Cluster, request: Request): Ref[] {
+  const named = accessTo(cluster, [{ ...request, name: undefined }]).map(({ subject }) => canonical(subject));
   // SeedRestriction tells that group's members apart, so they stand for it one by one.
   const isSplit = ({ kind, name }: Ref) =>
-    kind === 'Group' && name === GARDENLETS && gardenSettings(cluster).restriction.value;
+    kind === 'Group' && name === GARDENLETS && isSeedRestrictionOn(cluster).value;
   return uniqueBy([...seedClients(cluster), ...sortBy(named, refKey).filter((subject) => !isSplit(subject))], refKey);
 }
 
-export interface SeedDeletion {
-  name: string;
-  mayDelete: SeedVerdict[];
-  /** Shoots, which stop everyone. */
-  blockedBy: Ref[];
-  /** Who may delete the ManagedSeed, after which the parent's gardenlet deletes the Seed. */
-  indirect: Grant[];
-}
-
-const deleters = memoize((cluster: Cluster) => seedSubjects(cluster, { verb: 'delete' }));
-
-export const deleteManagedSeed = (name: string): Request => ({
+const deleteManagedSeed = (name: string): Request => ({
   verb: 'delete',
   group: SEED_MANAGEMENT_GROUP,
   resource: 'managedseeds',
@@ -96,15 +43,50 @@ export const deleteManagedSeed = (name: string): Request => ({
   namespace: 'garden',
 });
 
-export const seedDeletion = memoizeEach(
-  (cluster: Cluster, name: string): SeedDeletion => ({
+const isManaged = (cluster: Cluster, seed: string) => Boolean(shootOf(cluster, managedSeedOf(cluster, seed)));
+
+/** Deleting a ManagedSeed makes the parent's gardenlet delete the Seed. None where the Seed is not managed. */
+export const indirectDeletion = (cluster: Cluster, caller: Caller, seed: string): Opinion | undefined => {
+  if (!isManaged(cluster, seed)) return undefined;
+  // The seed authorizer never lets a client delete a ManagedSeed.
+  const { superuser, rbac } = decide(cluster, caller, deleteManagedSeed(seed)).opinions;
+  return rbac?.allowed ? rbac : (superuser ?? rbac);
+};
+
+export interface SubjectTrace {
+  subject: Ref;
+  trace: Trace;
+}
+
+export interface SeedDeletion {
+  name: string;
+  mayDelete: SubjectTrace[];
+  /** Those for whom it depends on what was not read. */
+  unknown: SubjectTrace[];
+  /** Shoots, which stop everyone. */
+  blockedBy: Ref[];
+  isBlocked: Outcome;
+  /** Who may, or perhaps may, delete the ManagedSeed. */
+  indirect: Access[];
+}
+
+const candidates = memoize((cluster: Cluster) => seedSubjects(cluster, onSeed('delete')));
+
+export const seedDeletion = memoizeEach((cluster: Cluster, name: string): SeedDeletion => {
+  const request = onSeed('delete', name);
+  const traces = candidates(cluster).map((subject) => ({
+    subject,
+    trace: decideFor(cluster, () => identityOf(cluster, subject), request).trace,
+  }));
+  const server = decide(cluster, { groups: [] }, request).admission.seedServer;
+  return {
     name,
-    mayDelete: deleters(cluster)
-      .map((subject) => seedVerdict(cluster, subject, { verb: 'delete', name }))
-      .filter(({ passes }) => passes),
-    blockedBy: shootsOn(cluster, name).map(refOf),
-    indirect: shootOf(cluster, managedSeedOf(cluster, name))
-      ? holdings(cluster, deleteManagedSeed(name)).filter((each) => !isLimited(each))
+    mayDelete: traces.filter(({ trace }) => passes(trace) === 'yes'),
+    unknown: traces.filter(({ trace }) => passes(trace) === 'unknown'),
+    blockedBy: server?.blockedBy ?? [],
+    isBlocked: server?.outcome === 'no' ? 'yes' : server?.outcome === 'yes' ? 'no' : 'unknown',
+    indirect: isManaged(cluster, name)
+      ? accessTo(cluster, [deleteManagedSeed(name)]).filter((each) => !isLimited(each))
       : [],
-  }),
-);
+  };
+});

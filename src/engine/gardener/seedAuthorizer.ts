@@ -1,17 +1,12 @@
-import type { Requirement } from '../../model/objects';
 import type { Ref } from '../../model/ref';
-import { SEED_LABEL_PREFIX } from '../../model/wellKnown';
+import { GARDENER_GROUP, SEED_LABEL_PREFIX } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { selects } from '../rbac/aggregation';
+import type { Request } from '../rbac/match';
 import { isKnownSeed, reachedFrom } from './seedGraph';
 import { describeRelease, hasChange, type Release } from './settings';
 
-export interface SeedRequest {
-  verb: string;
-  subresource?: string;
-  name?: string;
-  labelSelector?: Requirement[];
-}
+export const isOnSeeds = ({ group, resource }: Request): boolean => group === GARDENER_GROUP && resource === 'seeds';
 
 export interface Ruling {
   allowed: boolean;
@@ -23,7 +18,7 @@ const READS = ['get', 'list', 'watch'];
 const WRITES = ['update', 'patch', 'delete'];
 
 /** Gardener's seed authorizer, for a client of the Seed `own`. It only ever allows or abstains. */
-export function seedAuthorizer(cluster: Cluster, release: Release, own: string, request: SeedRequest): Ruling {
+export function seedAuthorizer(cluster: Cluster, release: Release, own: string, request: Request): Ruling {
   const { verb, subresource, name, labelSelector = [] } = request;
   if (subresource && subresource !== 'status') return { allowed: false, why: 'It knows no subresource but status.' };
   if (verb === 'create') return { allowed: true, why: 'It allows every seed client to create Seeds.' };

@@ -1,4 +1,5 @@
-import { append, memoize, memoizeEach, present, sortBy, unique } from '../../model/collections';
+import { append, present, sortBy, unique } from '../../model/collections';
+import { memoize, memoizeEach } from '../../model/memoize';
 import type { ManagedSeed, Shoot } from '../../model/objects';
 import { type Ref, ref, refOf } from '../../model/ref';
 import type { Cluster } from '../cluster';

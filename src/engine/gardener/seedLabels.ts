@@ -1,11 +1,13 @@
-import { memoize, present, sortBy, unique } from '../../model/collections';
+import { present, sortBy, unique } from '../../model/collections';
+import { consult, mayHoldMore } from '../../model/gaps';
+import { memoize } from '../../model/memoize';
 import type { ManagedSeed, Seed } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { after } from '../../model/text';
 import { OLD_SEED_LABEL_PREFIX, SEED_LABEL_PREFIX } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { managedSeedOf, seedNames, shootOf } from './seedGraph';
-import { gardenSettings, hasChange } from './settings';
+import { gardenRelease, hasChange } from './settings';
 
 /** Seeds by name: each stands for the label PREFIX + name = "true". */
 export interface SeedLabels {
@@ -19,17 +21,18 @@ export interface SeedLabels {
 
 /** None before the labels existed. */
 export function seedLabelPrefix(cluster: Cluster): string | undefined {
-  const release = gardenSettings(cluster).release.value;
+  const release = gardenRelease(cluster).value;
   if (!hasChange(release, 112)) return undefined;
   return hasChange(release, 113, { 112: 3 }) ? SEED_LABEL_PREFIX : OLD_SEED_LABEL_PREFIX;
 }
 
 export const seedLabels = memoize((cluster: Cluster): SeedLabels[] => {
-  const prefix = seedLabelPrefix(cluster);
-  if (!prefix || !cluster.isRead('Shoot', 'garden') || !cluster.isRead('ManagedSeed', 'garden')) return [];
-  const compare = (object: Seed | ManagedSeed): SeedLabels => {
+  const prefix = cluster.isGarden && seedLabelPrefix(cluster);
+  if (!prefix) return [];
+  const compare = (object: Seed | ManagedSeed): SeedLabels | [] => {
     const { name, labels = {} } = object.metadata;
-    const parent = shootOf(cluster, managedSeedOf(cluster, name))?.spec?.seedName;
+    const { value: parent, gaps } = consult(() => shootOf(cluster, managedSeedOf(cluster, name))?.spec?.seedName);
+    if (mayHoldMore(gaps)) return [];
     const expected = unique([object.kind === 'Seed' && name, parent].filter(present));
     const actual = Object.keys(labels)
       .flatMap((key) => (labels[key] === 'true' && after(key, prefix)) || [])
@@ -45,7 +48,7 @@ export const seedLabels = memoize((cluster: Cluster): SeedLabels[] => {
     };
   };
   return sortBy(
-    [...cluster.all('Seed'), ...cluster.all('ManagedSeed')].map(compare),
+    [...cluster.all('Seed'), ...cluster.all('ManagedSeed')].flatMap(compare),
     ({ object }) => `${object.name}\0${refKey(object)}`,
   );
 });

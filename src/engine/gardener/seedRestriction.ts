@@ -1,5 +1,6 @@
 import type { Cluster } from '../cluster';
-import type { Ruling, SeedRequest } from './seedAuthorizer';
+import type { Request } from '../rbac/match';
+import type { Ruling } from './seedAuthorizer';
 import { managedSeedOf, shootOf } from './seedGraph';
 import { hasChange, type Release } from './settings';
 
@@ -10,7 +11,7 @@ export function seedRestriction(
   cluster: Cluster,
   release: Release,
   own: string | undefined,
-  request: SeedRequest,
+  request: Request,
 ): Ruling | undefined {
   const { verb, subresource, name } = request;
   if (subresource || !INTERCEPTED.includes(verb)) return undefined;

@@ -1,6 +1,8 @@
 import { chosen, type Setting } from '../../model/assumptions';
-import { memoize, sortBy } from '../../model/collections';
+import { sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
+import { assuming, consult } from '../../model/gaps';
+import { memoize } from '../../model/memoize';
 import { GARDENLETS, SEED_RESTRICTION_WEBHOOK } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 
@@ -9,14 +11,8 @@ export interface Release {
   patch: number;
 }
 
-export interface GardenSettings {
-  release: Setting<Release>;
-  authorizer: Setting<boolean>;
-  restriction: Setting<boolean>;
-}
-
 /** The newest release whose rules were read. */
-const NEWEST: Release = { minor: 150, patch: 0 };
+export const NEWEST_RELEASE: Release = { minor: 150, patch: 0 };
 
 function releaseOf(version: string | undefined): Release | undefined {
   const [, minor, patch] = version?.match(/(?:^|[\s"'v])1\.(\d+)(?:\.(\d+))?/) ?? [];
@@ -43,7 +39,7 @@ function release(cluster: Cluster): Setting<Release> {
   const gardenlets = cluster.all('Seed').flatMap(({ status }) => releaseOf(status?.gardener?.version) ?? []);
   const highest = sortBy(gardenlets, ({ minor, patch }) => minor * 1000 + patch).at(-1);
   if (highest) return { value: highest, basis: 'assumed', why: 'the newest gardenlet; the control plane may be newer' };
-  return { value: NEWEST, basis: 'assumed', why: 'nothing shows the version' };
+  return { value: NEWEST_RELEASE, basis: 'assumed', why: 'nothing shows the version' };
 }
 
 function authorizer(cluster: Cluster): Setting<boolean> {
@@ -55,12 +51,10 @@ function authorizer(cluster: Cluster): Setting<boolean> {
 
 function restriction(cluster: Cluster): Setting<boolean> {
   if (cluster.assumptions.seedRestriction) return chosen(cluster.assumptions.seedRestriction === 'on');
-  if (cluster.snapshot.coverage.ValidatingWebhookConfiguration.state !== 'read') {
+  const { value: configurations, gaps } = consult(() => cluster.all('ValidatingWebhookConfiguration'));
+  const value = configurations.some(({ webhooks }) => webhooks?.some(({ name }) => name === SEED_RESTRICTION_WEBHOOK));
+  if (!value && (gaps.length || !cluster.serves('ValidatingWebhookConfiguration')))
     return { value: true, basis: 'assumed', why: 'webhook configurations were not read' };
-  }
-  const value = cluster
-    .all('ValidatingWebhookConfiguration')
-    .some(({ webhooks }) => webhooks?.some(({ name }) => name === SEED_RESTRICTION_WEBHOOK));
   return {
     value,
     basis: 'observed',
@@ -68,10 +62,6 @@ function restriction(cluster: Cluster): Setting<boolean> {
   };
 }
 
-export const gardenSettings = memoize(
-  (cluster: Cluster): GardenSettings => ({
-    release: release(cluster),
-    authorizer: authorizer(cluster),
-    restriction: restriction(cluster),
-  }),
-);
+export const gardenRelease = memoize((cluster: Cluster) => assuming(() => release(cluster)));
+export const isSeedAuthorizerOn = memoize((cluster: Cluster) => assuming(() => authorizer(cluster)));
+export const isSeedRestrictionOn = memoize((cluster: Cluster) => assuming(() => restriction(cluster)));

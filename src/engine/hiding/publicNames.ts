@@ -1,59 +1,38 @@
-import { PSA_LABELS } from '../../model/level';
-import { isBinding, isRole } from '../../model/objects';
+import { words } from '../../model/text';
 import * as known from '../../model/wellKnown';
-import type { Cluster } from '../cluster';
-import { allBindings, allRoles } from '../rbac/assignments';
-import { isBuiltIn, isBuiltInSubject } from '../rbac/builtIn';
+import { SELINUX_TYPES } from '../podSecurity/allowed';
+import { PROJECT_DEFAULTS } from '../rbac/builtIn';
+import { DEFAULT_ACCOUNTS, DEFAULT_BINDINGS, DEFAULT_ROLES, DEFAULT_USERS_AND_GROUPS } from '../rbac/defaultPolicy';
 import { COMMON_SUBRESOURCES, COMMON_VERBS, KNOWN_RESOURCES, SPECIAL_VERBS } from '../rbac/knownResources';
 import { EXEMPT_NAMESPACES } from '../scc/exempt';
 
-const STOCK_SCCS =
-  `anyuid hostaccess hostmount-anyuid hostmount-anyuid-v2 hostnetwork hostnetwork-v2 nested-container node-exporter
-  nonroot nonroot-v2 privileged restricted restricted-v2 restricted-v3`.split(/\s+/);
+const lastParts = (paths: Iterable<string>) => Array.from(paths, (path) => path.slice(path.indexOf('/') + 1));
 
-const FIXED = [
-  ...[known.MASTERS, known.AUTHENTICATED, known.UNAUTHENTICATED, known.ANONYMOUS, known.ALL_ACCOUNTS, known.GARDENLETS],
-  ...[
-    known.SEED_RESTRICTION_WEBHOOK,
-    known.BOOTSTRAP_LABEL,
-    known.ADDON_MODE_LABEL,
-    known.SYNC_LABEL,
-    known.TEMPLATE_HASH_LABEL,
-  ],
-  ...Object.values(known.GARDENER_INFO),
-  ...known.SYNCER_MANAGERS,
-  ...PSA_LABELS,
+/** Names that every cluster of some sort has, and that so tell nothing about one. */
+export const PUBLIC_NAMES = new Set([
+  ...lastParts([...DEFAULT_ROLES, ...DEFAULT_BINDINGS.keys(), ...DEFAULT_ACCOUNTS]),
+  ...[...PROJECT_DEFAULTS.keys()].map((role) => `${role}s`),
+  ...DEFAULT_USERS_AND_GROUPS,
   ...EXEMPT_NAMESPACES,
+  ...[known.AUTHENTICATED, known.OAUTH_LOGINS, known.UNAUTHENTICATED, known.ANONYMOUS, known.ALL_ACCOUNTS],
+  ...[known.GARDENLETS, known.SEED_RESTRICTION_WEBHOOK, ...Object.values(known.GARDENER_INFO)],
+  ...[known.BOOTSTRAP_LABEL, known.ADDON_MODE_LABEL, known.SYNC_LABEL, known.TEMPLATE_HASH_LABEL],
+  ...[...known.SYNCER_MANAGERS, ...known.STOCK_SCCS, ...known.STOCK_ACCOUNTS, ...SELINUX_TYPES],
+  ...['admin', 'edit', 'view'].map((role) => `${known.RBAC_GROUP}/aggregate-to-${role}`),
+  ...words(`garden gardener gardener-admission-controller core.gardener.cloud/controllerregistration
+    gardener.cloud/reference-protection kubernetes.io/kube-apiserver-client kubernetes.io/* spc_t`),
+]);
+
+/** The verbs, API groups and resources of the platforms themselves. */
+export const PUBLIC_API_WORDS = new Set([
   ...[...COMMON_VERBS, ...SPECIAL_VERBS, ...COMMON_SUBRESOURCES],
   ...KNOWN_RESOURCES.flatMap(({ group, plural }) => [group, plural, plural.replace(/s$/, '')]),
-  ...[
-    'cluster-admin',
-    'admin',
-    'edit',
-    'view',
-    'extension-apiserver-authentication-reader',
-    'builder',
-    'deployer',
-    'pipeline',
-  ],
-  ...['garden', 'gardener', 'core.gardener.cloud/controllerregistration', 'gardener.cloud/reference-protection'],
-  ...['kubernetes.io/kube-apiserver-client', 'kubernetes.io/*', 'system:nodes', 'extensions', 'podsecuritypolicies'],
-];
+  ...words(`post put head options read write view edit finalizers rollback extensions podsecuritypolicies metrics.k8s.io webhooks oauth.openshift.io
+    oauthaccesstokens oauthauthorizetokens authorization.openshift.io selfsubjectrulesreviews template.openshift.io
+    templates`),
+]);
 
-/** Names that every cluster of this sort has, and that so tell nothing about this one. */
-export function* publicNames(cluster: Cluster): Iterable<string> {
-  yield* FIXED;
-  if (cluster.hasSccs) yield* STOCK_SCCS;
-  for (const object of [...allRoles(cluster), ...allBindings(cluster)].filter(isBuiltIn)) {
-    yield object.metadata.name;
-    if (isBinding(object)) {
-      yield object.roleRef.name;
-      for (const subject of object.subjects ?? []) if (isBuiltInSubject(cluster, subject)) yield subject.name;
-    }
-    // An aggregated role holds add-ons' rules too.
-    const rules = isRole(object) && !object.aggregationRule ? (object.rules ?? []) : [];
-    for (const { verbs = [], apiGroups = [], resources = [], nonResourceURLs = [] } of rules) {
-      yield* [...apiGroups, ...resources.flatMap((each) => each.split('/')), ...verbs, ...nonResourceURLs];
-    }
-  }
-}
+export const PUBLIC_URL_PARTS = new Set(
+  words(`api apis oapi osapi openapi v2 v3 healthz livez readyz version metrics slis logs debug pprof swaggerapi
+    swagger.json swagger-2.0.0.pb-v1 .well-known openid-configuration oauth-authorization-server openid v1 jwks`),
+);

@@ -24,6 +24,8 @@ export const FIRST_SAFE_SYSCTLS = [
 ];
 
 export const FIRST_SELINUX_TYPES = ['', 'container_t', 'container_init_t', 'container_kvm_t'];
+/** From v1.31. */
+export const SELINUX_TYPES = [...FIRST_SELINUX_TYPES, 'container_engine_t'];
 
 export const RESTRICTED_VOLUMES = [
   'configMap',

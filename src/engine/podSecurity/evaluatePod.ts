@@ -22,7 +22,7 @@ import { runAsUser } from './checks/runAsUser';
 import { seLinuxOptions } from './checks/seLinuxOptions';
 import { sysctls } from './checks/sysctls';
 
-const CHECKS: PodCheck[] = [
+export const CHECKS: PodCheck[] = [
   appArmorProfile,
   baselineCapabilities,
   hostNamespaces,

@@ -1,4 +1,5 @@
-import { cached, memoize, sortBy } from '../../model/collections';
+import { sortBy } from '../../model/collections';
+import { memoize, memoizeEach } from '../../model/memoize';
 import type { Requirement, Role, Rule, Selector } from '../../model/objects';
 import type { Labels } from '../../model/pod';
 import type { Cluster } from '../cluster';
@@ -15,17 +16,13 @@ export const selects = ({ matchLabels = {}, matchExpressions = [] }: Selector, l
   Object.entries(matchLabels).every(([key, value]) => labels[key] === value) &&
   matchExpressions.every((requirement) => meets(labels, requirement));
 
-const partsCache = memoize((_: Cluster) => new Map<Role, Role[]>());
-
 /** The ClusterRoles that a role's aggregation rule selects. */
-export function partsOf(cluster: Cluster, role: Role): Role[] {
+export const partsOf = memoizeEach((cluster: Cluster, role: Role): Role[] => {
   const selectors = role.aggregationRule?.clusterRoleSelectors;
   if (!selectors) return [];
   const isPart = (part: Role) => part !== role && selectors.some((selector) => selects(selector, part.metadata.labels));
-  return cached(partsCache(cluster), role, () =>
-    sortBy(cluster.all('ClusterRole').filter(isPart), ({ metadata }) => metadata.name),
-  );
-}
+  return sortBy(cluster.all('ClusterRole').filter(isPart), ({ metadata }) => metadata.name);
+});
 
 /** The role itself and all that aggregation reaches from it. Cycles are harmless. */
 export function reachedFrom(cluster: Cluster, role: Role): Role[] {
@@ -34,24 +31,23 @@ export function reachedFrom(cluster: Cluster, role: Role): Role[] {
   return [...reached];
 }
 
-const computedRules = memoize((_: Cluster) => new Map<Role, Rule[]>());
 const NO_RULES: Rule[] = [];
 
 /**
  * The server authorizes by the stored rules, which its controller fills. A manifest has no uid and has not been
  * through that controller, so wherever one takes part, the controller's result is computed.
  */
-export function rulesOf(cluster: Cluster, role: Role): Rule[] {
-  if (!role.aggregationRule) return role.rules ?? NO_RULES;
-  return cached(computedRules(cluster), role, () => {
-    const reached = reachedFrom(cluster, role);
-    if (reached.every(({ metadata }) => metadata.uid)) return role.rules ?? NO_RULES;
-    // A stored role whose parts were not loaded still shows what they gave it.
-    const isSource = (part: Role) =>
-      !part.aggregationRule || (part.metadata.uid && !partsOf(cluster, part).some(({ metadata }) => metadata.uid));
-    return reached.filter(isSource).flatMap((part) => part.rules ?? []);
-  });
-}
+const aggregatedRules = memoizeEach((cluster: Cluster, role: Role): Rule[] => {
+  const reached = reachedFrom(cluster, role);
+  if (reached.every(({ metadata }) => metadata.uid)) return role.rules ?? NO_RULES;
+  // A stored role whose parts were not loaded still shows what they gave it.
+  const isSource = (part: Role) =>
+    !part.aggregationRule || (part.metadata.uid && !partsOf(cluster, part).some(({ metadata }) => metadata.uid));
+  return reached.filter(isSource).flatMap((part) => part.rules ?? []);
+});
+
+export const rulesOf = (cluster: Cluster, role: Role): Rule[] =>
+  role.aggregationRule ? aggregatedRules(cluster, role) : (role.rules ?? NO_RULES);
 
 /** For each ClusterRole, those that take in its rules. */
 export const aggregatorsOf = (cluster: Cluster, part: Role): Role[] =>

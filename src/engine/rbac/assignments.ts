@@ -1,10 +1,12 @@
-import { append, groupBy, memoize, sortBy } from '../../model/collections';
-import type { Binding, Role, Rule } from '../../model/objects';
+import { groupBy, sortBy } from '../../model/collections';
+import { type Gap, noteGaps } from '../../model/gaps';
+import { memoize, memoizeIndex } from '../../model/memoize';
+import type { Binding, Kind, Role, Rule } from '../../model/objects';
 import { type Ref, ref } from '../../model/ref';
-import { userNameOf } from '../../model/subjects';
 import { RBAC_GROUP } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { rulesOf } from './aggregation';
+import { applyingIn, type Identity, SubjectIndex } from './subjectIndex';
 
 /** One subject of one binding. */
 export interface Assignment {
@@ -15,18 +17,10 @@ export interface Assignment {
   /** None where the role is not in the snapshot. */
   role: Role | undefined;
   rules: Rule[];
-}
-
-/** An assignment and the rule of it that allows something. */
-export interface Grant {
-  assignment: Assignment;
-  rule: Rule;
-}
-
-/** What the API server knows of a caller. */
-export interface Identity {
-  user?: string;
-  groups: string[];
+  /** Set where the role's rules were not read, so that it could give anything. */
+  unread?: Gap[];
+  /** Not in the cluster: a step of a path makes it. */
+  isGained?: true;
 }
 
 export const roleRefOf = ({ roleRef, metadata }: Binding): Ref =>
@@ -44,10 +38,9 @@ export const CLUSTER_ADMIN: Role = {
 
 export function roleOf(cluster: Cluster, { roleRef: { kind, name }, metadata }: Binding): Role | undefined {
   if (kind === 'Role') return cluster.get('Role', name, metadata.namespace);
-  // Manifests bind cluster-admin without holding it, and every server has it.
-  return (
-    cluster.get('ClusterRole', name) ?? (name === 'cluster-admin' && cluster.isManifests ? CLUSTER_ADMIN : undefined)
-  );
+  // Every server has cluster-admin, read or not.
+  const isImplied = () => name === 'cluster-admin' && !cluster.coverage.showsStored('ClusterRole');
+  return cluster.get('ClusterRole', name) ?? (isImplied() ? CLUSTER_ADMIN : undefined);
 }
 
 /** In an order that does not depend on the order of the files, so that neither does any explanation. */
@@ -62,62 +55,73 @@ export const allBindings = memoize((cluster: Cluster): Binding[] => {
 
 export const allRoles = memoize((cluster: Cluster): Role[] => [...cluster.all('ClusterRole'), ...cluster.all('Role')]);
 
-const NONE: never[] = [];
-
-export const allAssignments = memoize((cluster: Cluster): Assignment[] => {
-  const assignments: Assignment[] = [];
-  for (const binding of allBindings(cluster)) {
-    const role = roleOf(cluster, binding);
-    const rules = role ? rulesOf(cluster, role) : NONE;
-    const { namespace } = binding.metadata;
-    for (const subject of binding.subjects ?? NONE) assignments.push({ subject, binding, namespace, role, rules });
-  }
-  return assignments;
-});
-
-export const bindingsByRole = memoize((cluster: Cluster) =>
+const bindingsByRole = memoizeIndex((cluster: Cluster) =>
   groupBy(allBindings(cluster), (binding) => roleOf(cluster, binding)),
 );
 
-const byScope = memoize((assignments: Assignment[]) => groupBy(assignments, ({ namespace }) => namespace));
-
-/** Those of a list that apply in a namespace: the cluster-wide ones and its own. */
-export function applyingIn(assignments: Assignment[], namespace: string | undefined): Assignment[] {
-  if (assignments.length < 32) return assignments.filter((each) => !each.namespace || each.namespace === namespace);
-  const scopes = byScope(assignments);
-  return (scopes.get(undefined) ?? NONE).concat((namespace && scopes.get(namespace)) || NONE);
+export function bindingsOfRole(cluster: Cluster, role: Role): Binding[] {
+  if (role.kind === 'ClusterRole') cluster.coverage.check('ClusterRoleBinding');
+  cluster.coverage.check('RoleBinding', role.metadata.namespace);
+  return bindingsByRole(cluster).get(role) ?? NONE;
 }
 
-/** Finds assignments by whom they name. An account is filed under its user name, as the authorizer matches it. */
-export class SubjectIndex {
-  private readonly users = new Map<string, Assignment[]>();
-  private readonly groups = new Map<string, Assignment[]>();
+const NONE: never[] = [];
 
-  constructor(assignments: Iterable<Assignment>) {
-    for (const each of assignments)
-      append(each.subject.kind === 'Group' ? this.groups : this.users, userNameOf(each.subject), each);
-  }
-
-  naming(subject: Ref): Assignment[] {
-    return (subject.kind === 'Group' ? this.groups : this.users).get(userNameOf(subject)) ?? NONE;
-  }
-
-  /** Everything that the identity holds, in any scope. */
-  held(identity: Identity): Assignment[] {
-    return (NONE as Assignment[]).concat(...this.lists(identity));
-  }
-
-  heldIn(identity: Identity, namespace: string | undefined): Assignment[] {
-    return (NONE as Assignment[]).concat(...this.lists(identity).map((list) => applyingIn(list, namespace)));
-  }
-
-  private lists({ user, groups }: Identity): Assignment[][] {
-    const lists = [
-      user === undefined ? undefined : this.users.get(user),
-      ...groups.map((name) => this.groups.get(name)),
-    ];
-    return lists.filter((list) => list !== undefined);
-  }
+/** An aggregated role that no controller has filled is made of parts, which may be unread too. */
+function unreadOf(cluster: Cluster, binding: Binding, role: Role | undefined): Gap[] | undefined {
+  if (role && (!role.aggregationRule || role.metadata.uid)) return undefined;
+  const { kind, namespace } = roleRefOf(binding);
+  const gaps = cluster.coverage.gapsOfRole(kind as Kind, namespace);
+  return gaps.length ? gaps : undefined;
 }
 
-export const subjectIndex = memoize((cluster: Cluster) => new SubjectIndex(allAssignments(cluster)));
+const index = memoizeIndex((cluster: Cluster) => {
+  const all: Assignment[] = [];
+  for (const binding of allBindings(cluster)) {
+    const role = roleOf(cluster, binding);
+    const rules = role ? rulesOf(cluster, role) : NONE;
+    const unread = unreadOf(cluster, binding, role);
+    const { namespace } = binding.metadata;
+    for (const subject of binding.subjects ?? NONE) all.push({ subject, binding, namespace, role, rules, unread });
+  }
+  const unread = all.filter((each) => each.unread);
+  return { all, unread: unread.length ? new SubjectIndex(unread) : undefined };
+});
+
+const bySubject = memoize((cluster: Cluster) => new SubjectIndex(index(cluster).all));
+
+const EVERYWHERE = Symbol('every namespace');
+
+/** Notes what could add to assignments that were looked up for a scope. */
+function checked(cluster: Cluster, scope: string | undefined | typeof EVERYWHERE, found: Assignment[]): Assignment[] {
+  const { coverage } = cluster;
+  coverage.check('ClusterRoleBinding');
+  coverage.checkDropped('ClusterRole');
+  if (scope) {
+    const namespace = scope === EVERYWHERE ? undefined : scope;
+    coverage.check('RoleBinding', namespace);
+    coverage.checkDropped('Role', namespace);
+  }
+  if (index(cluster).unread) for (const { unread } of found) if (unread) noteGaps(unread);
+  return found;
+}
+
+export const allAssignments = memoize((cluster: Cluster) => checked(cluster, EVERYWHERE, index(cluster).all));
+
+/** The cluster-wide ones and a namespace's own. */
+export const assignmentsIn = (cluster: Cluster, namespace: string | undefined): Assignment[] =>
+  checked(cluster, namespace, applyingIn(index(cluster).all, namespace));
+
+export const assignmentsOf = (cluster: Cluster, identity: Identity, namespace: string | undefined): Assignment[] =>
+  checked(cluster, namespace, bySubject(cluster).heldIn(identity, namespace));
+
+/** Notes the gaps of `assignmentsOf`, without looking them all up. */
+export function checkAssignmentsOf(cluster: Cluster, identity: Identity, namespace: string | undefined): void {
+  checked(cluster, namespace, index(cluster).unread?.heldIn(identity, namespace) ?? NONE);
+}
+
+export const assignmentsAnywhere = (cluster: Cluster, identity: Identity): Assignment[] =>
+  checked(cluster, EVERYWHERE, bySubject(cluster).held(identity));
+
+export const assignmentsNaming = (cluster: Cluster, subject: Ref): Assignment[] =>
+  checked(cluster, EVERYWHERE, bySubject(cluster).naming(subject));

@@ -1,13 +1,14 @@
-import { cached, memoize } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
 import type { Binding, Role } from '../../model/objects';
-import { type Ref, refKey } from '../../model/ref';
-import { accountGroup, canonical, isAnonymous, isEveryone, namespaceOfGroup } from '../../model/subjects';
-import { BOOTSTRAP_LABEL, isSystemNamespace, PLATFORM_ANNOTATIONS } from '../../model/wellKnown';
+import type { Ref } from '../../model/ref';
+import { fullName, refOf } from '../../model/ref';
+import { accountGroup, canonical } from '../../model/subjects';
 import type { Cluster } from '../cluster';
-import { subjectIndex } from './assignments';
+import { assignmentsNaming } from './assignments';
+import { DEFAULT_ACCOUNTS, DEFAULT_BINDINGS, DEFAULT_ROLES, DEFAULT_USERS_AND_GROUPS } from './defaultPolicy';
 
 /** What OpenShift binds in every project: the role, and the account that gets it (none is all of the project's). */
-const PROJECT_DEFAULTS = new Map([
+export const PROJECT_DEFAULTS = new Map([
   ['system:image-puller', undefined],
   ['system:image-builder', 'builder'],
   ['system:deployer', 'deployer'],
@@ -21,31 +22,19 @@ function isProjectDefault({ metadata: { name, namespace }, roleRef, subjects = [
   );
 }
 
+/** Goes by the list of public names alone: any object can copy a default one's labels and annotations. */
 export function isBuiltIn(object: Role | Binding): boolean {
-  const { labels, annotations } = object.metadata;
-  if (labels?.[BOOTSTRAP_LABEL] === 'rbac-defaults') return true;
-  if (annotations && PLATFORM_ANNOTATIONS.some((key) => key in annotations)) return true;
-  return 'roleRef' in object && isProjectDefault(object);
+  const path = fullName(refOf(object));
+  if (!('roleRef' in object)) return DEFAULT_ROLES.has(path);
+  return DEFAULT_BINDINGS.get(path) === object.roleRef.name || isProjectDefault(object);
 }
 
-const verdicts = memoize((_: Cluster) => new Map<string, boolean>());
-
-/**
- * A component of the platform, holding only what the platform gave it. Anyone can be added to a built-in binding,
- * so the binding's label alone never makes its subjects built in; nor are crowds and anonymous callers.
- */
-export function isBuiltInSubject(cluster: Cluster, named: Ref): boolean {
+export function isDefaultSubject(named: Ref): boolean {
   const subject = canonical(named);
-  const isAccount = subject.kind === 'ServiceAccount';
-  const isCrowd = isEveryone(subject) || isAnonymous(subject) || namespaceOfGroup(subject.name) !== undefined;
-  if (isAccount ? !isSystemNamespace(subject.namespace ?? '') : isCrowd || !subject.name.startsWith('system:'))
-    return false;
-  return cached(verdicts(cluster), refKey(subject), () => {
-    const bindings = subjectIndex(cluster)
-      .naming(subject)
-      .map(({ binding }) => binding);
-    return (
-      bindings.every(isBuiltIn) && (!isAccount || bindings.some(({ metadata }) => metadata.name.includes(subject.name)))
-    );
-  });
+  return subject.namespace ? DEFAULT_ACCOUNTS.has(fullName(subject)) : DEFAULT_USERS_AND_GROUPS.has(subject.name);
 }
+
+/** A component of the platform, holding only what the platform gave it. It orders and labels rows, and drops none. */
+export const isBuiltInSubject = (cluster: Cluster, subject: Ref): boolean =>
+  isDefaultSubject(subject) &&
+  consultApart(() => assignmentsNaming(cluster, subject)).value.every(({ binding }) => isBuiltIn(binding));

@@ -1,4 +1,7 @@
+import { unique } from '../../model/collections';
+import type { Platform } from '../../model/kinds';
 import type { ApiResource } from '../../model/snapshot';
+import { words } from '../../model/text';
 
 /** Stands in for discovery, which files lack. Each word is plural[:short…]; those after "|" are cluster-scoped. */
 const GROUPS: Record<string, string> = {
@@ -31,15 +34,40 @@ const GROUPS: Record<string, string> = {
   'security.openshift.io': '| securitycontextconstraints:scc',
   'apps.openshift.io': 'deploymentconfigs:dc',
   'user.openshift.io': '| users groups identities',
+  'project.openshift.io': '| projects projectrequests',
+  'route.openshift.io': 'routes',
+  'image.openshift.io': 'imagestreams:is imagestreamtags:istag | images',
+  'build.openshift.io': 'builds buildconfigs:bc',
   'core.gardener.cloud': 'shoots backupentries | seeds projects backupbuckets cloudprofiles controllerinstallations',
   'seedmanagement.gardener.cloud': 'managedseeds:ms managedseedsets:mss',
 };
 
-export const KNOWN_RESOURCES: ApiResource[] = Object.entries(GROUPS).flatMap(([group, words]) =>
-  words.split('|').flatMap((part, index) =>
-    (part.match(/\S+/g) ?? []).map((word) => {
+const SUBRESOURCES: Record<string, string> = {
+  pods: 'attach binding ephemeralcontainers eviction exec log portforward proxy resize status',
+  nodes: 'checkpoint configz healthz log metrics pods proxy spec stats status',
+  services: 'proxy status',
+  serviceaccounts: 'token',
+  namespaces: 'finalize status',
+  certificatesigningrequests: 'approval status',
+  shoots: 'adminkubeconfig binding status viewerkubeconfig',
+  seeds: 'status',
+  ...Object.fromEntries(
+    words('deployments replicasets statefulsets replicationcontrollers deploymentconfigs').map((plural) => [
+      plural,
+      'scale status',
+    ]),
+  ),
+};
+
+/** The platform that serves a group, where Kubernetes itself does not. */
+export const platformOf = (group: string): Platform | undefined =>
+  group.endsWith('.openshift.io') ? 'OpenShift' : group.endsWith('.gardener.cloud') ? 'Gardener' : undefined;
+
+export const KNOWN_RESOURCES: ApiResource[] = Object.entries(GROUPS).flatMap(([group, text]) =>
+  text.split('|').flatMap((part, index) =>
+    words(part).map((word) => {
       const [plural = '', ...shortNames] = word.split(':');
-      return { group, plural, shortNames, namespaced: index === 0 };
+      return { group, plural, shortNames, namespaced: index === 0, subresources: words(SUBRESOURCES[plural] ?? '') };
     }),
   ),
 );
@@ -49,16 +77,4 @@ export const VIRTUAL_RESOURCES = ['users', 'groups', 'uids', 'userextras', 'sign
 
 export const COMMON_VERBS = ['get', 'list', 'watch', 'create', 'update', 'patch', 'delete', 'deletecollection'];
 export const SPECIAL_VERBS = ['use', 'bind', 'escalate', 'impersonate', 'approve', 'sign'];
-export const COMMON_SUBRESOURCES = [
-  'exec',
-  'attach',
-  'log',
-  'portforward',
-  'proxy',
-  'token',
-  'status',
-  'scale',
-  'eviction',
-  'ephemeralcontainers',
-  'approval',
-];
+export const COMMON_SUBRESOURCES = unique(Object.values(SUBRESOURCES).flatMap(words));

@@ -1,4 +1,5 @@
-import type { Rule } from '../../model/objects';
+import { unique } from '../../model/collections';
+import type { Requirement, Rule } from '../../model/objects';
 
 export interface Request {
   verb: string;
@@ -9,6 +10,9 @@ export interface Request {
   namespace?: string;
   /** Set for a non-resource URL, instead of all but the verb. */
   path?: string;
+  /** The name of what a POST creates. Admission sees it, and authorizers do not. */
+  nameInBody?: string;
+  labelSelector?: Requirement[];
 }
 
 const holds = (values: string[] | undefined, wanted: string): boolean =>
@@ -51,6 +55,8 @@ export function describeRule({
   const names = resourceNames?.length ? ` named ${resourceNames.join(', ')}` : '';
   return `${verbs.join(', ')} on ${resources.join(', ')}${names}${groups}`;
 }
+
+export const describeRules = (rules: Rule[]): string => unique(rules.map(describeRule)).join('; ');
 
 export function describeTarget({ group, resource, subresource, path }: Omit<Request, 'verb'>): string {
   return path ?? `${resource}${group ? `.${group}` : ''}${subresource ? `/${subresource}` : ''}`;

@@ -1,4 +1,5 @@
-import { memoize, uniqueBy } from '../../model/collections';
+import { uniqueBy } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import type { Rule } from '../../model/objects';
 import type { Cluster } from '../cluster';
 import type { Assignment } from './assignments';

@@ -1,3 +1,5 @@
+import { words } from '../../model/text';
+
 /** The payload's namespaces, as cluster-policy-controller lists them in pkg/psalabelsyncer/nsexemptions. */
 const PAYLOAD = `apiserver apiserver-operator authentication authentication-operator cloud-controller-manager
   cloud-controller-manager-operator cloud-credential-operator cloud-network-config-controller cluster-csi-drivers
@@ -10,12 +12,11 @@ const PAYLOAD = `apiserver apiserver-operator authentication authentication-oper
   monitoring multus network-diagnostics network-operator node nutanix-infra oauth-apiserver openstack-infra
   operator-lifecycle-manager ovirt-infra sdn service-ca service-ca-operator user-workload-monitoring vsphere-infra`;
 
+const PAYLOAD_NAMESPACES = words(PAYLOAD).map((name) => `openshift-${name}`);
+
+export const isPayloadNamespace = (name: string): boolean => PAYLOAD_NAMESPACES.includes(name);
+
 /** A second controller keeps these privileged. */
 export const FORCED_PRIVILEGED = ['default', 'kube-system', 'kube-public'];
 
-export const EXEMPT_NAMESPACES = new Set([
-  ...FORCED_PRIVILEGED,
-  'kube-node-lease',
-  'openshift',
-  ...PAYLOAD.split(/\s+/).map((name) => `openshift-${name}`),
-]);
+export const EXEMPT_NAMESPACES = new Set([...FORCED_PRIVILEGED, 'kube-node-lease', 'openshift', ...PAYLOAD_NAMESPACES]);

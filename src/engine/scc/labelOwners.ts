@@ -21,3 +21,7 @@ export function ownerOf(namespace: Namespace, label: string): LabelOwner {
 
 export const labelsOwnedBy = (namespace: Namespace, owner: LabelOwner): string[] =>
   PSA_LABELS.filter((label) => ownerOf(namespace, label) === owner);
+
+/** A program that keeps labels as its own source has them. */
+export const isDeclarativeManager = (manager: string): boolean =>
+  /argo|flux|helm|kustomize|terraform|operator/i.test(manager);

@@ -1,5 +1,5 @@
-import { memoize } from '../../model/collections';
 import { type Level, loosest } from '../../model/level';
+import { memoize } from '../../model/memoize';
 import type { Scc } from '../../model/objects';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
 import {

@@ -1,23 +1,12 @@
-import { memoizeEach } from '../../model/collections';
+import { consult, isConclusive } from '../../model/gaps';
 import { isLooser, type Level } from '../../model/level';
-import type { Kind } from '../../model/objects';
-import type { Gap } from '../../model/snapshot';
+import { memoizeEach } from '../../model/memoize';
 import { account, userNameOf } from '../../model/subjects';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
-import { roleOf } from '../rbac/assignments';
 import { accountGroups } from '../rbac/identity';
 import { type SccGrant, sccGrantsOf } from './grants';
 import { type SccLevel, sccLevel } from './level';
-
-export const SCC_KINDS: Kind[] = [
-  'SecurityContextConstraints',
-  'ServiceAccount',
-  'ClusterRoleBinding',
-  'RoleBinding',
-  'ClusterRole',
-  'Role',
-];
 
 export interface SccVerdict {
   level?: Level;
@@ -31,7 +20,8 @@ export interface NamespaceSccs {
   grants: SccGrant[];
   admission: SccVerdict;
   syncer: SccVerdict;
-  gaps: Gap[];
+  /** Whether all that decides the levels was read. */
+  isSure: boolean;
 }
 
 export const accountSccGrants = (cluster: Cluster, namespace: string, name: string): SccGrant[] =>
@@ -60,33 +50,26 @@ function verdictOf(grants: SccGrant[], uidRange: string | undefined): SccVerdict
   return error && verdict.level !== 'privileged' ? { error } : verdict;
 }
 
-/** Unread roles matter only where a binding that applies here lacks its role. */
-function gapsIn(cluster: Cluster, namespace: string): Gap[] {
-  const lacksRole = (kind: Kind) =>
-    [...cluster.all('ClusterRoleBinding'), ...cluster.inNamespace('RoleBinding', namespace)].some(
-      (binding) => binding.roleRef.kind === kind && !roleOf(cluster, binding),
-    );
-  return cluster
-    .gaps(SCC_KINDS, namespace)
-    .filter(({ kind }) => (kind !== 'Role' && kind !== 'ClusterRole') || lacksRole(kind));
-}
-
-export const namespaceSccs = memoizeEach((cluster: Cluster, namespace: string): NamespaceSccs => {
+function grantsIn(cluster: Cluster, namespace: string): SccGrant[] {
   const users = cluster
     .inNamespace('ServiceAccount', namespace)
     .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));
-  const grants = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
-  if (users.length) grants.push(...sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace));
-  const gaps = gapsIn(cluster, namespace);
+  const own = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
+  const shared = sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace);
+  return users.length ? [...own, ...shared] : [];
+}
+
+export const namespaceSccs = memoizeEach((cluster: Cluster, namespace: string): NamespaceSccs => {
+  const { value: grants, gaps } = consult(() => grantsIn(cluster, namespace));
   const uidRange = uidRangeOf(cluster, namespace);
-  // More grants can only loosen a level, so privileged stands whatever is unread. Manifests are taken as all there is.
-  const isSure = !gaps.length || (cluster.isManifests && gaps.every(({ kind }) => kind !== 'ClusterRole'));
+  // More grants can only loosen a level, so privileged stands whatever is unread.
+  const isSure = isConclusive(gaps);
   const settle = (verdict: SccVerdict) => (isSure || verdict.level === 'privileged' ? verdict : {});
   const admission = settle(verdictOf(grants, uidRange));
   const seen = grants.filter(({ seenBySyncer }) => seenBySyncer);
   return {
     grants,
-    gaps,
+    isSure,
     admission,
     syncer: seen.length === grants.length ? admission : settle(verdictOf(seen, uidRange)),
   };

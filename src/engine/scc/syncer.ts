@@ -1,6 +1,7 @@
 import { chosen, type Setting, type SyncMode } from '../../model/assumptions';
-import { memoize } from '../../model/collections';
+import { assuming } from '../../model/gaps';
 import { type Level, levelLabel, PSA_LABELS, PSA_MODES, PSA_PREFIX, versionLabel } from '../../model/level';
+import { memoize } from '../../model/memoize';
 import type { Namespace } from '../../model/objects';
 import type { Labels } from '../../model/pod';
 import { SYNC_LABEL, SYNCED_LEVEL_ANNOTATION, UID_RANGE_ANNOTATION } from '../../model/wellKnown';
@@ -18,6 +19,8 @@ export interface SyncerOutcome {
   writes: string[];
   state: 'manages' | 'skips' | 'unknown';
   why: string;
+  /** It manages every label, and nobody asked it to. */
+  isByDefault?: boolean;
 }
 
 export const psaLabelsOf = (namespace: Namespace | undefined): Labels =>
@@ -26,7 +29,7 @@ export const psaLabelsOf = (namespace: Namespace | undefined): Labels =>
 const ENFORCE = levelLabel('enforce');
 
 /** The feature gate is not in a snapshot, but what the syncer wrote shows it. */
-export const syncMode = memoize((cluster: Cluster): Setting<SyncMode> => {
+function inferSyncMode(cluster: Cluster): Setting<SyncMode> {
   if (cluster.assumptions.syncMode) return chosen(cluster.assumptions.syncMode);
   const owns = (namespace: Namespace, label: string) => ownerOf(namespace, label) === 'syncer';
   const namespaces = cluster
@@ -56,7 +59,9 @@ export const syncMode = memoize((cluster: Cluster): Setting<SyncMode> => {
     basis: 'assumed',
     why: enforced ? 'the labels show both modes' : 'no label shows its mode',
   };
-});
+}
+
+export const syncMode = memoize((cluster: Cluster) => assuming(() => inferSyncMode(cluster)));
 
 function whyNotControlled(namespace: Namespace): string | undefined {
   const { name, labels } = namespace.metadata;
@@ -71,9 +76,9 @@ function whySkipped(cluster: Cluster, namespace: Namespace): string | undefined 
   const { name, annotations } = namespace.metadata;
   if (namespace.status?.phase === 'Terminating') return 'it is terminating';
   if (!annotations?.[UID_RANGE_ANNOTATION]) return 'it has no uid-range annotation';
-  const { syncer, gaps } = namespaceSccs(cluster, name);
+  const { syncer, isSure } = namespaceSccs(cluster, name);
   if (syncer.error) return syncer.error;
-  if (syncer.level || gaps.length) return undefined;
+  if (syncer.level || !isSure) return undefined;
   return cluster.inNamespace('ServiceAccount', name).length
     ? 'no account has an SCC that it sees'
     : 'it has no service account';
@@ -119,5 +124,5 @@ export function syncerOutcome(cluster: Cluster, name: string): SyncerOutcome {
   }
   const taken = modes.length * 2 - writes.length;
   const why = isForced ? 'its sync label is true' : taken ? `others own ${taken} of its labels` : 'by default';
-  return { level, labels, writes, state: 'manages', why };
+  return { level, labels, writes, state: 'manages', why, isByDefault: !isForced && !taken };
 }

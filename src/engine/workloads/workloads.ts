@@ -1,4 +1,5 @@
-import { cached, memoizeEach, sortBy } from '../../model/collections';
+import { cached, sortBy } from '../../model/collections';
+import { memoizeEach } from '../../model/memoize';
 import { CONTROLLER_KINDS, type Controller, type ControllerKind, type Pod, templateOf } from '../../model/objects';
 import { accountNameOf, type PodTemplate } from '../../model/pod';
 import { type Ref, ref } from '../../model/ref';

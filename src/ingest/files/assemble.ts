@@ -3,12 +3,15 @@ import { unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { ALL_KINDS, KINDS, type Platform } from '../../model/kinds';
 import { ObjectMap } from '../../model/objectMap';
-import { isBinding, type Kind, type KubeObject } from '../../model/objects';
+import type { Kind, KubeObject } from '../../model/objects';
 import { describeRef, refOf } from '../../model/ref';
-import { type Coverage, describeNotice, type Notice, type Snapshot } from '../../model/snapshot';
+import type { Source } from '../../model/snapshot';
+import { describeNotice, gravestFirst, type KindCoverage, type Notice, type Snapshot } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
-import { isDefaultRoleName, UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import type { SnapshotHeader } from '../snapshotFormat';
 import type { FileContent } from './documents';
+import { inferScope } from './inferScope';
 
 interface Origin {
   names: string[];
@@ -19,7 +22,10 @@ interface Origin {
 
 /** Joins files into one snapshot. A later object replaces an earlier one of the same identity. */
 export function assemble(contents: FileContent[], problems: Notice[], origin: Origin): Snapshot {
-  const notices = [...problems, ...contents.flatMap((content) => content.notices)];
+  const notices = [
+    ...problems,
+    ...contents.flatMap(({ header, notices: own }) => [...(header?.notices ?? []), ...own]),
+  ];
   const byIdentity = new ObjectMap();
   for (const { file, objects, secrets, withoutNamespace } of contents) {
     let repeats = 0;
@@ -49,8 +55,12 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
   const objects = byIdentity.values();
   const header = contents.findLast((content) => content.header)?.header;
   const names = listed(unique(origin.names));
+  const customResources = contents.flatMap((content) => [
+    ...content.customResources,
+    ...(content.header?.customResources ?? []),
+  ]);
   if (!objects.length && !header && !(origin.mayBeEmpty && contents.length)) {
-    const causes = notices
+    const causes = gravestFirst(notices)
       .filter(({ type }) => type !== 'note')
       .slice(0, 5)
       .map(describeNotice);
@@ -61,27 +71,22 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
   }
   const type = contents.some((content) => content.isExport) ? 'export' : 'manifests';
   return {
-    source: header?.source ?? { type, name: names, readAt: origin.now },
+    source: header ? sourceOf(header, contents) : { type, name: names, readAt: origin.now },
     objects,
-    coverage: coverageOf(contents, objects, !header && type === 'manifests'),
+    coverage: { ...coverageOf(contents, objects), ...inferScope(contents, objects) },
     resources: header?.resources,
-    notices,
+    customResources: customResources.length ? customResources : undefined,
+    notices: gravestFirst(notices),
   };
 }
 
-/** Manifests bind default roles that only a cluster holds. The engine knows cluster-admin by itself. */
-function lacksDefaultRoles(objects: KubeObject[]): boolean {
-  const held = new Set(objects.flatMap(({ kind, metadata }) => (kind === 'ClusterRole' ? metadata.name : [])));
-  const bound = objects
-    .filter(isBinding)
-    .flatMap(({ roleRef }) => (roleRef.kind === 'ClusterRole' ? roleRef.name : []));
-  return (
-    !held.has('cluster-admin') &&
-    bound.some((name) => name !== 'cluster-admin' && isDefaultRoleName(name) && !held.has(name))
-  );
+/** Names are hidden only as long as every file's are, and with one key. */
+function sourceOf({ source }: SnapshotHeader, contents: FileContent[]): Source {
+  const { hiddenWith, ...shown } = source;
+  return contents.every(({ header }) => header?.source.hiddenWith === hiddenWith) ? source : shown;
 }
 
-function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests: boolean): Record<Kind, Coverage> {
+function coverageOf(contents: FileContent[], objects: KubeObject[]): Record<Kind, KindCoverage> {
   const read = new Set<Kind>();
   const hasSnapshot = contents.some(({ header }) => header);
   // A saved snapshot knows whether its objects of a kind are all of them, and a manifest beside it does not change that.
@@ -91,14 +96,10 @@ function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests
   }
   const held = new Set(contents.flatMap(({ heldKinds }) => [...heldKinds]));
   const platforms = platformsOf(objects, held);
-  const coverage = (kind: Kind): Coverage => {
-    if (contents.some(({ pagedKinds }) => pagedKinds.has(kind)))
-      return { state: 'missing', reason: 'only one page of the list is in the files' };
-    if (kind === 'ClusterRole' && areManifests && lacksDefaultRoles(objects))
-      return { state: 'missing', reason: 'the default roles are not in the manifests' };
+  const coverage = (kind: Kind): KindCoverage => {
     if (read.has(kind)) return { state: 'read' };
     const recorded = contents.flatMap(({ header }) => header?.coverage[kind] ?? []);
-    const implied: Coverage = platforms.has(KINDS[kind].platform)
+    const implied: KindCoverage = platforms.has(KINDS[kind].platform)
       ? { state: 'missing', reason: 'not in the files' }
       : { state: 'absent' };
     return (
@@ -108,8 +109,14 @@ function coverageOf(contents: FileContent[], objects: KubeObject[], areManifests
       implied
     );
   };
-  return Object.fromEntries(ALL_KINDS.map((kind) => [kind, coverage(kind)])) as Record<Kind, Coverage>;
+  return Object.fromEntries(ALL_KINDS.map((kind) => [kind, coverage(kind)])) as Record<Kind, KindCoverage>;
 }
+
+/** Roles that only one platform has, and that show it even where its own kinds were not exported. */
+const PLATFORM_ROLES = new Map<string, Platform>([
+  ['system:openshift:scc:privileged', 'OpenShift'],
+  ['gardener.cloud:system:read-global-resources', 'Gardener'],
+]);
 
 /** Files have no discovery, so the objects themselves must show what the cluster is. */
 function platformsOf(objects: KubeObject[], held: Set<Kind>): Set<Platform> {
@@ -118,5 +125,9 @@ function platformsOf(objects: KubeObject[], held: Set<Kind>): Set<Platform> {
     if (kind !== 'ValidatingWebhookConfiguration' && kind !== 'Group') platforms.add(KINDS[kind].platform);
   if (objects.some(({ kind, metadata }) => kind === 'Namespace' && metadata.annotations?.[UID_RANGE_ANNOTATION]))
     platforms.add('OpenShift');
+  for (const { kind, metadata } of objects) {
+    const platform = kind === 'ClusterRole' && PLATFORM_ROLES.get(metadata.name);
+    if (platform) platforms.add(platform);
+  }
   return platforms;
 }

@@ -1,11 +1,17 @@
+import { dequal } from 'dequal/lite';
+import { cached } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { KINDS } from '../../model/kinds';
 import type { Kind, KubeObject } from '../../model/objects';
-import type { Notice } from '../../model/snapshot';
+import type { ApiResource, Notice } from '../../model/snapshot';
+import { definedResources } from '../slim/definitions';
 import { isRecord, ShapeError } from '../slim/shape';
-import { kindOf, slim } from '../slim/slim';
+import { kindOf, leftOut, slim } from '../slim/slim';
 import { readHeader, type SnapshotHeader } from '../snapshotFormat';
 import { LIMITS, tooDeep } from './limits';
+
+/** What an entry that was meant as an object has, and the lines that helm prints before its output do not. */
+const OBJECT_KEYS = ['apiVersion', 'Kind', 'metadata', 'rules', 'subjects'];
 
 /** What one file holds. It joins the snapshot only once the whole file has been read. */
 export class FileContent {
@@ -14,10 +20,13 @@ export class FileContent {
   readonly notices: Notice[] = [];
   /** Kinds of which the file has a typed list. Even an empty one shows that the kind was read. */
   readonly listedKinds = new Set<Kind>();
-  readonly pagedKinds = new Set<Kind>();
+  /** For each kind of which it has objects that a server stored, their namespaces. */
+  readonly storedIn = new Map<Kind, Set<string | undefined>>();
+  /** Kinds of which it has objects inside a list of any kind. */
+  readonly inLists = new Set<Kind>();
+  readonly customResources: ApiResource[] = [];
   header?: SnapshotHeader;
   isKubernetes = false;
-  isExport = false;
   secrets = 0;
   withoutNamespace = 0;
 
@@ -28,14 +37,23 @@ export class FileContent {
     private readonly generated: Map<unknown, number>,
   ) {}
 
+  get isExport(): boolean {
+    return this.storedIn.size > 0;
+  }
+
   /** Takes a document of any form: an object, a list of any kind, or an array. */
   add(value: unknown, list?: Record<string, unknown>, depth = 0): void {
     if (depth > LIMITS.nesting) throw tooDeep();
+    // A long list's items come before the list itself.
+    if (list?.grantmap) this.header ??= readHeader(list.grantmap);
     if (Array.isArray(value)) for (const item of value) this.add(item, list, depth + 1);
     else if (isRecord(value) && isList(value)) this.addList(value, depth);
     else if (isRecord(value)) this.addObject(value, list);
     else if (value !== null && value !== undefined)
-      this.malformed('An entry is plain text or a number, not an object.');
+      this.notice({
+        type: list ? 'malformed' : 'skipped',
+        message: 'An entry is plain text or a number, not an object.',
+      });
   }
 
   private addList(list: Record<string, unknown>, depth: number): void {
@@ -44,10 +62,10 @@ export class FileContent {
     const kind = kindOf(itemKindOf(list), list.apiVersion);
     if (kind && !KINDS[kind].only) this.listedKinds.add(kind);
     if (isRecord(list.metadata) && list.metadata.continue) {
-      if (kind) this.pagedKinds.add(kind);
       this.notices.push({
         type: 'malformed',
         file: this.file,
+        kind,
         message: 'This is one page of a longer list; objects may be missing.',
       });
     }
@@ -57,7 +75,8 @@ export class FileContent {
   private addObject(raw: Record<string, unknown>, list?: Record<string, unknown>): void {
     const kindName = typeof raw.kind === 'string' ? raw.kind : list && itemKindOf(list);
     if (!kindName) {
-      if (Object.keys(raw).length) this.malformed('An entry has no kind.');
+      const type = list || OBJECT_KEYS.some((key) => key in raw) ? 'malformed' : 'skipped';
+      if (Object.keys(raw).length) this.notice({ type, message: 'An entry has no kind.' });
       return;
     }
     if (kindName === 'Status' && !list)
@@ -65,6 +84,7 @@ export class FileContent {
     this.isKubernetes = true;
     if (kindName === 'Secret') this.secrets++;
     const apiVersion = raw.apiVersion ?? (raw.kind ? undefined : list?.apiVersion);
+    if (kindName === 'CustomResourceDefinition') this.customResources.push(...definedResources(raw));
     const kind = kindOf(kindName, apiVersion);
     if (!kind) return;
     const metadata = isRecord(raw.metadata) ? raw.metadata : {};
@@ -78,13 +98,13 @@ export class FileContent {
       if (!object) return;
       this.objects.push(object);
       this.heldKinds.add(kind);
-      if (metadata.uid || metadata.resourceVersion) this.isExport = true;
+      if (list) this.inLists.add(kind);
+      if (metadata.uid || metadata.resourceVersion || this.header?.isScopeUnchecked)
+        cached(this.storedIn, kind, () => new Set()).add(object.metadata.namespace);
       if (object.metadata.namespace && !metadata.namespace) this.withoutNamespace++;
     } catch (error) {
       if (!(error instanceof ShapeError)) throw error;
-      this.malformed(
-        `${kind}${typeof metadata.name === 'string' ? ` ${metadata.name}` : ''} is left out: ${error.describe()}.`,
-      );
+      this.notice(leftOut(kind, raw, error, this.defaultNamespace));
     }
   }
 
@@ -95,8 +115,9 @@ export class FileContent {
     return { ...raw, metadata: { ...metadata, name: `${metadata.generateName}${serial}` } };
   }
 
-  private malformed(message: string): void {
-    if (this.notices.at(-1)?.message !== message) this.notices.push({ type: 'malformed', file: this.file, message });
+  private notice(notice: Notice): void {
+    const withFile = { ...notice, file: this.file };
+    if (!dequal(this.notices.at(-1), withFile)) this.notices.push(withFile);
   }
 }
 

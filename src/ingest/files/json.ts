@@ -1,6 +1,6 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
-import { JSONParser } from '@streamparser/json';
-import { InputError, messageOf } from '../../model/errors';
+import { JSONParser, TokenizerError, TokenParserError } from '@streamparser/json';
+import { InputError } from '../../model/errors';
 import { isRecord } from '../slim/shape';
 import { SyntaxFault } from './hints';
 import { LIMITS, tooDeep } from './limits';
@@ -66,9 +66,8 @@ function readSequence(chunks: Iterable<string>, head: string, sink: Sink): void 
   try {
     for (const chunk of chunks) parser.write(chunk);
   } catch (error) {
-    throw error instanceof InputError
-      ? error
-      : new SyntaxFault(`is not valid JSON: ${messageOf(error).replace(/ in state \w+| at chunk position.*/, '')}.`);
+    if (!(error instanceof TokenizerError || error instanceof TokenParserError)) throw error;
+    throw new SyntaxFault(`is not valid JSON: ${error.message.replace(/ in state \w+| at chunk position.*/, '')}.`);
   }
   try {
     if (!parser.isEnded) parser.end();

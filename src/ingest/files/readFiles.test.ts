@@ -112,10 +112,10 @@ describe('every form gives the clean file’s answers', () => {
 
   test.each(Object.keys(FORMS))('%s', async (form) => {
     const expected = answersOf(await read(input(clean)));
-    expect(expected.map(({ length }) => length)).toEqual([3, 1, 2]);
+    expect(expected.map(({ length }) => length)).toEqual([4, 1, 2]);
     const snapshot = await read(...(await FORMS[form]()));
     expect(answersOf(snapshot)).toEqual(expected);
-    expect(snapshot.notices.filter(({ type }) => type === 'unreadable' || type === 'malformed')).toEqual([]);
+    expect(snapshot.notices.filter(({ type }) => ['unreadable', 'damaged', 'malformed'].includes(type))).toEqual([]);
   });
 
   test('JSON past the size of one string is streamed', async () => {
@@ -162,7 +162,7 @@ test('OpenShift’s own policy objects are read as RBAC', async () => {
       ]),
     ),
   );
-  expect(answersOf(snapshot)[0].map(({ subject }) => subject.kind)).toEqual(['Group', 'ServiceAccount']);
+  expect(answersOf(snapshot)[0].map(({ subject }) => subject.kind)).toEqual(['Group', 'ServiceAccount', 'Group']);
 });
 
 test('what is left out or assumed is listed with file and cause, and the rest loads', async () => {
@@ -202,6 +202,8 @@ const aliasBomb = `kind: Pod\na0: &a0 [x,x,x,x,x,x,x,x,x]\n${Array.from({ length
 test.each([
   ['an empty file', () => ' \n', /is empty/],
   ['cut JSON', () => clean.slice(0, 300), /cut off/],
+  ['a cut YAML list', () => dump(list(objects), { sortKeys: true }).replace('kind: List\n', ''), /cut off/],
+  ['two YAML lists in a row', () => dump(list(objects), { sortKeys: true }).repeat(2), /several lists/],
   ['cut gzip', () => gzipSync(utf8(clean)).slice(0, 200), /cut or damaged gzip/],
   ['other JSON', () => '{"name": "left-pad"}', /no Kubernetes objects/],
   ['a table', () => 'NAME   AGE\nweb    2d\n', /table output/],
@@ -234,9 +236,13 @@ describe('fuzzing gives answers or a clear error, never a crash', () => {
   async function survives(content) {
     const snapshot = await read(input(content)).catch((error) => void expect(error).toBeInstanceOf(InputError));
     if (!snapshot?.objects) return;
-    expect(snapshot.notices.filter(({ message }) => message.includes('cannot be read'))).toEqual([]);
     answersOf(snapshot);
   }
+
+  test('a fault of the reader does not pass for one of the file', async () => {
+    const failing = { ...input(clean), bytes: async () => undefined };
+    await expect(read(failing)).rejects.toThrow(TypeError);
+  });
 
   test('damaged bytes', async () => {
     const seeds = [
@@ -269,4 +275,24 @@ describe('fuzzing gives answers or a clear error, never a crash', () => {
       });
     await fc.assert(fc.asyncProperty(replaced, survives), { seed: 1, numRuns: 2500 });
   });
+});
+
+test('in a folder, a broken file of objects loses input and any other file does not', async () => {
+  const files = {
+    'a.log': `${yaml}  : [`,
+    'b.md': '# Hello',
+    'c.yaml': 'replicas: 2',
+    'd.yaml': `${yaml}  : [`,
+    'e.json': clean.slice(0, 99),
+    'f.yaml': `Pulled: chart\n---\n${yaml}`,
+  };
+  const { notices } = await read(...Object.entries(files).map(([name, text]) => input(text, name, true)));
+  expect(notices.map(({ type, file }) => `${file} ${type}`)).toEqual([
+    'd.yaml damaged',
+    'e.json damaged',
+    'a.log skipped',
+    'b.md skipped',
+    'c.yaml skipped',
+    'f.yaml skipped',
+  ]);
 });

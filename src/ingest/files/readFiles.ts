@@ -29,6 +29,13 @@ export interface ReadOptions {
 const HEAD_BYTES = 65_536;
 const STARTS_AS_JSON = /^\s*(\{\s*("|\}|$)|\[\s*([[{\]]|$))/;
 
+/** The start of an object or list, in YAML or JSON. Logs and manuals quote such lines too. */
+const SEEMS_TO_HOLD_OBJECTS = /^[\s\-[{]*["']?(apiVersion|kind)["']?\s*:|^\s*\{\s*"items"\s*:/m;
+const QUOTING = /\.(log|md|adoc|rst|html)$/i;
+
+/** A file that is not about Kubernetes objects at all. In a folder, leaving it out loses nothing. */
+class OtherContent extends InputError {}
+
 export function textInput(name: string, text: string): Input {
   const bytes = new TextEncoder().encode(text);
   return { name, size: bytes.length, bytes: async () => bytes };
@@ -45,8 +52,10 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
     try {
       await read();
     } catch (error) {
-      const cause = error instanceof InputError ? error.message : `cannot be read: ${messageOf(error)}`;
-      notices.push({ type: named ? 'unreadable' : 'skipped', file, message: `It ${cause}` });
+      // Anything else is a fault of the reader, which must not pass for one of the file.
+      if (!(error instanceof InputError)) throw error;
+      const type = named ? 'unreadable' : error instanceof OtherContent ? 'skipped' : 'damaged';
+      notices.push({ type, file, message: `It ${error.message}` });
     }
   }
 
@@ -77,7 +86,10 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
     options.onProgress?.({ item, done: contents.length, state: 'reading' });
     await attempt(input.name, !input.found, async () => {
       checkSize(input.size);
-      await read(input.name, await input.bytes(), expansionMeter(input.size), 0);
+      const bytes = await input.bytes().catch((error) => {
+        throw new InputError(`cannot be read: ${messageOf(error)}`);
+      });
+      await read(input.name, bytes, expansionMeter(input.size), 0);
     });
     if (!input.found) options.onProgress?.({ item, done: contents.at(-1)?.objects.length ?? 0, state: 'done' });
   }
@@ -87,16 +99,18 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
 
 function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: number) => void): FileContent {
   const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
-  if (bytes.length <= HEAD_BYTES && !head.trim()) throw new InputError('is empty.');
-  if (head.includes('\0'))
-    throw new InputError('is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.');
+  if (bytes.length <= HEAD_BYTES && !head.trim()) throw new OtherContent('is empty.');
+  const isMeant = () => !QUOTING.test(content.file) && SEEMS_TO_HOLD_OBJECTS.test(head.replaceAll('\0', ''));
+  const refusal = (cause: string) => (isMeant() ? new InputError(cause) : new OtherContent(cause));
+  if (head.includes('\0')) throw refusal('is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.');
   try {
     if (STARTS_AS_JSON.test(head)) readJson(bytes, head, (value, list) => content.add(value, list), onProgress);
     else content.add(readYaml(bytes));
     if (content.isKubernetes) return content;
     throw new SyntaxFault('holds no Kubernetes objects: nothing in it has a kind.');
   } catch (error) {
+    if (!(error instanceof InputError)) throw error;
     const hint = error instanceof SyntaxFault && hintFor(head);
-    throw hint ? new InputError(`${error.message} ${hint}`) : error;
+    throw refusal(hint ? `${error.message} ${hint}` : error.message);
   }
 }

@@ -28,6 +28,19 @@ const KUBECTL_SCHEMA = FAILSAFE_SCHEMA.extend({
   explicit: (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
 });
 
+/** kubectl writes a list's keys in alphabetical order, so its kind comes last. YAML that ends early still parses. */
+function checkLists(text: string): void {
+  for (const document of text.split(/^---/m)) {
+    const lists = document.match(/^apiVersion: .*\r?\nitems:/gm)?.length ?? 0;
+    if (lists > 1)
+      throw new InputError(
+        'holds several lists without a --- line between them, so that all but the last would be lost. Give each its own file.',
+      );
+    if (lists && !/^kind: *["']?\w*List\b/m.test(document))
+      throw new InputError('is cut off: the list ends before its “kind: List” line. Export it again.');
+  }
+}
+
 export function readYaml(bytes: Uint8Array): unknown[] {
   if (bytes.length > LIMITS.yamlBytes) {
     throw new InputError(
@@ -36,6 +49,7 @@ export function readYaml(bytes: Uint8Array): unknown[] {
   }
   // Files joined with cat keep their byte order marks.
   const text = legacyHookDecode(bytes).replace(/^\ufeff/gm, '');
+  checkLists(text);
   let documents: unknown[];
   try {
     // `json` lets the last of two equal keys win, as kubectl does.

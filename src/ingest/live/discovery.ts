@@ -18,6 +18,8 @@ interface Reply {
       freshness?: string;
       resources?: {
         resource: string;
+        singularResource?: string;
+        responseKind?: { kind?: string };
         scope: string;
         shortNames?: string[];
         subresources?: { subresource: string }[];
@@ -45,10 +47,12 @@ export async function discover(connection: Connection): Promise<Discovery> {
     items.flatMap(({ metadata, versions = [] }) =>
       versions
         .flatMap((version) => version.resources ?? [])
-        .map(({ resource, scope, shortNames, subresources }) => ({
+        .map(({ resource, singularResource, responseKind, scope, shortNames, subresources }) => ({
           group: metadata?.name ?? '',
           plural: resource,
           namespaced: scope === 'Namespaced',
+          singular: singularResource,
+          kind: responseKind?.kind,
           shortNames,
           subresources: subresources?.map(({ subresource }) => subresource),
         })),

@@ -1,8 +1,10 @@
 import { apiPath, KINDS } from '../../model/kinds';
 import type { Kind, KubeObject } from '../../model/objects';
 import { refKey, refOf } from '../../model/ref';
+import type { Notice } from '../../model/snapshot';
+import { describeNotice } from '../../model/snapshot';
 import { ShapeError } from '../slim/shape';
-import { slim } from '../slim/slim';
+import { leftOut, slim } from '../slim/slim';
 import { ApiError, type Connection, get } from './api';
 
 type Raw = Record<string, unknown>;
@@ -30,8 +32,8 @@ export async function* pagesOf(connection: Connection, path: string): AsyncItera
 /** The objects behind one API path: a list, which can be watched from `version` on, or a single object. */
 export class Feed {
   objects = new Map<string, KubeObject>();
-  /** Why an object is left out, by its name. */
-  readonly malformed = new Map<string, string>();
+  /** The objects that are left out, each once. */
+  readonly malformed = new Map<string, Notice>();
   version?: string;
   readonly path: string;
   readonly isList: boolean;
@@ -87,7 +89,8 @@ export class Feed {
       return slim(this.kind, undefined, raw, '');
     } catch (error) {
       if (!(error instanceof ShapeError)) throw error;
-      this.malformed.set(String((raw.metadata as Raw | undefined)?.name), error.describe());
+      const notice = leftOut(this.kind, raw, error);
+      this.malformed.set(describeNotice(notice), notice);
       return undefined;
     }
   }

@@ -2,7 +2,7 @@ import { unique } from '../../model/collections';
 import { messageOf } from '../../model/errors';
 import { ALL_KINDS, KINDS, PROJECTS_PATH } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
-import type { Coverage, Notice, Progress, Snapshot } from '../../model/snapshot';
+import type { KindCoverage, Progress, Snapshot } from '../../model/snapshot';
 import { ApiError, type Connection, get } from './api';
 import { type Discovery, discover } from './discovery';
 import { Feed, pagesOf } from './feed';
@@ -31,7 +31,10 @@ export async function connect(connection: Connection, options: LiveOptions): Pro
   const version = await serverVersion(connection).catch(unlessFatal);
   const discovery = await discover(connection);
   const feeds = new Map<Kind, Feed[]>();
-  const coverage = Object.fromEntries(ALL_KINDS.map((kind) => [kind, { state: 'absent' }])) as Record<Kind, Coverage>;
+  const coverage = Object.fromEntries(ALL_KINDS.map((kind) => [kind, { state: 'absent' }])) as Record<
+    Kind,
+    KindCoverage
+  >;
 
   async function read(kind: Kind, fallback: () => Promise<string[]>): Promise<void> {
     const report = (state: Progress['state'], done = 0, total?: number) =>
@@ -73,13 +76,10 @@ export async function connect(connection: Connection, options: LiveOptions): Pro
       objects: all.flatMap((feed) => [...feed.objects.values()]),
       coverage,
       resources: discovery.resources,
-      notices: all.flatMap(malformedIn),
+      notices: all.flatMap(({ malformed }) => [...malformed.values()]),
     }),
   };
 }
-
-const malformedIn = ({ kind, malformed }: Feed): Notice[] =>
-  [...malformed].map(([name, cause]) => ({ type: 'malformed', message: `${kind} ${name} is left out: ${cause}.` }));
 
 function unlessFatal(error: unknown): undefined {
   if (error instanceof ApiError && error.isFatal) throw error;

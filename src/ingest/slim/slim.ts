@@ -1,6 +1,7 @@
 import { groupOf, isKind, KINDS, RBAC_KINDS } from '../../model/kinds';
 import { type Binding, isBinding, type Kind, type KubeObject } from '../../model/objects';
 import { isSubject } from '../../model/ref';
+import type { Notice } from '../../model/snapshot';
 import { RBAC_GROUP } from '../../model/wellKnown';
 import { OBJECT_SHAPES } from './objectShapes';
 import { fromOpenShiftPolicy } from './openshiftPolicy';
@@ -61,4 +62,22 @@ function completeBinding({ kind, metadata, roleRef, subjects = [] }: Binding): v
       if (!subject.namespace) throw new ShapeError(`names ServiceAccount ${subject.name} without a namespace`);
     } else if ('namespace' in subject) delete subject.namespace;
   }
+}
+
+/** The notice for an object that `slim` refused. */
+export function leftOut(
+  kind: Kind,
+  raw: Record<string, unknown>,
+  error: ShapeError,
+  defaultNamespace?: string,
+): Notice {
+  const metadata: Record<string, unknown> = isRecord(raw.metadata) ? raw.metadata : {};
+  const { name, namespace = defaultNamespace } = metadata;
+  const place = kind === 'Namespace' ? name : KINDS[kind].namespaced && namespace;
+  return {
+    type: 'malformed',
+    kind,
+    ...(typeof place === 'string' && { namespace: place }),
+    message: `${kind}${typeof name === 'string' ? ` ${name}` : ''} is left out: ${error.describe()}.`,
+  };
 }

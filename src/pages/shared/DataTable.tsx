@@ -62,7 +62,6 @@ export function TableRows({ table, id, empty = 'Nothing to show', ...rest }: Tab
       {(page) => (
         <TableView
           page={page}
-          sort={view.sort}
           onSort={(sort) => change('sort', sort)}
           onPage={(number) => change('page', String(number))}
           {...rest}

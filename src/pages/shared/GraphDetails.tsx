@@ -1,4 +1,6 @@
 import { unique, uniqueBy } from '../../model/collections';
+import { RBAC_KINDS } from '../../model/kinds';
+import type { Kind } from '../../model/objects';
 import { isSubject, refKey } from '../../model/ref';
 import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Card, type Graph, linkTo, type Route } from '../../model/view';
@@ -10,7 +12,7 @@ interface Props {
   graph: Graph;
   selected: string | undefined;
   routes: Route[];
-  onOpen(fold: string | undefined): void;
+  onOpen(id: string | undefined): void;
 }
 
 const MOST_REASONS = 12;
@@ -19,7 +21,7 @@ const WITHOUT_PAGE = ['ManagedSeed', 'Shoot'];
 function CardLinks({ card: { ref } }: { card: Card }) {
   const { href } = useView();
   if (!ref || WITHOUT_PAGE.includes(ref.kind)) return null;
-  const isRemovable = isSubject(ref) || ref.kind.includes('Role');
+  const isRemovable = isSubject(ref) || RBAC_KINDS.includes(ref.kind as Kind);
   return (
     <>
       <a className="button" href={href(linkTo(ref))}>
@@ -34,7 +36,7 @@ function CardLinks({ card: { ref } }: { card: Card }) {
   );
 }
 
-/** The side panel: the selected object and the rules behind it, or else the view's folds. */
+/** The side panel: the selected object and the rules behind it, or else what can be expanded. */
 export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
   const card = graph.cards.find(
     ({ id }) => id === (routes.some((route) => route.id === selected) ? routes[0]?.cards[0] : selected),
@@ -56,27 +58,23 @@ export function GraphDetails({ graph, selected, routes, onOpen }: Props) {
       </>
     );
   }
-  const folds = uniqueBy(graph.cards, ({ fold }) => fold);
-  const drawn = count(graph.routes.filter(({ style }) => style !== 'folded').length, 'path');
+  const expandable = uniqueBy(
+    graph.cards.flatMap(({ expand }) => expand ?? []),
+    ({ id }) => id,
+  );
+  const drawn = count(graph.routes.filter(({ style }) => style !== 'collapsed').length, 'path');
   const text = selected
-    ? 'The selection is folded away, or is not in this snapshot.'
+    ? 'The selection is in a collapsed card, or is not in this snapshot.'
     : 'Select a card to light its paths and see the rule behind each. By keyboard, use the table.';
   return (
     <>
       <Sections sections={[{ title: `${drawn} drawn`, text }]} />
-      {folds.map(
-        ({ id, fold, name, kind }) =>
-          fold && (
-            <Button key={id} onClick={() => onOpen(fold)}>
-              {escapeControls(
-                id.startsWith('fold:')
-                  ? `Show ${name.replace(/^[\d,]+ (.*?)s?$/, '$1s')}`
-                  : `Show the accounts ${kind.replace('All ', '')}`,
-              )}
-            </Button>
-          ),
-      )}
-      {graph.opened.length > 0 && <Button onClick={() => onOpen(undefined)}>Fold again</Button>}
+      {expandable.map(({ id, label }) => (
+        <Button key={id} onClick={() => onOpen(id)}>
+          {escapeControls(label)}
+        </Button>
+      ))}
+      {graph.expanded.length > 0 && <Button onClick={() => onOpen(undefined)}>Collapse again</Button>}
     </>
   );
 }

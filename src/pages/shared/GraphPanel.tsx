@@ -1,5 +1,7 @@
 import { Download } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
+import { upgradeSelection } from '../../formats/releasedLinks';
+import { mayHoldMore } from '../../model/gaps';
 import type { Card, Graph } from '../../model/view';
 import { useIsDark } from '../../state/theme';
 import { useView } from '../../state/view';
@@ -32,7 +34,7 @@ const FORMS = [
 /** A graph, the table of the same answer, and their shared selection. */
 export function GraphPanel({ answer: { graph, table }, empty, path, actions, isTableLinked = true }: Props) {
   const { params, set } = useView();
-  const { selected } = params;
+  const selected = upgradeSelection(graph, params.selected);
   const isDark = useIsDark();
   const isTable = params.form === 'table';
   const routes = useMemo(
@@ -40,10 +42,9 @@ export function GraphPanel({ answer: { graph, table }, empty, path, actions, isT
     [graph, selected, path],
   );
   const lit = useMemo(() => litBy(routes), [routes]);
-  const open = (fold: string | undefined) =>
-    set({ open: fold && [...graph.opened, fold].join(','), selected: undefined });
+  const open = (id: string | undefined) => set({ open: id && [...graph.expanded, id].join(','), selected: undefined });
   const pick = (card: Card | undefined) => {
-    if (card?.fold) open(card.fold);
+    if (card?.expand) open(card.expand.id);
     else if (card?.id !== selected) set({ selected: card?.id });
   };
   const { text } = tableExports(table, useTableView('rows').view, graph.caption);
@@ -89,7 +90,7 @@ export function GraphPanel({ answer: { graph, table }, empty, path, actions, isT
       }
     >
       {!table.size ? (
-        <Empty title={graph.caption.gaps.length ? `${empty} in what was read` : empty} />
+        <Empty title={mayHoldMore(graph.caption.gaps) ? `${empty} in what was read` : empty} />
       ) : isTable && !isTableLinked ? (
         body
       ) : (

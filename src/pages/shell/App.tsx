@@ -1,8 +1,9 @@
-import { useIsFetching } from '@tanstack/react-query';
+import { useIsFetching, useIsMutating } from '@tanstack/react-query';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../model/errors';
+import { useIsLoading } from '../../state/loading';
 import { copyText } from '../../state/sharing';
 import { useStore } from '../../state/store';
 import { useIsDark } from '../../state/theme';
@@ -59,8 +60,10 @@ const Crash = ({ error, resetErrorBoundary }: FallbackProps) => (
 
 function Screen() {
   const { pathname, search } = useLocation();
-  const { loaded, isStarting, loading } = useStore();
-  if (!loaded) return loading ? null : isStarting ? <Loading /> : <SourcesPage />;
+  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  const isStarting = useStore((state) => state.isStarting);
+  const isLoading = useIsLoading();
+  if (!isLoaded) return isLoading ? null : isStarting ? <Loading /> : <SourcesPage />;
   return (
     <ErrorBoundary FallbackComponent={Crash} resetKeys={[pathname, search]}>
       <Routes key={pathname}>
@@ -74,7 +77,7 @@ function Screen() {
 
 /** Apart from App, so that a question starting or ending does not draw the screen again. */
 const Main = ({ children }: { children: ReactNode }) => (
-  <main tabIndex={-1} aria-busy={useIsFetching() > 0}>
+  <main tabIndex={-1} aria-busy={useIsFetching() + useIsMutating() > 0}>
     {children}
   </main>
 );

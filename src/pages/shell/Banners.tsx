@@ -1,23 +1,29 @@
 import { Undo2, X } from 'lucide-react';
 import { describeRef } from '../../model/ref';
 import { describeNotice } from '../../model/snapshot';
-import { formatTime, listed } from '../../model/text';
+import { formatNumber, formatTime, listed } from '../../model/text';
 import { useAnswer } from '../../state/answers';
-import { attach, filesOf, load, uploadsOf } from '../../state/loading';
+import { attach, filesOf, forgetFinishedLoads, load, uploadsOf, useLoadError } from '../../state/loading';
 import { useStore } from '../../state/store';
 import { useView } from '../../state/view';
 import { Banner, Button, FileButton } from '../../ui/controls';
-import { useHideNames } from './Settings';
+import { ScopeBanner } from '../shared/Scope';
+import { useHiddenAddress, useHideNames } from './useHideNames';
 
 function ClusterBanners() {
   const { path, params, options, setOptions, go, href } = useView();
   const hideNames = useHideNames();
   const { data: clusterInfo, error } = useAnswer('clusterInfo');
-  const { demoReason, reachable, live } = useStore();
+  const demoReason = useStore((state) => state.demoReason);
+  const reachable = useStore((state) => state.reachable);
+  const live = useStore((state) => state.live);
+  useHiddenAddress();
   if (error)
     return (
       <Banner tone="bad" text={error.message}>
         <Button onClick={() => go({ path, params }, {})}>Reset assumptions</Button>
+        <Button onClick={() => attach('baseline').then(() => attach('manifests'))}>Close the comparison</Button>
+        {!options.hideNames && <Button onClick={() => setOptions({ hideNames: true })}>Hide names</Button>}
       </Banner>
     );
   if (!clusterInfo) return null;
@@ -44,10 +50,13 @@ function ClusterBanners() {
       {live?.state === 'paused' && (
         <Banner tone="info" text={`Paused: this is the cluster as of ${formatTime(live.since)}.`} />
       )}
+      {clusterInfo.scope?.inferred && path !== '/sources' && <ScopeBanner inferred={clusterInfo.scope.inferred} />}
       {clusterInfo.problems.length > 0 && path !== '/sources' && (
         <Banner tone="warn" text={clusterInfo.problems.map(describeNotice).join('\n')}>
           <a className="button" href={href({ path: '/sources' })}>
-            All notices
+            {clusterInfo.problemCount > clusterInfo.problems.length
+              ? `All ${formatNumber(clusterInfo.problemCount)} problems`
+              : 'All notices'}
           </a>
         </Banner>
       )}
@@ -73,12 +82,19 @@ function ClusterBanners() {
 }
 
 export function Banners() {
-  const { error, loaded } = useStore();
+  const loaded = useStore((state) => Boolean(state.loaded));
+  const shareError = useStore((state) => state.shareError);
+  const error = useLoadError();
   return (
     <>
       {error && (
         <Banner tone="bad" text={`${error}${loaded ? '\nWhat was loaded is unchanged.' : ''}`}>
-          <Button icon={X} label="Dismiss the error" quiet onClick={() => useStore.setState({ error: undefined })} />
+          <Button icon={X} label="Dismiss the error" quiet onClick={forgetFinishedLoads} />
+        </Banner>
+      )}
+      {shareError && (
+        <Banner tone="bad" text={shareError}>
+          <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ shareError: undefined })} />
         </Banner>
       )}
       {loaded && <ClusterBanners />}

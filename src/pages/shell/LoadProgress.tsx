@@ -13,7 +13,7 @@ function stateOf({ state, done, total }: Progress): Cell {
 }
 
 export function LoadProgress() {
-  const loading = useStore((state) => state.loading);
+  const loading = useStore((state) => state.reading);
   if (!loading) return null;
   return (
     <Panel title="Reading…" actions={<Button onClick={loading.cancel}>Cancel</Button>}>

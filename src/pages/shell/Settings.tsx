@@ -6,17 +6,7 @@ import { THEMES, useTheme } from '../../state/theme';
 import { useView } from '../../state/view';
 import { Button, choicesOf, Segments, Select, Toggle } from '../../ui/controls';
 import { Popup } from '../../ui/overlays';
-
-/** Parameters that hold no name, and so mean the same with names hidden or shown. */
-const NAMELESS = ['tab', 'form', 'goal', 'preset', 'status', 'level', 'all', 'group', 'format'];
-
-export function useHideNames() {
-  const { home, params, options, go } = useView();
-  return (hideNames: boolean) => {
-    const kept = Object.fromEntries(NAMELESS.map((key) => [key, params[key]]));
-    go({ path: home, params: kept }, { ...options, hideNames, without: [] });
-  };
-}
+import { useHideNames } from './useHideNames';
 
 export function Settings() {
   const { options, setOptions } = useView();

@@ -15,7 +15,7 @@ export interface TextLine {
 /** How a card looks, on screen and in exports alike. */
 export function cardArt({ card, width, height, lines }: PlacedCard, palette: Palette) {
   const tone = card.tone && palette.tones[card.tone];
-  const isDashed = card.id.startsWith('fold:') || card.fold || card.tone === 'unknown';
+  const isDashed = card.isCollapsed || card.tone === 'unknown';
   const block = (texts: string[], top: number, type: Type, colour: string): TextLine[] =>
     texts.map((text, index) => ({ text, x: CARD_PAD, top: top + index * LINE, type, colour: tone?.ink ?? colour }));
   const nameTop = 4 + lines.kind.length * LINE;

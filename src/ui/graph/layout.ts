@@ -45,7 +45,7 @@ export function edgeStyles({ routes }: Graph): Map<string, EdgeStyle> {
   for (const { cards, style } of routes) {
     for (const id of cards.slice(1).map((to, index) => edgeId(cards[index] ?? '', to))) {
       const earlier = styles.get(id);
-      if (!earlier || style !== 'folded') styles.set(id, earlier && earlier !== style ? 'plain' : style);
+      if (!earlier || style !== 'collapsed') styles.set(id, earlier && earlier !== style ? 'plain' : style);
     }
   }
   return styles;

@@ -1,13 +1,15 @@
 import type { Rule } from '../../../model/objects';
 import { describeRef, refOf } from '../../../model/ref';
+import { isAtLeast } from '../../../model/severity';
 import { isAnonymous } from '../../../model/subjects';
 import { allAssignments, roleRefOf } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
 import { describeScope } from '../../rbac/match';
-import { BUILT_IN, type Check } from '../check';
+import type { Check, FindingRule } from '../check';
 import { reachOf } from '../reach';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'anonymous-access',
   title: 'Open to callers without credentials',
   consequence: 'Anyone who can reach the API server has these rights, unless it runs with anonymous requests off.',
   fix: 'Remove the anonymous subject from the binding, and name who needs the access.',
@@ -21,20 +23,21 @@ const isHarmless = ({ resources = [], nonResourceURLs = [] }: Rule): boolean =>
 
 export const anonymousAccess: Check = {
   id: 'anonymous-access',
-  needs: [],
+  worst: 'critical',
   *find(cluster) {
-    for (const { subject, binding, rules, namespace } of allAssignments(cluster)) {
+    for (const assignment of allAssignments(cluster)) {
+      const { subject, binding, rules, namespace } = assignment;
       if (!isAnonymous(subject)) continue;
-      const { words, isSensitive } = reachOf(rules);
-      // Anyone can add a subject to a built-in binding, so only the harmless ones fold.
+      const reach = reachOf(cluster, [assignment]);
+      // Anyone can add a subject to a built-in binding, so only the harmless ones are suppressed.
       const isStock = isBuiltIn(binding) && rules.length > 0 && rules.every(isHarmless);
       yield {
-        concern,
-        severity: isSensitive ? 'critical' : 'high',
+        rule: RULE,
+        severity: isAtLeast(reach.severity, 'high') ? 'critical' : 'high',
         objects: [refOf(binding), subject],
         key: subject.name,
-        evidence: `It gives ${subject.name} ${describeRef(roleRefOf(binding))} ${describeScope(namespace)}: ${words}.`,
-        folded: isStock ? BUILT_IN : undefined,
+        evidence: `It gives ${subject.name} ${describeRef(roleRefOf(binding))} ${describeScope(namespace)}: ${reach.text}.`,
+        suppressed: isStock ? 'built-in' : undefined,
       };
     }
   },

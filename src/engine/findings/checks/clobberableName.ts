@@ -1,9 +1,10 @@
 import { refOf } from '../../../model/ref';
 import { ADDON_MODE_LABEL } from '../../../model/wellKnown';
 import { allBindings, allRoles } from '../../rbac/assignments';
-import type { Check } from '../check';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'clobberable-name',
   title: 'Add-on object with a name that users might take',
   consequence:
     'The add-on manager overwrites any object of this name, so a user’s own role or binding is silently replaced.',
@@ -12,12 +13,12 @@ const concern = {
 
 export const clobberableName: Check = {
   id: 'clobberable-name',
-  needs: [],
+  worst: 'medium',
   find: (cluster) =>
     [...allRoles(cluster), ...allBindings(cluster)]
       .filter(({ metadata }) => metadata.labels?.[ADDON_MODE_LABEL] === 'Reconcile' && !metadata.name.includes(':'))
       .map((object) => ({
-        concern,
+        rule: RULE,
         severity: 'medium',
         objects: [refOf(object)],
         evidence: `It has ${ADDON_MODE_LABEL}=Reconcile and no prefix.`,

@@ -1,10 +1,12 @@
+import { consult } from '../../../model/gaps';
 import { describeRef, refOf } from '../../../model/ref';
 import { listed } from '../../../model/text';
 import { DEPRECATION_ANNOTATION } from '../../../model/wellKnown';
-import { allRoles, bindingsByRole } from '../../rbac/assignments';
-import type { Check } from '../check';
+import { allRoles, bindingsOfRole } from '../../rbac/assignments';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'deprecated-role',
   title: 'Deprecated role',
   consequence: 'A later release removes it, and whoever is still bound to it then loses its rights.',
   fix: 'Bind its subjects to the replacement, then delete it.',
@@ -12,19 +14,18 @@ const concern = {
 
 export const deprecatedRole: Check = {
   id: 'deprecated-role',
-  needs: [],
+  worst: 'medium',
   *find(cluster) {
     for (const role of allRoles(cluster)) {
       const notice = role.metadata.annotations?.[DEPRECATION_ANNOTATION];
       if (notice === undefined) continue;
-      const bindings = bindingsByRole(cluster).get(role) ?? [];
+      const { value: bindings, gaps } = consult(() => bindingsOfRole(cluster, role));
       const subjects = bindings.flatMap((binding) => binding.subjects ?? []);
-      const areAllRead = cluster.isRead('RoleBinding', role.metadata.namespace) && cluster.isRead('ClusterRoleBinding');
       const bound = subjects.length
         ? `Still bound: ${listed(subjects.map(describeRef))}.`
-        : `Nobody is bound to it${areAllRead ? '' : ' in what was read'}.`;
+        : `Nobody is bound to it${gaps.length ? ' in what was read' : ''}.`;
       yield {
-        concern,
+        rule: RULE,
         severity: subjects.length ? 'medium' : 'low',
         objects: [refOf(role), ...bindings.map(refOf), ...subjects],
         evidence: `${bound} Its notice: “${notice}”`,

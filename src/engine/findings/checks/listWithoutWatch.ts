@@ -5,9 +5,10 @@ import { refOf } from '../../../model/ref';
 import { allRoles } from '../../rbac/assignments';
 import { describeTarget } from '../../rbac/match';
 import { covers, permissionsOf } from '../../rbac/permissions';
-import type { Check } from '../check';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'list-without-watch',
   title: 'list without watch',
   consequence:
     'A controller’s informer lists once and then watches. Without watch it logs errors and works from stale data.',
@@ -16,7 +17,7 @@ const concern = {
 
 export const listWithoutWatch: Check = {
   id: 'list-without-watch',
-  needs: [],
+  worst: 'medium',
   *find(cluster, baseline) {
     for (const role of allRoles(cluster)) {
       const { rules = [], aggregationRule } = role;
@@ -30,14 +31,12 @@ export const listWithoutWatch: Check = {
       const hasChanged = baseline && !dequal((baseline.find(refOf(role)) as Role | undefined)?.rules, role.rules);
       for (const target of unique(missing.map(describeTarget))) {
         yield {
-          concern,
+          rule: RULE,
           severity: 'medium',
           objects: [refOf(role)],
           key: target,
           evidence: `It may list ${target} but not watch them.`,
-          folded: hasChanged
-            ? undefined
-            : 'common and mostly harmless; shown for roles that changed against a baseline',
+          suppressed: hasChanged ? undefined : 'unchanged-role',
         };
       }
     }

@@ -1,14 +1,16 @@
 import { fullName, type Ref, refKey, refOf } from '../../../model/ref';
 import { canonical } from '../../../model/subjects';
-import { isSystemNamespace } from '../../../model/wellKnown';
 import { allAssignments } from '../../rbac/assignments';
-import { isBuiltIn } from '../../rbac/builtIn';
+import { isBuiltIn, isDefaultSubject } from '../../rbac/builtIn';
 import { describeScope } from '../../rbac/match';
-import { allSccGrants } from '../../scc/grants';
-import { BUILT_IN, type Check } from '../check';
+import { isPayloadNamespace } from '../../scc/exempt';
+import { listedSccGrants } from '../../scc/grants';
+import { sccLevel } from '../../scc/level';
+import type { Check, FindingRule } from '../check';
 import { reachOf } from '../reach';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'missing-account',
   title: 'Grant to an account that does not exist',
   consequence: 'Whoever creates an account of that name gets these rights, with no change to any binding.',
   fix: 'Remove the subject, or create the account so that the name is taken.',
@@ -16,40 +18,34 @@ const concern = {
 
 export const missingAccount: Check = {
   id: 'missing-account',
-  needs: ['ServiceAccount'],
+  worst: 'high',
   *find(cluster) {
     const missing = (named: Ref) => {
       const account = canonical(named);
-      // The server gives every namespace its default account; manifests do not list it.
-      const isImplied = account.name === 'default' && cluster.isManifests;
-      const isMissing =
-        account.kind === 'ServiceAccount' &&
-        cluster.isRead('ServiceAccount', account.namespace) &&
-        !cluster.find(account);
-      return isMissing && !isImplied ? account : undefined;
+      return account.kind === 'ServiceAccount' && cluster.lacks(account) ? account : undefined;
     };
-    for (const { subject, binding, rules, namespace } of allAssignments(cluster)) {
+    for (const assignment of allAssignments(cluster)) {
+      const { subject, binding, namespace } = assignment;
       const account = missing(subject);
       if (!account) continue;
-      const { words, isSensitive } = reachOf(rules);
+      const reach = reachOf(cluster, [assignment]);
       yield {
-        concern,
-        severity: isSensitive ? 'high' : 'low',
+        rule: RULE,
+        severity: reach.severity === 'critical' ? 'high' : reach.severity,
         objects: [refOf(binding), account],
         key: refKey(account),
-        evidence: `Whoever creates ${fullName(account)} gets, ${describeScope(namespace)}, ${words}.`,
-        folded:
-          isBuiltIn(binding) && (isSystemNamespace(account.namespace ?? '') || account.namespace === namespace)
-            ? BUILT_IN
-            : undefined,
+        evidence: `Whoever creates ${fullName(account)} gets, ${describeScope(namespace)}, ${reach.text}.`,
+        suppressed:
+          isBuiltIn(binding) && (isDefaultSubject(account) || account.namespace === namespace) ? 'built-in' : undefined,
       };
     }
-    for (const { scc, subject, through } of allSccGrants(cluster)) {
-      const account = !through && missing(subject);
+    for (const { scc, subject } of listedSccGrants(cluster)) {
+      const account = missing(subject);
       if (!account) continue;
       const evidence = `Whoever creates ${fullName(account)} may use this SCC.`;
-      const folded = account.namespace?.startsWith('openshift-') ? BUILT_IN : undefined;
-      yield { concern, severity: 'medium', objects: [refOf(scc), account], key: refKey(account), evidence, folded };
+      const suppressed = isPayloadNamespace(account.namespace ?? '') ? ('built-in' as const) : undefined;
+      const severity = sccLevel(scc).level === 'privileged' && !suppressed ? 'high' : 'medium';
+      yield { rule: RULE, severity, objects: [refOf(scc), account], key: refKey(account), evidence, suppressed };
     }
   },
 };

@@ -1,48 +1,33 @@
-import { unique } from '../../../model/collections';
-import type { Binding, Kind } from '../../../model/objects';
-import { describeRef, refOf } from '../../../model/ref';
-import { isDefaultRoleName } from '../../../model/wellKnown';
-import type { Cluster } from '../../cluster';
+import { consultApart } from '../../../model/gaps';
+import { describeRef, fullName, refOf } from '../../../model/ref';
 import { allBindings, roleOf, roleRefOf } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
-import { BUILT_IN, type Check } from '../check';
+import { DEFAULT_ROLES } from '../../rbac/defaultPolicy';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'missing-role',
   title: 'Binding to a role that does not exist',
   consequence: 'Its subjects get nothing now, and get whatever a later role of that name holds.',
   fix: 'Correct the name (a roleRef cannot be edited, so recreate the binding), create the role, or delete the binding.',
 };
 
-const danglingIn = (cluster: Cluster) => allBindings(cluster).filter((binding) => !roleOf(cluster, binding));
-
-/** Manifests that hold some roles of the kind are taken to hold all of their own. */
-const isKnown = (cluster: Cluster, { roleRef, metadata }: Binding): boolean =>
-  cluster.isRead(roleRef.kind as Kind, metadata.namespace) ||
-  (cluster.isManifests && cluster.all(roleRef.kind as Kind).length > 0);
-
 export const missingRole: Check = {
   id: 'missing-role',
-  needs: [],
-  skipped: (cluster) =>
-    cluster.gaps(
-      unique(
-        danglingIn(cluster)
-          .filter((binding) => !isKnown(cluster, binding))
-          .map(({ roleRef }) => roleRef.kind as Kind),
-      ),
-    ),
+  worst: 'medium',
   *find(cluster) {
-    const lacksDefaults = cluster.isManifests && !cluster.get('ClusterRole', 'cluster-admin');
-    for (const binding of danglingIn(cluster).filter((each) => isKnown(cluster, each))) {
+    for (const binding of allBindings(cluster)) {
       const role = roleRefOf(binding);
-      const isDefault = lacksDefaults && isDefaultRoleName(role.name);
+      // Manifests that hold some roles of the kind are taken to hold all of their own.
+      if (consultApart(() => roleOf(cluster, binding)).value || !cluster.lacks(role)) continue;
+      const isDefault = DEFAULT_ROLES.has(fullName(role)) && cluster.coverage.gapsOfRole('ClusterRole').length > 0;
       yield {
-        concern,
+        rule: RULE,
         severity: 'medium',
         objects: [refOf(binding), role],
         key: role.name,
         evidence: `It names ${describeRef(role)}.`,
-        folded: isBuiltIn(binding) ? BUILT_IN : isDefault ? 'a default role, which manifests do not hold' : undefined,
+        suppressed: isBuiltIn(binding) ? 'built-in' : isDefault ? 'default-role' : undefined,
       };
     }
   },

@@ -4,13 +4,14 @@ import { describeRef, refOf } from '../../../model/ref';
 import { count, listed } from '../../../model/text';
 import { DEPRECATION_ANNOTATION } from '../../../model/wellKnown';
 import type { Cluster } from '../../cluster';
-import { type Assignment, allAssignments, subjectIndex } from '../../rbac/assignments';
+import { type Assignment, allAssignments, assignmentsOf } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
 import { identityOf } from '../../rbac/identity';
 import { covers, permissionsOf } from '../../rbac/permissions';
-import { BUILT_IN, type Check } from '../check';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'redundant-binding',
   title: 'Binding that adds nothing',
   consequence:
     'Removing it takes no access away, and removing the other one does not either, which misleads whoever tries to revoke.',
@@ -20,8 +21,9 @@ const concern = {
 /** The other bindings that give every subject all that these assignments do. */
 function coverOf(cluster: Cluster, assignments: Assignment[], gone: Set<Binding>): Set<Binding> | undefined {
   const cover = new Set<Binding>();
-  for (const { subject, binding, namespace, rules } of assignments) {
-    const held = subjectIndex(cluster).heldIn(identityOf(cluster, subject), namespace);
+  for (const { subject, binding, namespace, rules, unread } of assignments) {
+    if (unread) return undefined;
+    const held = assignmentsOf(cluster, identityOf(cluster, subject), namespace);
     for (const permission of permissionsOf(rules)) {
       if (namespace && permission.path) continue;
       const other = held.find(
@@ -46,7 +48,7 @@ const expendability = ({ binding, role }: Assignment): number =>
 
 export const redundantBinding: Check = {
   id: 'redundant-binding',
-  needs: [],
+  worst: 'low',
   *find(cluster) {
     const gone = new Set<Binding>();
     for (const [binding, assignments] of groupBy(
@@ -58,11 +60,11 @@ export const redundantBinding: Check = {
       gone.add(binding);
       const amount = count(permissionsOf(assignments[0]?.rules ?? []).length, 'permission');
       yield {
-        concern,
+        rule: RULE,
         severity: 'low',
         objects: [refOf(binding)],
         evidence: `Its subjects also get its ${amount} from ${listed([...cover].map((other) => describeRef(refOf(other))))}.`,
-        folded: isBuiltIn(binding) ? BUILT_IN : undefined,
+        suppressed: isBuiltIn(binding) ? 'built-in' : undefined,
       };
     }
   },

@@ -1,38 +1,44 @@
-import { cached, memoize, uniqueBy } from '../../../model/collections';
+import { cached, uniqueBy } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
 import type { Role, Rule } from '../../../model/objects';
 import { refOf } from '../../../model/ref';
 import { RBAC_GROUP } from '../../../model/wellKnown';
 import type { Cluster } from '../../cluster';
 import { allRoles } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
-import { KNOWN_RESOURCES, VIRTUAL_RESOURCES } from '../../rbac/knownResources';
+import { KNOWN_RESOURCES, platformOf, VIRTUAL_RESOURCES } from '../../rbac/knownResources';
 import { describeTarget } from '../../rbac/match';
 import { canBeNamespaced } from '../../rbac/resources';
-import { BUILT_IN, type Check, type Concern, type Hit } from '../check';
+import type { Check, Finding, FindingRule } from '../check';
 
 const lacks = 'The holder lacks a right that its author meant to give.';
-const UPPER_CASE: Concern = {
+const UPPER_CASE: FindingRule = {
+  id: 'upper-case',
   title: 'Rule with upper-case names',
   consequence: `Requests carry lower-case names, and matching is exact. ${lacks}`,
   fix: 'Write it in lower case.',
 };
-const WILDCARD: Concern = {
+const WILDCARD: FindingRule = {
+  id: 'false-wildcard',
   title: 'Rule with a false wildcard',
   consequence: `Only a lone * and */subresource are wildcards; in resourceNames none is. ${lacks}`,
   fix: 'List the names in full, or leave resourceNames out.',
 };
-const SCOPE: Concern = {
+const SCOPE: FindingRule = {
+  id: 'cluster-scoped-in-role',
   title: 'Cluster-scoped resource in a Role',
   consequence: `A Role applies only to requests inside its namespace. ${lacks}`,
   fix: 'Move the rule to a ClusterRole with a ClusterRoleBinding, or delete it.',
 };
-const UNSERVED: Concern = {
+const UNSERVED: FindingRule = {
+  id: 'api-not-served',
   title: 'Rule for an API that is not served',
   consequence: 'It grants nothing today, hides what the role really does, and comes alive if the API is installed.',
   fix: 'Delete the rule, or name the API group that serves the resource now.',
 };
 
-const MISNAMED: Concern = {
+const MISNAMED: FindingRule = {
+  id: 'misnamed-resource',
   title: 'Rule with a wrong API group or a singular name',
   consequence: `Rules match a resource's plural name in its own group only. ${lacks}`,
   fix: 'Write it as kubectl api-resources lists it.',
@@ -41,7 +47,7 @@ const MISNAMED: Concern = {
 /** Groups whose resources are all in the built-in table, so that a near miss can be told without discovery. */
 const CLOSED_GROUPS = ['', 'apps', 'batch', RBAC_GROUP];
 const MEANT = new Map(
-  KNOWN_RESOURCES.filter(({ group }) => !/openshift|gardener/.test(group))
+  KNOWN_RESOURCES.filter(({ group }) => !platformOf(group))
     .reverse()
     .flatMap(({ group, plural }) =>
       [plural, plural.replace(/s$/, '')].map((word) => [word, describeTarget({ group, resource: plural })] as const),
@@ -62,42 +68,58 @@ const served = memoize(
     new Set(cluster.snapshot.resources?.flatMap(({ group = '', plural }) => [`${plural}.${group}`, `*.${group}`])),
 );
 
-type Fault = Pick<Hit, 'concern' | 'severity' | 'evidence' | 'folded'>;
+type Mistake = Pick<Finding, 'rule' | 'severity' | 'evidence' | 'suppressed'> & { about: string };
 
-function* faultsOf(
+const keyOf = ({ rule, about }: Mistake) => `${rule.id}:${about}`;
+
+function* mistakesOf(
   cluster: Cluster,
   role: Role,
   { verbs = [], apiGroups = [], resources = [], resourceNames = [], nonResourceURLs = [] }: Rule,
-): Iterable<Fault> {
-  const folded = isBuiltIn(role) ? BUILT_IN : undefined;
+): Iterable<Mistake> {
+  const suppressed = isBuiltIn(role) ? ('built-in' as const) : undefined;
   for (const word of [...verbs, ...apiGroups, ...resources]) {
     if (/[A-Z]/.test(word))
       yield {
-        concern: UPPER_CASE,
+        rule: UPPER_CASE,
         severity: 'high',
+        about: word,
         evidence: `It names ${word}; requests say ${word.toLowerCase()}.`,
       };
     if (word.includes('*') && !/^\*(\/[^*]+)?$/.test(word))
-      yield { concern: WILDCARD, severity: 'medium', evidence: `${word} matches only itself.`, folded };
+      yield { rule: WILDCARD, severity: 'medium', about: word, evidence: `${word} matches only itself.`, suppressed };
   }
   // A signer's name may end in /*, which the approval check asks about literally.
   for (const name of resources.includes('signers') ? [] : resourceNames.filter((each) => each.includes('*'))) {
     yield {
-      concern: WILDCARD,
+      rule: WILDCARD,
       severity: 'medium',
+      about: `name=${name}`,
       evidence: `The resource name ${name} matches only an object of that very name.`,
-      folded,
+      suppressed,
     };
   }
   for (const url of nonResourceURLs.filter((each) => /\*[^*]/.test(each))) {
-    yield { concern: WILDCARD, severity: 'medium', evidence: `In ${url}, only a final * is a wildcard.`, folded };
+    yield {
+      rule: WILDCARD,
+      severity: 'medium',
+      about: url,
+      evidence: `In ${url}, only a final * is a wildcard.`,
+      suppressed,
+    };
   }
   for (const group of apiGroups) {
     for (const spelled of resources) {
       const [resource = ''] = spelled.split('/');
       const target = () => describeTarget({ group, resource });
       if (role.kind === 'Role' && !verbs.some((verb) => canBeNamespaced(cluster, { verb, group, resource }))) {
-        yield { concern: SCOPE, severity: 'low', evidence: `It names ${target()}, which no namespace holds.`, folded };
+        yield {
+          rule: SCOPE,
+          severity: 'low',
+          about: target(),
+          evidence: `It names ${target()}, which no namespace holds.`,
+          suppressed,
+        };
       }
       if (
         /[A-Z]/.test(spelled) ||
@@ -109,24 +131,27 @@ function* faultsOf(
       // Naming the old group beside the new one is how a role serves both old and new clusters.
       if (isRetired(group, resource) && (cluster.minor ?? 25) >= 25) {
         yield {
-          concern: UNSERVED,
+          rule: UNSERVED,
           severity: 'low',
+          about: target(),
           evidence: `It names ${target()}, which Kubernetes has retired.`,
-          folded: folded ?? (apiGroups.length > 1 ? 'the rule also names another API group' : undefined),
+          suppressed: suppressed ?? (apiGroups.length > 1 ? 'other-group' : undefined),
         };
       } else if (apiGroups.length === 1 && meant(group, resource)) {
         yield {
-          concern: MISNAMED,
+          rule: MISNAMED,
           severity: 'medium',
+          about: target(),
           evidence: `It names ${target()}; the API has ${meant(group, resource)}.`,
-          folded,
+          suppressed,
         };
       } else if (served(cluster).size) {
         yield {
-          concern: UNSERVED,
+          rule: UNSERVED,
           severity: 'info',
+          about: target(),
           evidence: `Discovery lacks ${target()}.`,
-          folded: 'roles often name optional APIs',
+          suppressed: 'optional-api',
         };
       }
     }
@@ -135,20 +160,20 @@ function* faultsOf(
 
 export const ruleNeverMatches: Check = {
   id: 'rule-never-matches',
-  needs: [],
+  worst: 'high',
   *find(cluster) {
-    const known = new Map<string, Map<Rule[], Fault[]>>();
+    const known = new Map<string, Map<Rule[], Mistake[]>>();
     for (const role of allRoles(cluster)) {
       const { rules, kind, aggregationRule } = role;
       if (aggregationRule || !rules) continue;
       const alike = cached(known, isBuiltIn(role) ? `built-in ${kind}` : kind, () => new Map());
-      const faults = cached(alike, rules, () =>
+      const mistakes = cached(alike, rules, () =>
         uniqueBy(
-          rules.flatMap((rule) => [...faultsOf(cluster, role, rule)]),
-          ({ evidence }) => evidence,
+          rules.flatMap((rule) => [...mistakesOf(cluster, role, rule)]),
+          keyOf,
         ),
       );
-      for (const fault of faults) yield { ...fault, objects: [refOf(role)], key: fault.evidence };
+      for (const mistake of mistakes) yield { ...mistake, objects: [refOf(role)], key: keyOf(mistake) };
     }
   },
 };

@@ -1,15 +1,17 @@
 import { ref, refOf } from '../../../model/ref';
 import { GARDENLETS } from '../../../model/wellKnown';
-import { gardenSettings } from '../../gardener/settings';
-import type { Check } from '../check';
+import { isSeedRestrictionOn } from '../../gardener/settings';
+import type { Check, FindingRule } from '../check';
 
 const fix = 'Turn on the seed authorizer and SeedRestriction; gardener-operator switches both together.';
-const AUTHORIZER = {
+const AUTHORIZER: FindingRule = {
+  id: 'seed-authorizer-off',
   title: 'The seed authorizer is off',
   consequence: 'Every gardenlet has full rights in the garden, so one broken seed is a broken landscape.',
   fix,
 };
-const RESTRICTION = {
+const RESTRICTION: FindingRule = {
+  id: 'seed-restriction-off',
   title: 'SeedRestriction is off',
   consequence: 'A gardenlet may create any Seed, and change or delete every Seed that descends from its own.',
   fix,
@@ -17,20 +19,21 @@ const RESTRICTION = {
 
 export const seedAuthorizerOff: Check = {
   id: 'seed-authorizer-off',
-  needs: [],
+  worst: 'critical',
   *find(cluster) {
     const binding = cluster.get('ClusterRoleBinding', GARDENLETS);
     if (binding) {
       yield {
-        concern: AUTHORIZER,
+        rule: AUTHORIZER,
         severity: 'critical',
         objects: [refOf(binding)],
         evidence: 'Gardener creates this binding only when the authorizer is off.',
       };
     }
-    const { value, basis, why } = gardenSettings(cluster).restriction;
-    if (!cluster.isGarden || value || basis !== 'observed') return;
+    if (!cluster.isGarden) return;
+    const { value, basis, why } = isSeedRestrictionOn(cluster);
+    if (value || basis !== 'observed') return;
     const objects = [ref('ValidatingWebhookConfiguration', 'gardener-admission-controller')];
-    yield { concern: RESTRICTION, severity: 'high', objects, evidence: `Among the webhook configurations, ${why}.` };
+    yield { rule: RESTRICTION, severity: 'high', objects, evidence: `Among the webhook configurations, ${why}.` };
   },
 };

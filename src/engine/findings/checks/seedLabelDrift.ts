@@ -1,9 +1,10 @@
 import { present } from '../../../model/collections';
 import { listed } from '../../../model/text';
 import { seedLabels } from '../../gardener/seedLabels';
-import type { Check } from '../check';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'seed-label-drift',
   title: 'Seed labels out of step',
   consequence:
     'Gardenlets filter their watches by these labels, so one misses an object that it is responsible for, or sees one that it is not.',
@@ -12,13 +13,12 @@ const concern = {
 
 export const seedLabelDrift: Check = {
   id: 'seed-label-drift',
-  needs: [],
-  skipped: (cluster) => (cluster.isGarden ? cluster.gaps(['Seed', 'ManagedSeed', 'Shoot'], 'garden') : []),
+  worst: 'medium',
   find: (cluster) =>
     seedLabels(cluster)
       .filter(({ missing, stale }) => missing.length || stale.length)
       .map(({ object, missing, stale }) => ({
-        concern,
+        rule: RULE,
         severity: missing.length ? 'medium' : 'low',
         objects: [object],
         evidence: [

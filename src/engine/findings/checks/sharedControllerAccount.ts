@@ -1,12 +1,14 @@
+import { isAtLeast } from '../../../model/severity';
 import { listed } from '../../../model/text';
 import { principalsOf } from '../../escalation/principals';
-import { subjectIndex } from '../../rbac/assignments';
+import { assignmentsNaming } from '../../rbac/assignments';
 import { isBuiltIn } from '../../rbac/builtIn';
 import { describeWorkload, workloadsRunningAs } from '../../workloads/workloads';
-import { BUILT_IN, type Check } from '../check';
+import type { Check, FindingRule } from '../check';
 import { reachOf } from '../reach';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'shared-controller-account',
   title: 'Several workloads share one account',
   consequence:
     'Each gets the rights of all, and splitting one off later can leave it without a right that it used unnoticed.',
@@ -15,24 +17,22 @@ const concern = {
 
 export const sharedControllerAccount: Check = {
   id: 'shared-controller-account',
-  needs: [],
-  skipped: (cluster) =>
-    cluster.all('Pod').length || cluster.isManifests ? [] : cluster.gaps(['Deployment', 'DaemonSet', 'StatefulSet']),
+  worst: 'medium',
   *find(cluster) {
     for (const { subject: account } of principalsOf(cluster).principals.filter(({ subject }) => subject.namespace)) {
-      const held = subjectIndex(cluster).naming(account);
+      const held = assignmentsNaming(cluster, account);
       // One-off Jobs and bare pods, such as installers and builds, are not controllers.
       const workloads = held.length
         ? workloadsRunningAs(cluster, account).filter(({ ref }) => ref.kind !== 'Job' && ref.kind !== 'Pod')
         : [];
       if (workloads.length < 2) continue;
-      const { words, isSensitive } = reachOf(held.flatMap(({ rules }) => rules));
+      const reach = reachOf(cluster, held);
       yield {
-        concern,
-        severity: isSensitive ? 'medium' : 'low',
+        rule: RULE,
+        severity: isAtLeast(reach.severity, 'high') ? 'medium' : 'low',
         objects: [account, ...workloads.map(({ ref }) => ref)],
-        evidence: `${listed(workloads.map(describeWorkload))} each get ${words}.`,
-        folded: held.every(({ binding }) => isBuiltIn(binding)) ? BUILT_IN : undefined,
+        evidence: `${listed(workloads.map(describeWorkload))} each get ${reach.text}.`,
+        suppressed: held.every(({ binding }) => isBuiltIn(binding)) ? 'built-in' : undefined,
       };
     }
   },

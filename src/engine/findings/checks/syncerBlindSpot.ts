@@ -5,9 +5,10 @@ import { namespaceNames } from '../../namespaces';
 import { BASELINE_CAPABILITIES } from '../../podSecurity/allowed';
 import { namespaceSccs } from '../../scc/namespaceSccs';
 import { syncerOutcome } from '../../scc/syncer';
-import type { Check } from '../check';
+import type { Check, FindingRule } from '../check';
 
-const concern = {
+const RULE: FindingRule = {
+  id: 'syncer-blind-spot',
   title: 'The label syncer misses an SCC grant',
   consequence: 'SCC admission accepts pods that the synced Pod Security label then rejects.',
   fix: 'Name the account as kind ServiceAccount rather than User, list default capabilities under allowedCapabilities too, or set the labels yourself.',
@@ -15,7 +16,7 @@ const concern = {
 
 export const syncerBlindSpot: Check = {
   id: 'syncer-blind-spot',
-  needs: ['SecurityContextConstraints', 'ServiceAccount', 'RoleBinding', 'ClusterRoleBinding'],
+  worst: 'high',
   *find(cluster) {
     for (const name of cluster.hasSccs ? namespaceNames(cluster) : []) {
       const { admission, syncer, grants } = namespaceSccs(cluster, name);
@@ -25,13 +26,13 @@ export const syncerBlindSpot: Check = {
         scc.defaultAddCapabilities?.some((each) => !BASELINE_CAPABILITIES.includes(each)),
       );
       if ((!unseen && (!adding || syncer.level === 'privileged')) || !syncerOutcome(cluster, name).level) continue;
-      const hit = { concern, severity: 'high' as const };
+      const finding = { rule: RULE, severity: 'high' as const };
       if (unseen?.through) {
         const evidence = `The syncer gives it ${syncer.level}, but an account may use ${describeSccGrant(unseen)}, which names it as a User.`;
-        yield { ...hit, objects: [ref('Namespace', name), refOf(unseen.through.assignment.binding)], evidence };
+        yield { ...finding, objects: [ref('Namespace', name), refOf(unseen.through.assignment.binding)], evidence };
       } else if (adding) {
         const evidence = `The syncer gives it ${syncer.level}, but SCC ${adding.scc.metadata.name} adds ${adding.scc.defaultAddCapabilities?.join(', ')} to every pod.`;
-        yield { ...hit, objects: [ref('Namespace', name), refOf(adding.scc)], key: 'capabilities', evidence };
+        yield { ...finding, objects: [ref('Namespace', name), refOf(adding.scc)], key: 'capabilities', evidence };
       }
     }
   },

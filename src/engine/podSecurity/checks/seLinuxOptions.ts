@@ -1,7 +1,5 @@
-import { FIRST_SELINUX_TYPES } from '../allowed';
+import { FIRST_SELINUX_TYPES, SELINUX_TYPES } from '../allowed';
 import { contextViolation, type PodCheck } from '../check';
-
-const TYPES_FROM_31 = [...FIRST_SELINUX_TYPES, 'container_engine_t'];
 
 export const seLinuxOptions: PodCheck = {
   id: 'seLinuxOptions',
@@ -9,7 +7,7 @@ export const seLinuxOptions: PodCheck = {
   level: 'baseline',
   since: 0,
   run({ owners }, minor, report) {
-    const types = minor >= 31 ? TYPES_FROM_31 : FIRST_SELINUX_TYPES;
+    const types = minor >= 31 ? SELINUX_TYPES : FIRST_SELINUX_TYPES;
     for (const owner of owners) {
       const options = owner.context.seLinuxOptions;
       if (!options) continue;

@@ -1,4 +1,4 @@
-import { Popup } from './overlays';
+import { Popup } from '../../ui/overlays';
 
 const GLOSSARY = {
   SCC: 'Security context constraints: an OpenShift object that says what a pod may ask for, such as root or the host’s network. A pod is admitted if its account may use an SCC that allows it.',

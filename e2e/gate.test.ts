@@ -1,0 +1,132 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { account, binding, grant, list, namespace, rule } from '../src/testing/objects';
+import { inRepository } from './support/available';
+import { fieldsOf } from './support/jsonFields';
+import { GRANTMAP, grantmap, run, scratchFile, scratchFolder } from './support/processes';
+
+const sound = JSON.stringify(list(grant('r', [rule('get', 'pods')], 'x')));
+const offending = binding('open', 'cluster-admin', ['system:anonymous']);
+const mistyped = { ...offending, subjects: [...offending.subjects, { kind: 'Usr', name: 'y' }] };
+
+function folderOf(files) {
+  const folder = join(scratchFolder(), 'rbac');
+  mkdirSync(folder);
+  for (const [name, content] of Object.entries({ 'sound.json': sound, ...files }))
+    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  return folder;
+}
+
+const cut = JSON.stringify(offending).slice(0, -20);
+const gate = (...words) => grantmap(['findings', '--fail-on', 'high', ...words]);
+
+test.each([
+  ['a cut file in a folder', { 'open.json': cut }, /open.json could not be read in full/],
+  [
+    'a binding with one mistyped subject',
+    { 'open.json': mistyped },
+    /ClusterRoleBinding.*1 malformed object left out of rbac\/open.json/,
+  ],
+])('%s keeps a gate from being decided, wherever it is given', (_, files, cause) => {
+  const [broken, whole] = [folderOf(files), folderOf({})];
+  for (const source of [
+    ['-f', broken],
+    ['-f', whole, '--apply', broken],
+    ['-f', whole, '--baseline', broken],
+  ]) {
+    expect(gate(...source), source.at(-2)).toMatchObject({ status: 2, stderr: expect.stringMatching(cause) });
+    expect(gate(...source, '--allow-incomplete').status).toBe(0);
+  }
+  const { stdout } = grantmap(['diff', '-f', whole, '--apply', broken, '-o', 'markdown']);
+  expect([stdout.includes('No permission changes'), stdout]).toEqual([false, expect.stringMatching(cause)]);
+  expect(JSON.parse(gate('-f', broken, '-o', 'sarif').stdout).runs[0].invocations).toMatchObject([
+    { executionSuccessful: false },
+  ]);
+});
+
+test('kinds without objects, and files about something else, do not', () => {
+  expect(gate('-f', folderOf({ 'README.md': '# RBAC', 'values.yaml': 'replicas: 1' })).status).toBe(0);
+  expect(gate('-f', folderOf({ 'open.json': offending })).status).toBe(1);
+});
+
+test('a grave notice comes first among any number of mild ones, in the terminal and in JSON', () => {
+  const mild = Object.fromEntries(Array.from({ length: 30 }, (_, index) => [`a${index}.txt`, 'hello']));
+  const { stdout, stderr } = grantmap([
+    'who-can',
+    'get',
+    'pods',
+    '-o',
+    'json',
+    '-f',
+    folderOf({ ...mild, 'z.json': cut }),
+  ]);
+  const { notices } = JSON.parse(stdout);
+  expect([notices.length, notices[0], stderr]).toMatchObject([
+    31,
+    { file: 'rbac/z.json', message: expect.stringContaining('cut off') },
+    expect.stringMatching(/^rbac\/z.json/),
+  ]);
+});
+
+test('a closed pipe leaves the exit status as it is', () => {
+  const many = scratchFile(
+    'many.json',
+    list(Array.from({ length: 3000 }, (_, index) => binding(`b${index}`, 'cluster-admin', ['system:anonymous']))),
+  );
+  const script = '"$0" "$1" findings -f "$2" --fail-on high | head -1; exit "$PIPESTATUS"';
+  expect(run('bash', ['-c', script, process.execPath, GRANTMAP, many]).status).toBe(1);
+});
+
+test('RESOURCE/NAME stays a name, with a warning where it spells a subresource; a group is taken as typed', () => {
+  const file = scratchFile(
+    'shell.json',
+    list(grant('shell', [rule('create', 'pods/exec')], '@cn=ops,dc=corp', '@a b')),
+  );
+  const canI = (...words) => grantmap(['can-i', 'create', '-f', file, '--as', 'x', ...words]);
+  expect(canI('pods/exec', '--as-group', 'a b')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--subresource exec'),
+  });
+  for (const group of ['cn=ops,dc=corp', 'a b'])
+    expect(canI('pods', '--subresource', 'exec', '--as-group', group).status).toBe(0);
+});
+
+test('hidden names: a question and a report’s view are translated with the data, by a key that stays', () => {
+  const objects = [
+    namespace('qzx-shop'),
+    account('qzx-shop/qzx-web'),
+    grant('qzx-readers', [rule('get', 'pods')], 'qzx-ann'),
+  ];
+  const hidden = (words, options) =>
+    grantmap([...words, '-f', scratchFile('qzx.json', list(objects.flat())), '--hide-names'], options);
+  const answer = hidden(['can-i', 'get', 'pods', '-n', 'qzx-shop', '--as', 'qzx-ann']);
+  const report = hidden([
+    'report',
+    '--without',
+    'ClusterRoleBinding/qzx-readers',
+    '--view',
+    '/access?as=qzx-ann&filter=qzx&without=User//qzx-ann',
+  ]);
+  const embedded = report.stdout.slice(report.stdout.lastIndexOf('id="grantmap-view"'));
+  expect([answer.status, report.status, /qzx/.test(answer.stdout + answer.stderr + report.stderr + embedded)]).toEqual([
+    0,
+    0,
+    false,
+  ]);
+  expect(embedded).toMatch(/#\/access\?without=.*as=anon-/);
+  const items = (options) => JSON.parse(hidden(['snapshot'], options).stdout).items;
+  expect(items()).toEqual(items());
+  expect(items({ env: { GRANTMAP_HIDE_KEY: 'another' } })).not.toEqual(items());
+});
+
+test.each(Object.entries(JSON.parse(readFileSync(inRepository('e2e/fixtures/json-fields-0.1.json'), 'utf8'))))(
+  '%s keeps the JSON fields of release 0.1',
+  (command, released) => {
+    const words = [...command.split(' '), ...(command.includes('-o ') ? [] : ['-o', 'json'])];
+    const fields = new Set(
+      fieldsOf(JSON.parse(grantmap([...words, '-f', inRepository('e2e/fixtures/snapshot-format-1.json')]).stdout)),
+    );
+    expect(released.split(' ').filter((field) => !fields.has(field))).toEqual([]);
+  },
+);

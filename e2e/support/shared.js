@@ -1,0 +1,9 @@
+import { inputsAt } from '../../src/cli/diskInputs';
+import { readFiles } from '../../src/ingest/files/readFiles';
+import { contextOf, NOW } from '../../src/testing/contexts';
+import { shared } from './available';
+
+export const readShared = async (...paths) =>
+  readFiles((await Promise.all(paths.map((path) => inputsAt(shared(path))))).flat(), { now: NOW });
+
+export const sharedContext = async (...paths) => contextOf(await readShared(...paths));

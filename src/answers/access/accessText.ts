@@ -1,0 +1,31 @@
+import type { Access } from '../../engine/authorization/authorizer';
+import { describeTarget, type Request } from '../../engine/rbac/match';
+import { groupBy, present, unique } from '../../model/collections';
+import { listed } from '../../model/text';
+
+/** Resources with the same verbs share them: "get, list pods and secrets". */
+export function describeRequests(requests: Request[]): string {
+  const byTarget = groupBy(requests, (request) => describeTarget({ ...request, group: '' }));
+  const byVerbs = groupBy(byTarget, ([, same]) => unique(same.map(({ verb }) => verb)).join(', '));
+  return [...byVerbs]
+    .map(
+      ([verbs, targets]) =>
+        `${verbs} ${listed(
+          targets.map(([target]) => target),
+          2,
+        )}`,
+    )
+    .join('; ');
+}
+
+/** Set where it covers only part of what was asked. */
+export function limitOf({ by, onlyIn, onlyNames }: Access): string | undefined {
+  if (by === 'scc') return 'at admission only';
+  return (
+    [onlyIn && `only in ${onlyIn}`, onlyNames && `only ${listed(onlyNames)}`].filter(present).join(', ') || undefined
+  );
+}
+
+/** What gives it, where RBAC does not. */
+export const sourceOf = ({ by, scc }: Access): string =>
+  ({ superuser: 'Superuser', rbac: 'RBAC', node: 'Node authorizer', seed: 'Seed authorizer', scc: `SCC ${scc}` })[by];

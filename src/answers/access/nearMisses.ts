@@ -1,0 +1,118 @@
+import type { Cluster } from '../../engine/cluster';
+import { namespaceNames } from '../../engine/namespaces';
+import { allRoles } from '../../engine/rbac/assignments';
+import { COMMON_VERBS, SPECIAL_VERBS } from '../../engine/rbac/knownResources';
+import type { Request } from '../../engine/rbac/match';
+import type { Resolved } from '../../engine/rbac/resolveResource';
+import { present, unique } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
+import { memoizeIndex } from '../../model/memoize';
+import { likelyWord } from '../../model/similar';
+import { listed } from '../../model/text';
+import type { Params, Warning } from '../../model/view';
+
+/** What a typed word was taken for. `notes` tell of its one meaning, and `warnings` that it may have another. */
+export interface Understood<T> {
+  value: T;
+  notes: string[];
+  warnings: Warning[];
+}
+
+/** A warning with the likely words, each as a question to ask instead. */
+export const suggesting = (text: string, key: string, likely: string[], also: Params = {}): Warning => ({
+  text: likely.length ? `${text} Did you mean ${listed(likely, 5, 'or')}?` : text,
+  instead: likely.slice(0, 5).map((word) => ({ label: word, params: { [key]: word, ...also } })),
+});
+
+export const verbsInRules = memoizeIndex((cluster: Cluster) =>
+  unique(allRoles(cluster).flatMap(({ rules = [] }) => rules.flatMap(({ verbs = [] }) => verbs))),
+);
+
+const READ = ['get', 'list', 'watch'];
+const HTTP_VERBS = ['get', 'post', 'put', 'patch', 'delete', 'head', 'options'];
+
+/** Words of kubectl and of everyday speech, and the verbs that they come to. */
+const NEAR_VERBS = new Map([
+  ...['view', 'describe', 'logs'].map((word) => [word, 'get'] as const),
+  ...['edit', 'modify', 'change', 'scale', 'label'].map((word) => [word, 'update,patch'] as const),
+  ...['exec', 'run', 'add', 'post'].map((word) => [word, 'create'] as const),
+  ['write', 'create,update,patch,delete'],
+  ['apply', 'create,patch'],
+  ['remove', 'delete'],
+  ['all', '*'],
+]);
+
+export function readVerbs(cluster: Cluster, typed: string, isUrl: boolean): Understood<string[]> {
+  const standard = ['*', ...(isUrl ? HTTP_VERBS : [...COMMON_VERBS, ...SPECIAL_VERBS])];
+  const understood: Understood<string[]> = { value: [], notes: [], warnings: [] };
+  for (const word of typed.match(/[^,\s]+/g) ?? [typed]) {
+    const lower = word.toLowerCase();
+    const isInRules = verbsInRules(cluster).includes(word);
+    const meant = standard.includes(lower) ? [lower] : lower === 'read' && !isInRules && !isUrl ? READ : undefined;
+    understood.value.push(...(meant ?? [word]));
+    if (meant && meant[0] !== word) understood.notes.push(`“${word}” is taken as ${listed(meant, 3, 'or')}.`);
+    const near = lower === 'read' ? READ.join() : (NEAR_VERBS.get(lower) ?? likelyWord(word, standard.slice(1)));
+    if (meant || (isInRules && !NEAR_VERBS.has(lower) && lower !== 'read')) continue;
+    const text = `The API server never asks about the verb “${word}”${isInRules ? '' : ', and no rule names it'}.`;
+    understood.warnings.push(suggesting(text, 'verb', near ? [near] : []));
+  }
+  return { ...understood, value: unique(understood.value) };
+}
+
+function namespacesLike(typed: string, known: string[]): string[] {
+  if (/[,\s]/.test(typed)) return typed.match(/[^,\s]+/g) ?? [];
+  const parts = typed.split('*');
+  const matches = (name: string) =>
+    name.startsWith(parts[0] ?? '') && name.endsWith(parts.at(-1) ?? '') && parts.every((part) => name.includes(part));
+  if (parts.length > 1) return known.filter(matches);
+  return [likelyWord(typed, known) ?? known.find((name) => name.startsWith(`${typed}-`))].filter(present);
+}
+
+export function readNamespace(cluster: Cluster, typed: string | undefined): Understood<string | undefined> {
+  const asTyped = { value: typed, notes: [], warnings: [] };
+  if (!typed) return asTyped;
+  if (typed === '*') return { ...asTyped, value: undefined, notes: ['“*” is taken as every namespace.'] };
+  const { value: known, gaps } = consultApart(() =>
+    unique([...namespaceNames(cluster), ...consultApart(() => cluster.namespacesWith('RoleBinding')).value]),
+  );
+  if (known.includes(typed)) return asTyped;
+  const lower = typed.toLowerCase();
+  if (known.includes(lower)) return { ...asTyped, value: lower, notes: [`“${typed}” is taken as ${lower}.`] };
+  const text = /[*,\s]/.test(typed)
+    ? `“${typed}” is no namespace: a question is about one, or all. Only cluster-wide grants are counted.`
+    : `${gaps.length ? `Nothing that was read shows a namespace “${typed}”` : `There is no namespace “${typed}”`}, so only cluster-wide grants are counted.`;
+  return { ...asTyped, warnings: [suggesting(text, 'namespace', namespacesLike(typed, known))] };
+}
+
+export function resourceWarnings(
+  word: string,
+  { isKnown, others }: Resolved,
+  { name, subresource }: Pick<Request, 'name' | 'subresource'>,
+  subresources: string[],
+): Warning[] {
+  const near = (typed: string) => [likelyWord(typed, subresources)].filter(present);
+  const meant =
+    name && !subresource
+      ? subresources.includes(name)
+        ? [name]
+        : near(name).filter((each) => name.length > 3 && each[0] === name[0])
+      : [];
+  return [
+    !isKnown &&
+      suggesting(`No API or rule that was read names “${word}”, so only wildcards match it.`, 'resource', others),
+    isKnown && others.length > 0 && suggesting(`“${word}” is in more than one API group.`, 'resource', others),
+    isKnown &&
+      subresource &&
+      subresource !== '*' &&
+      !subresources.includes(subresource) &&
+      suggesting(
+        `No API or rule that was read names the subresource “${subresource}” of ${word}.`,
+        'subresource',
+        near(subresource),
+      ),
+    meant.length > 0 && {
+      text: `This asks about the object named “${name}”. For ${word}/${meant}, give the subresource instead (--subresource ${meant}).`,
+      instead: [{ label: `${word}/${meant}`, params: { resource: word, subresource: meant[0], name: undefined } }],
+    },
+  ].filter(present);
+}

@@ -1,0 +1,54 @@
+import { roleChanges } from '../../engine/changes/roleChanges';
+import type { GrantedPermission, SubjectChange } from '../../engine/changes/subjectChanges';
+import { subjectChanges, unknownChanges } from '../../engine/changes/subjectChanges';
+import { present, uniqueBy } from '../../model/collections';
+import { InputError } from '../../model/errors';
+import { consult, isConclusive } from '../../model/gaps';
+import { memoize } from '../../model/memoize';
+import { describeRef, refKey } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import type { Caption } from '../../model/view';
+import { captionOf, describeSource, type QueryContext } from '../shared/context';
+
+export const permissionsIn = (granted: GrantedPermission[]) => granted.map(({ permission }) => permission);
+const hasChanged = ({ gained, lost }: SubjectChange) => gained.length + lost.length > 0;
+
+export const compare = memoize(({ cluster, baseline, whatIf }: QueryContext) => {
+  const before = whatIf?.original ?? baseline;
+  if (!before) throw new InputError('There is nothing to compare with: open a baseline, or try a what-if.');
+  const { value, gaps } = consult(() => ({ ...roleChanges(before, cluster), all: subjectChanges(before, cluster) }));
+  const touched = value.all.filter((change) => hasChanged(change) || (whatIf && change.kept.length));
+  const subjects = touched.filter(hasChanged);
+  return {
+    ...value,
+    before,
+    touched,
+    subjects,
+    unknown: unknownChanges(before, cluster, subjects),
+    isSure: isConclusive(gaps),
+  };
+});
+
+function titleOf({ roles, subjects, unknown, isSure }: ReturnType<typeof compare>): string {
+  const unsure = uniqueBy(
+    unknown.filter(({ way }) => way !== 'kept').map(({ assignment }) => assignment.subject),
+    refKey,
+  );
+  const unknownFor = unsure.length > 0 && `unknown for ${listed(unsure.map(describeRef), 2)}`;
+  const changed = [
+    subjects.length && count(subjects.length, 'subject'),
+    roles.length && count(roles.length, 'role'),
+  ].filter(present);
+  if (changed.length) return `Permissions change for ${listed(changed)}${unknownFor ? `, and are ${unknownFor}` : ''}`;
+  if (unknownFor) return `The change in permissions is ${unknownFor}`;
+  return isSure ? 'No permission changes' : 'Whether permissions change is unknown: none do in what was read';
+}
+
+export function comparisonCaption(context: QueryContext): Caption {
+  const { before, renamed } = compare(context);
+  return captionOf(context, titleOf(compare(context)), [
+    !context.whatIf && `Compared with the baseline ${describeSource(before.snapshot.source)}.`,
+    renamed.length > 0 &&
+      `Renamed, with the same permissions: ${listed(renamed.map(([from, to]) => `${describeRef(from)} to ${to.name}`))}.`,
+  ]);
+}

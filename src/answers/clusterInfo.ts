@@ -1,0 +1,90 @@
+import type { Cluster } from '../engine/cluster';
+import { describeRelease, gardenRelease, isSeedAuthorizerOn, isSeedRestrictionOn } from '../engine/gardener/settings';
+import { latestMinor } from '../engine/podSecurity/policy';
+import { syncMode } from '../engine/scc/syncer';
+import { type Assumptions, chosen, type Setting, SYNC_MODES } from '../model/assumptions';
+import { unique } from '../model/collections';
+import { PSS_VERSIONS } from '../model/level';
+import { losesInput } from '../model/snapshot';
+import { count, listed } from '../model/text';
+import { describeWhatIf } from './shared/context';
+import { defineQuestion } from './shared/question';
+
+export interface Switch extends Setting<string> {
+  id: keyof Assumptions;
+  name: string;
+  choices: readonly string[];
+}
+
+/** What exported files are taken to cover. None for other sources, which say so themselves. */
+function scopeOf({ snapshot: { source, coverage } }: Cluster) {
+  if (source.type !== 'export') return undefined;
+  const inferred = Object.values(coverage).filter((each) => each.inferred);
+  const namespaces = unique(inferred.flatMap((each) => (each === coverage.Namespace ? [] : (each.namespaces ?? []))));
+  if (inferred.some(({ state }) => state === 'incomplete'))
+    return { inferred: 'These files seem to be a sample, as a must-gather is, rather than full lists.' };
+  return {
+    inferred: namespaces.length
+      ? `These files seem to cover only ${count(namespaces.length, 'namespace')}: ${listed(namespaces, 5)}.`
+      : undefined,
+  };
+}
+
+/** What the app shows around every screen. */
+export const clusterInfo = defineQuestion({
+  params: {},
+  answer({ cluster, baseline, whatIf, notices }) {
+    const { source } = cluster.snapshot;
+    const { pssVersion } = cluster.assumptions;
+    const latest: Setting<string> = {
+      value: `v1.${latestMinor(cluster)}`,
+      basis: cluster.minor ? 'observed' : 'assumed',
+      why: cluster.minor ? 'the server’s version' : 'files do not tell the server’s version',
+    };
+    const switches: Switch[] = [
+      {
+        id: 'pssVersion',
+        name: 'Pod Security version',
+        choices: PSS_VERSIONS,
+        ...(pssVersion ? chosen(pssVersion) : latest),
+      },
+    ];
+    if (cluster.hasSccs)
+      switches.push({ id: 'syncMode', name: 'Label syncer', choices: SYNC_MODES, ...syncMode(cluster) });
+    if (cluster.isGarden) {
+      const [release, authorizer, restriction] = [
+        gardenRelease(cluster),
+        isSeedAuthorizerOn(cluster),
+        isSeedRestrictionOn(cluster),
+      ];
+      const onOff = (setting: Setting<boolean>) => ({
+        ...setting,
+        value: setting.value ? 'on' : 'off',
+        choices: ['on', 'off'],
+      });
+      switches.push(
+        {
+          id: 'gardenerVersion',
+          name: 'Gardener release',
+          ...release,
+          value: describeRelease(release.value),
+          choices: ['v1.140', 'v1.137', 'v1.117', 'v1.113', 'v1.112', 'v1.111', 'v1.76'],
+        },
+        { id: 'seedAuthorizer', name: 'Seed authorizer', ...onOff(authorizer) },
+        { id: 'seedRestriction', name: 'SeedRestriction', ...onOff(restriction) },
+      );
+    }
+    return {
+      source,
+      switches,
+      hasSccs: cluster.hasSccs,
+      isGarden: cluster.isGarden,
+      baseline: baseline?.snapshot.source.name,
+      whatIf: whatIf && describeWhatIf(whatIf),
+      missing: whatIf?.missing ?? [],
+      scope: scopeOf(cluster),
+      problems: notices.filter(losesInput).slice(0, 3),
+      problemCount: notices.filter(losesInput).length,
+    };
+  },
+});

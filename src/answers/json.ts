@@ -1,0 +1,178 @@
+import type { LabelPlan } from '../engine/advice/labelPlan';
+import type { Status } from '../engine/advice/namespaceAdvice';
+import type { Outcome } from '../engine/authorization/chain';
+import type { Effect } from '../engine/changes/effects';
+import type { Delay } from '../engine/gardener/finalizers';
+import type { Ruling } from '../engine/gardener/seedAuthorizer';
+import type { Request } from '../engine/rbac/match';
+import type { Identity } from '../engine/rbac/subjectIndex';
+import type { Gap } from '../model/gaps';
+import type { Level } from '../model/level';
+import type { Rule } from '../model/objects';
+import type { Labels } from '../model/pod';
+import type { Ref } from '../model/ref';
+import type { Severity } from '../model/severity';
+
+// The JSON of each command, besides `CommonJson`. Scripts rely on it: add fields, and never remove or rename one.
+
+/** A binding as it concerns one of its subjects. */
+export interface AssignmentJson {
+  subject: Ref;
+  binding: Ref;
+  role: Ref;
+  namespace: string | null;
+}
+
+export interface GrantJson extends AssignmentJson {
+  /** The first of `rules`. */
+  rule?: Rule;
+  rules: Rule[];
+}
+
+export interface CanIJson {
+  allowed: boolean;
+  outcome: Outcome;
+  identity: Identity;
+  request: Request;
+  reasons: string[];
+  grants: GrantJson[];
+}
+
+export interface SubjectAccessJson {
+  subject: Ref;
+  grants: ((GrantJson | { by: string; why?: string }) & { verbs: string[]; limit?: string })[];
+}
+
+export interface WhoCanJson {
+  subjects: SubjectAccessJson[];
+  limited: SubjectAccessJson[];
+  /** Those bound to a role that was not read. */
+  unknown: SubjectAccessJson[];
+}
+
+export interface StepJson {
+  technique: string;
+  how: string;
+  target: Ref;
+  targetState?: string;
+  via?: Ref;
+  namespace?: string;
+  permissions: (Omit<Request, 'namespace'> & GrantJson)[];
+}
+
+export interface PathsJson {
+  goal: string;
+  subjects: { subject: Ref; asMemberOf?: string; steps: StepJson[]; arrival: { how: string; grants: GrantJson[] } }[];
+  dependingOnSecrets: { subject: Ref; target: Ref; condition: string; grants: GrantJson[] }[];
+  unknown: AssignmentJson[];
+}
+
+export interface CutsJson {
+  cuts: { binding: Ref; uses: number; cutOff: Ref[] }[];
+}
+
+export interface NamespaceJson {
+  name: string;
+  labels: Labels;
+  sccLevel: Level | null;
+  workloadLevel: Level | null;
+  suggestedLevel: Level | null;
+  status: Status;
+  reason: string;
+  uncertain: string | null;
+  rejectedNow: Ref[];
+  rejectedBySuggestion: Ref[];
+  syncer: { level: Level | null; labels: Labels; state: string; why: string } | null;
+}
+
+export interface ViolationJson {
+  level: Level;
+  check: string;
+  reason: string;
+  field: string;
+  container?: string;
+  value: string;
+  allowed: string;
+  pod?: string;
+}
+
+export interface WorkloadJson extends Ref {
+  level: Level;
+  version: string;
+  pods: number;
+  finished: boolean;
+  uncertain: boolean;
+  violations: ViolationJson[];
+}
+
+export interface PlanJson {
+  plans: LabelPlan[];
+}
+
+export interface SccsJson {
+  serviceAccounts: {
+    namespace?: string;
+    name: string;
+    sccs: {
+      name: string;
+      seenBySyncer: boolean;
+      level: Level | null;
+      grants: (GrantJson | { subject: Ref; listedInScc: true })[];
+    }[];
+  }[];
+}
+
+export interface SeedsJson {
+  seeds: {
+    name: string;
+    mayDelete: { subject: Ref; grants: GrantJson[]; authorizer?: Ruling; restriction?: Ruling }[];
+    /** Those for whom it depends on what was not read. */
+    unknown: { subject: Ref; bindings: AssignmentJson[] }[];
+    blockedBy: Ref[];
+    blocked: boolean | null;
+    throughManagedSeed: GrantJson[];
+    delayedBy: Delay[];
+  }[];
+  notes: string[];
+}
+
+export interface FindingsJson {
+  findings: {
+    id: string;
+    check: string;
+    rule: string;
+    severity: Severity;
+    objects: Ref[];
+    evidence: string;
+    title: string;
+    consequence: string;
+    fix: string;
+    /** Why it is suppressed by default. */
+    folded?: string;
+    new?: boolean;
+  }[];
+  folded: number;
+  /** The checks that could not see all that they look for. */
+  notRun: { check: string; gaps: Gap[] }[];
+}
+
+export interface PermissionJson {
+  verb: string;
+  apiGroup?: string;
+  resource?: string;
+  resourceName?: string;
+  nonResourceURL?: string;
+  namespace?: string;
+}
+
+type GrantedJson = (PermissionJson & { binding: Ref })[];
+
+export interface ChangesJson {
+  roles: { role: Ref; state: string; gained: PermissionJson[]; lost: PermissionJson[] }[];
+  subjects: { subject: Ref; gained: GrantedJson; lost: GrantedJson; kept: GrantedJson }[];
+  /** Changes whose extent depends on a role that was not read. */
+  unknown: (AssignmentJson & { way: string })[];
+  renamed: { from: Ref; to: Ref }[];
+  effects: Effect[];
+  leftovers: { role: Ref; side: string; isWholeRole: boolean; permissions: PermissionJson[] }[];
+}

@@ -1,0 +1,49 @@
+import { bestCuts } from '../../engine/escalation/cuts';
+import { GOALS } from '../../engine/escalation/goals';
+import { fullName, refKey, refOf } from '../../model/ref';
+import { count, formatNumber, listed } from '../../model/text';
+import { refCell } from '../../model/view';
+import type { CutsJson } from '../json';
+import { captionOf } from '../shared/context';
+import { defineQuestion } from '../shared/question';
+import { Table } from '../shared/table';
+import { goalParam } from './paths';
+
+export const cuts = defineQuestion({
+  params: { goal: goalParam },
+  answer(context, { goal = 'admin' }) {
+    const all = bestCuts(context.cluster, goal);
+    return {
+      caption: captionOf(context, `Bindings whose removal cuts the most paths to ${GOALS[goal].name}`, [
+        'Each is tried alone, among those that the most shortest paths use. Built-in bindings are left out.',
+      ]),
+      table: new Table('Bindings to cut', all, [
+        { id: 'binding', title: 'Binding', cell: ({ binding }) => refCell(refOf(binding)) },
+        {
+          id: 'left-with-no-path',
+          title: 'Left with no path',
+          cell: ({ cutOff }) => ({
+            text: count(cutOff.length, 'subject'),
+            sub: listed(cutOff.map(fullName)) || undefined,
+          }),
+          sort: ({ cutOff }) => cutOff.length,
+        },
+        {
+          id: 'shortest-paths-through-it',
+          title: 'Shortest paths through it',
+          cell: ({ uses }) => formatNumber(uses),
+          sort: ({ uses }) => uses,
+        },
+        {
+          id: 'try-it',
+          title: 'Try it',
+          cell: ({ binding }) => ({
+            text: 'What if it is removed?',
+            link: { path: '/changes', params: { without: refKey(refOf(binding)) } },
+          }),
+        },
+      ]),
+      json: (): CutsJson => ({ cuts: all.map(({ binding, ...cut }) => ({ binding: refOf(binding), ...cut })) }),
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { isLimited } from '../../engine/authorization/authorizer';
+import { accessTo } from '../../engine/authorization/chain';
+import { isBuiltInSubject } from '../../engine/rbac/builtIn';
+import { SENSITIVE } from '../../engine/rbac/sensitive';
+import { sortBy } from '../../model/collections';
+import { refOf } from '../../model/ref';
+import { refCell } from '../../model/view';
+import { captionOf } from '../shared/context';
+import { subjectCell, UNSEEN_GROUPS } from '../shared/grants';
+import { nameParam } from '../shared/params';
+import { defineQuestion } from '../shared/question';
+import { Table } from '../shared/table';
+export const relabellers = defineQuestion({
+  params: { name: nameParam },
+  answer(context, { name = '' }) {
+    const { cluster } = context;
+    const requests = SENSITIVE.changeNamespace.requests.map((request) => ({ ...request, name, namespace: name }));
+    const accesses = sortBy(
+      accessTo(cluster, requests).filter((each) => !isLimited(each)),
+      ({ subject, grant }) => (isBuiltInSubject(cluster, subject) ? 2 : grant?.assignment.namespace ? 0 : 1),
+    );
+    return {
+      caption: captionOf(context, `Who can loosen the labels of ${name}`, [UNSEEN_GROUPS]),
+      table: new Table('Who can loosen the labels', accesses, [
+        { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+        {
+          id: 'through',
+          title: 'Through',
+          cell: ({ grant, why = '' }) => (grant ? refCell(refOf(grant.assignment.binding)) : why),
+        },
+        {
+          id: 'role',
+          title: 'Role',
+          cell: ({ grant, isUnknown }) => {
+            const role = grant?.assignment.binding.roleRef.name ?? '';
+            return isUnknown ? { text: 'unknown', tone: 'unknown', sub: `${role} was not read` } : role;
+          },
+        },
+      ]),
+    };
+  },
+});

@@ -1,0 +1,64 @@
+import { seedsOfShoot } from '../../engine/gardener/seedGraph';
+import { type SeedLabels, seedLabelPrefix, seedLabels } from '../../engine/gardener/seedLabels';
+import { gardenRelease, hasChange } from '../../engine/gardener/settings';
+import type { Shoot } from '../../model/objects';
+import { fullName, refOf } from '../../model/ref';
+import { listed } from '../../model/text';
+import type { Cell } from '../../model/view';
+import { captionOf } from '../shared/context';
+import { defineQuestion } from '../shared/question';
+import { Table } from '../shared/table';
+
+export const gardenLabels = defineQuestion({
+  params: {},
+  answer(context) {
+    const { cluster } = context;
+    const prefix = seedLabelPrefix(cluster);
+    const isFiltered = hasChange(gardenRelease(cluster).value, 117);
+    const effect = ({ missing, stale }: SeedLabels): Cell => {
+      if (missing.length)
+        return {
+          text: 'label missing',
+          tone: 'bad',
+          sub: `The watch of ${listed(missing)}’s gardenlet ${isFiltered ? 'misses it' : 'will miss it from v1.117'}.`,
+        };
+      return stale.length
+        ? { text: 'stale label', tone: 'warn', sub: `The gardenlet of ${listed(stale)} still sees it.` }
+        : { text: 'as expected', tone: 'good' };
+    };
+    const constraint = ({ status }: Shoot): Cell => {
+      const ready = status?.constraints?.[0];
+      return ready
+        ? { text: ready.status ?? 'Unknown', tone: ready.status === 'True' ? 'good' : 'warn', sub: ready.reason }
+        : { text: 'not reported', tone: 'unknown' };
+    };
+    const note = prefix
+      ? `Each name stands for the label ${prefix}NAME=true. Labels decide what a gardenlet’s watch sees, never who may write.`
+      : 'This Gardener release has no such labels.';
+    const caption = captionOf(context, 'Seed labels, expected and actual', [note]);
+    return {
+      caption,
+      table: new Table('Seed labels', seedLabels(cluster), [
+        { id: 'object', title: 'Object', cell: ({ object }) => ({ text: object.name, sub: object.kind }) },
+        { id: 'expected', title: 'Expected', cell: ({ expected }) => expected.join(', ') || 'none' },
+        { id: 'actual', title: 'Actual', cell: ({ actual }) => actual.join(', ') || 'none' },
+        { id: 'effect', title: 'Effect', cell: effect },
+      ]),
+      migrationCaption: {
+        ...caption,
+        title: 'Shoots that are migrating',
+        notes: ['The source’s gardenlet waits until ReadyForMigration is True.'],
+      },
+      migrations: new Table(
+        'Migrating Shoots',
+        cluster.all('Shoot').filter((shoot) => seedsOfShoot(shoot).length > 1),
+        [
+          { id: 'shoot', title: 'Shoot', cell: (shoot) => fullName(refOf(shoot)) },
+          { id: 'from-seed', title: 'From Seed', cell: ({ status }) => status?.seedName ?? '' },
+          { id: 'to-seed', title: 'To Seed', cell: ({ spec }) => spec?.seedName ?? '' },
+          { id: 'readyformigration', title: 'ReadyForMigration', cell: constraint },
+        ],
+      ),
+    };
+  },
+});

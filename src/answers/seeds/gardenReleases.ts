@@ -1,0 +1,80 @@
+import { decide } from '../../engine/authorization/chain';
+import { Cluster } from '../../engine/cluster';
+import { seedClients } from '../../engine/gardener/clients';
+import { passes } from '../../engine/gardener/seedAccess';
+import { seedNames } from '../../engine/gardener/seedGraph';
+import { identityOf } from '../../engine/rbac/identity';
+import { groupBy, sortBy } from '../../model/collections';
+import type { Ref } from '../../model/ref';
+import { listed } from '../../model/text';
+import { captionOf } from '../shared/context';
+import { defineQuestion } from '../shared/question';
+import { Table } from '../shared/table';
+import { gardenNotes } from './notes';
+import type { SeedVerb } from './requests';
+import { describeSeedVerb, SEED_VERBS, seedRequest } from './requests';
+import { shortName } from './seeds';
+
+const RELEASES = { before: 'v1.111.0', after: 'v1.112.0' };
+
+const STAGES = {
+  allowed: 'allowed',
+  restricted: 'refused by SeedRestriction',
+  unauthorized: 'not authorized',
+  unknown: 'unknown',
+};
+
+function stageOf(cluster: Cluster, subject: Ref, verb: SeedVerb, name: string): keyof typeof STAGES {
+  const trace = decide(cluster, identityOf(cluster, subject), seedRequest(verb, name));
+  if (passes(trace) !== 'no') return passes(trace) === 'yes' ? 'allowed' : 'unknown';
+  return trace.authorized === 'yes' ? 'restricted' : 'unauthorized';
+}
+
+/** What v1.112, which made gardenlets' writes need a path to their own Seed, changes in this garden. */
+export const gardenReleases = defineQuestion({
+  params: {},
+  answer(context) {
+    const { cluster } = context;
+    const at = (gardenerVersion: string) => new Cluster(cluster.snapshot, { ...cluster.assumptions, gardenerVersion });
+    const [older, newer] = [at(RELEASES.before), at(RELEASES.after)];
+    const rows = seedClients(cluster).flatMap((subject) =>
+      SEED_VERBS.flatMap((verb) => {
+        const changes = seedNames(cluster)
+          .map((name) => ({
+            name,
+            before: stageOf(older, subject, verb, name),
+            after: stageOf(newer, subject, verb, name),
+          }))
+          .filter(({ before, after }) => before !== after);
+        return [...groupBy(changes, ({ before, after }) => `${before} ${after}`).values()].flatMap((same) =>
+          same[0] ? { ...same[0], subject, verb, seeds: same.map(({ name }) => name) } : [],
+        );
+      }),
+    );
+    return {
+      caption: captionOf(context, 'What Gardener v1.112 takes from gardenlets and extensions', [
+        ...gardenNotes(cluster),
+        'Requests that were allowed come first; the others were already refused, at a later stage.',
+      ]),
+      table: new Table(
+        'Before and after v1.112',
+        sortBy(rows, ({ before }) => (before === 'allowed' ? 0 : 1)),
+        [
+          { id: 'identity', title: 'Identity', cell: ({ subject }) => shortName(subject) },
+          { id: 'verb', title: 'Verb', cell: ({ verb }) => describeSeedVerb(verb) },
+          { id: 'on-seeds', title: 'On Seeds', cell: ({ seeds }) => listed(seeds, 6) },
+          {
+            id: 'before',
+            title: RELEASES.before,
+            cell: ({ before }) => ({ text: STAGES[before], tone: before === 'allowed' ? 'bad' : 'muted' }),
+          },
+          {
+            id: 'after',
+            title: RELEASES.after,
+            cell: ({ after }) => ({ text: STAGES[after], tone: after === 'unknown' ? after : 'good' }),
+          },
+        ],
+      ),
+    };
+  },
+});

@@ -1,0 +1,42 @@
+import { refOf } from '../../model/ref';
+import { count } from '../../model/text';
+import { seedOfClient } from '../gardener/clients';
+import { isOnSeeds } from '../gardener/seedAuthorizer';
+import { managedSeedOf, shootOf, shootsOn } from '../gardener/seedGraph';
+import { seedRestriction } from '../gardener/seedRestriction';
+import { gardenRelease, isSeedRestrictionOn } from '../gardener/settings';
+import type { AdmissionPlugin } from './authorizer';
+
+export const seedRestrictionWebhook: AdmissionPlugin = {
+  id: 'seedRestriction',
+  admit(cluster, caller, request) {
+    if (!isOnSeeds(request) || !cluster.isGarden || !isSeedRestrictionOn(cluster).value) return undefined;
+    const release = gardenRelease(cluster).value;
+    const name = request.name ?? request.nameInBody;
+    return seedRestriction(cluster, release, seedOfClient(caller, release), { ...request, name });
+  },
+};
+
+/** What Gardener's API server asks of everyone. */
+export const seedServerChecks: AdmissionPlugin = {
+  id: 'seedServer',
+  admit(cluster, _, request) {
+    const { verb, name = '' } = request;
+    if (!isOnSeeds(request) || !cluster.isGarden) return undefined;
+    if (verb === 'deletecollection')
+      return { allowed: true, why: 'Its check for Shoots goes by name, so it does not stop this.' };
+    if (!name) return undefined;
+    if (verb === 'delete') {
+      const blockedBy = shootsOn(cluster, name).map(refOf);
+      const why = blockedBy.length
+        ? `It blocks everyone while ${count(blockedBy.length, 'Shoot uses', 'Shoots use')} the Seed.`
+        : 'No Shoot that was read uses the Seed, and no confirmation is needed.';
+      return { allowed: !blockedBy.length, why, blockedBy };
+    }
+    const managedSeed = ['update', 'patch'].includes(verb) ? managedSeedOf(cluster, name) : undefined;
+    if (!managedSeed) return undefined;
+    return shootOf(cluster, managedSeed)
+      ? { allowed: true, why: 'The ManagedSeed’s Shoot exists.' }
+      : { allowed: false, why: 'It blocks every update while the ManagedSeed’s Shoot does not exist.' };
+  },
+};

@@ -1,0 +1,118 @@
+import { cached, unique } from '../model/collections';
+import { type Gap, noteGaps } from '../model/gaps';
+import { KINDS } from '../model/kinds';
+import type { Kind } from '../model/objects';
+import { type KindCoverage, losesInput, type Notice, type Snapshot } from '../model/snapshot';
+import { count, listed } from '../model/text';
+
+/** The gaps of one kind, and where each applies. */
+interface KindGaps {
+  unlisted?: { gap: Gap; readIn: Set<string> };
+  dropped?: { gap: Gap; onlyIn?: Set<string | undefined> };
+  /** For a role that a binding names and that is not in the snapshot. */
+  ofRole?: Gap;
+}
+
+const NONE: Gap[] = [];
+
+function describeLosses(losses: Notice[]): string {
+  const files = listed(unique(losses.flatMap(({ file }) => file ?? [])), 2);
+  return losses.every(({ type }) => type === 'malformed')
+    ? `${count(losses.length, 'malformed object')} left out${files && ` of ${files}`}`
+    : `${files || 'a file'} could not be read in full`;
+}
+
+function describeState({ state, reason = 'not read', namespaces = [], inferred }: KindCoverage): string {
+  if (state !== 'partial') return reason;
+  return inferred ? `the files seem to cover only ${listed(namespaces)}` : `read only in ${listed(namespaces)}`;
+}
+
+/** The one place that decides what is unknown. Every look-up in a cluster passes through it. */
+export class Coverage {
+  private readonly kinds = new Map<Kind, KindGaps>();
+  private readonly losses: Notice[];
+  private readonly isManifests: boolean;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly holdsDefaultRoles: () => boolean,
+    private readonly isOfBaseline?: true,
+  ) {
+    this.losses = snapshot.notices.filter(losesInput);
+    this.isManifests = snapshot.source.type === 'manifests';
+  }
+
+  /** Notes what could hide an object of this kind: in one namespace, or without one, anywhere. */
+  check(kind: Kind, namespace?: string): Gap[] {
+    const gaps = this.gapsOf(kind, namespace);
+    noteGaps(gaps);
+    return gaps;
+  }
+
+  /** Notes what could have replaced an object that was found. */
+  checkDropped(kind: Kind, namespace?: string): void {
+    if (this.losses.length) noteGaps(this.droppedIn(kind, namespace));
+  }
+
+  /** Why a bound role that is not in the snapshot may exist all the same. Manifests bind roles that only the cluster has. */
+  gapsOfRole(kind: Kind, namespace?: string): Gap[] {
+    const { ofRole } = this.of(kind);
+    const gaps = this.gapsOf(kind, namespace).filter(({ cause }) => cause !== 'undeclared');
+    return gaps.length || !ofRole ? gaps : [ofRole];
+  }
+
+  /** Whether the snapshot holds what the server and its controllers made of a kind, which manifests never do. */
+  showsStored(kind: Kind, namespace?: string): boolean {
+    return !this.check(kind, namespace).length && !this.isManifests;
+  }
+
+  /** Whether an object's absence can count as a change. One dropped object does not void a comparison. */
+  lists(kind: Kind, namespace?: string): boolean {
+    return this.unlistedIn(kind, namespace).every(({ cause }) => cause === 'undeclared');
+  }
+
+  private gapsOf(kind: Kind, namespace?: string): Gap[] {
+    const unlisted = this.unlistedIn(kind, namespace);
+    return this.losses.length ? [...unlisted, ...this.droppedIn(kind, namespace)] : unlisted;
+  }
+
+  private unlistedIn(kind: Kind, namespace?: string): Gap[] {
+    const { unlisted } = this.of(kind);
+    return !unlisted || (namespace && unlisted.readIn.has(namespace)) ? NONE : [unlisted.gap];
+  }
+
+  private droppedIn(kind: Kind, namespace?: string): Gap[] {
+    const { dropped } = this.of(kind);
+    return !dropped || (namespace && dropped.onlyIn?.has(namespace) === false) ? NONE : [dropped.gap];
+  }
+
+  private of(kind: Kind): KindGaps {
+    return this.kinds.get(kind) ?? cached(this.kinds, kind, () => this.build(kind));
+  }
+
+  private build(kind: Kind): KindGaps {
+    const coverage = this.snapshot.coverage[kind];
+    const { state, namespaces } = coverage;
+    const gap = (fields: Omit<Gap, 'kind'>): Gap => ({
+      kind,
+      ...fields,
+      ...(this.isOfBaseline && { isOfBaseline: true }),
+    });
+    const gaps: KindGaps = {};
+    if (state !== 'read' && state !== 'absent') {
+      const cause = state !== 'missing' ? 'lost' : this.isManifests ? 'undeclared' : 'not-in-files';
+      gaps.unlisted = { gap: gap({ state, reason: describeState(coverage), cause }), readIn: new Set(namespaces) };
+    }
+    const losses = this.losses.filter((loss) => (loss.kind ? loss.kind === kind : state !== 'absent'));
+    if (losses.length) {
+      const isPlaced = (KINDS[kind].namespaced || kind === 'Namespace') && losses.every(({ namespace }) => namespace);
+      gaps.dropped = {
+        gap: gap({ state: 'incomplete', reason: describeLosses(losses), cause: 'lost' }),
+        onlyIn: isPlaced ? new Set(losses.map(({ namespace }) => namespace)) : undefined,
+      };
+    }
+    if (this.isManifests && !this.holdsDefaultRoles())
+      gaps.ofRole = gap({ state: 'missing', reason: 'a bound role is not in the manifests', cause: 'not-in-files' });
+    return gaps;
+  }
+}

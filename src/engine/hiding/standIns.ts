@@ -1,0 +1,87 @@
+import { blake2s } from '@noble/hashes/blake2.js';
+import { utf8ToBytes } from '@noble/hashes/utils.js';
+import { cached } from '../../model/collections';
+import { isKind } from '../../model/kinds';
+import type { Ref } from '../../model/ref';
+import { ref } from '../../model/ref';
+import { accountOfUser, userNameOf } from '../../model/subjects';
+import { after } from '../../model/text';
+import { ALL_ACCOUNTS, GARDENLET_PREFIX, NODE_PREFIX } from '../../model/wellKnown';
+import { PUBLIC_API_WORDS, PUBLIC_NAMES, PUBLIC_URL_PARTS } from './publicNames';
+
+/** Some answer depends on each of these, and what follows it is a name of its own. */
+const WRAPPERS = [`${ALL_ACCOUNTS}:`, GARDENLET_PREFIX, 'system:openshift:scc:', NODE_PREFIX, 'seed-'];
+const KEPT_PREFIX = /^(system:|openshift-|kube-|extension-)/;
+
+/** Without vowels, so that no stand-in spells a word. Ten of these tell 300,000 names apart in 9,998 of 10,000 clusters. */
+const ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
+const LENGTH = 10;
+const STAND_IN = `[aA]non-[${ALPHABET}]{${LENGTH}}`;
+const IS_STAND_IN = new RegExp(
+  `^(system:|openshift-|kube-|extension-|custom:)?(aggregate-to-)?${STAND_IN}(-controller|-operator)?\\*?(-${STAND_IN})?$`,
+);
+
+/**
+ * One stand-in for each name, wherever it occurs, so that whatever matched before still matches. It follows from the
+ * name and the key alone, and a stand-in stands for itself.
+ */
+export class StandIns {
+  readonly keyId: string;
+  private readonly key: Uint8Array;
+  private readonly known = new Map<string, string>();
+
+  constructor(secret: string) {
+    this.key = blake2s(utf8ToBytes(secret));
+    this.keyId = this.digest('');
+  }
+
+  name(name: string): string {
+    if (PUBLIC_NAMES.has(name)) return name;
+    const named = accountOfUser(name);
+    if (named) return userNameOf(this.ref(named));
+    const wrapper = WRAPPERS.find((prefix) => after(name, prefix));
+    return wrapper ? wrapper + this.name(name.slice(wrapper.length)) : this.of(name);
+  }
+
+  ref({ kind, name, namespace }: Ref): Ref {
+    return ref(this.kind(kind), this.name(name), namespace && this.name(namespace));
+  }
+
+  kind(kind: string): string {
+    return isKind(kind) || kind === 'User' || kind === 'Node' ? kind : this.of(kind);
+  }
+
+  /** A verb, an API group, or a resource with its subresource. */
+  apiWord(spelled: string): string {
+    return spelled.replace(/[^/]+/g, (word) => (PUBLIC_API_WORDS.has(word.toLowerCase()) ? word : this.of(word)));
+  }
+
+  url(url: string): string {
+    return url.replace(/[^/*]+/g, (part) => (PUBLIC_URL_PARTS.has(part) ? part : this.of(part)));
+  }
+
+  /** Whether this very text has been given a stand-in. */
+  hasHidden(text: string): boolean {
+    const wrapper = WRAPPERS.find((prefix) => after(text, prefix)) ?? '';
+    return this.known.has(text.slice(wrapper.length));
+  }
+
+  private of(text: string): string {
+    if (text === '' || text === '*' || IS_STAND_IN.test(text)) return text;
+    return cached(this.known, text, () => this.invent(text));
+  }
+
+  /** Keeps the traits that checks go by: a platform's prefix, a colon, upper case, a controller's name, a star. */
+  private invent(text: string): string {
+    const prefix = text.match(KEPT_PREFIX)?.[0] ?? (text.includes(':') ? 'custom:' : '');
+    const label = text.includes('aggregate-to-') ? 'aggregate-to-' : '';
+    const suffix = text.endsWith('-controller') ? '-controller' : /controller|operator/.test(text) ? '-operator' : '';
+    const stem = `${/[A-Z]/.test(text) ? 'Anon' : 'anon'}-${this.digest(text)}`;
+    return prefix + label + stem + suffix + (text.includes('*') ? '*' : '');
+  }
+
+  private digest(text: string): string {
+    const bytes = blake2s(utf8ToBytes(text), { key: this.key, dkLen: LENGTH });
+    return Array.from(bytes, (byte) => ALPHABET[byte % ALPHABET.length]).join('');
+  }
+}

@@ -1,0 +1,162 @@
+import { KINDS } from '../../model/kinds';
+import { memoize } from '../../model/memoize';
+import { CONTROLLER_KINDS, type Rule } from '../../model/objects';
+import type { Severity } from '../../model/severity';
+import { GARDENER_GROUP, RBAC_GROUP, SCC_GROUP, SEED_MANAGEMENT_GROUP } from '../../model/wellKnown';
+import { canCarryName, matchesAnyName, namesOf, type Request } from './match';
+
+/** What sensitive permissions amount to, gravest first. The ids are those of the ready-made questions. */
+export const RISKS = {
+  secrets: { title: 'Read Secrets', ability: 'read Secrets', detail: 'get, list or watch', severity: 'high' },
+  exec: {
+    title: 'Exec into pods',
+    ability: 'run commands in pods',
+    detail: 'exec, attach or the kubelet',
+    severity: 'high',
+  },
+  pods: { title: 'Run pods', ability: 'run pods', detail: 'directly or through a workload', severity: 'high' },
+  'change-pods': {
+    title: 'Change pods',
+    ability: 'change running pods',
+    detail: 'images or ephemeral containers',
+    severity: 'high',
+  },
+  tokens: {
+    title: 'Create tokens',
+    ability: 'create tokens for service accounts',
+    detail: 'TokenRequest',
+    severity: 'high',
+  },
+  impersonate: { title: 'Impersonate', ability: 'impersonate', detail: 'users, groups or accounts', severity: 'high' },
+  escalate: {
+    title: 'Bind or escalate',
+    ability: 'grant more than they hold',
+    detail: 'bind or escalate',
+    severity: 'high',
+  },
+  certificates: {
+    title: 'Approve certificates',
+    ability: 'approve certificates',
+    detail: 'requests or signers',
+    severity: 'high',
+  },
+  seeds: {
+    title: 'Delete Seeds',
+    ability: 'delete Seeds',
+    detail: 'directly or through a ManagedSeed',
+    severity: 'high',
+  },
+  rbac: {
+    title: 'Change RBAC',
+    ability: 'change roles or bindings',
+    detail: 'create, change or delete',
+    severity: 'medium',
+  },
+  'write-secrets': { title: 'Write Secrets', ability: 'write Secrets', detail: 'create or change', severity: 'medium' },
+  labels: {
+    title: 'Relabel namespaces',
+    ability: 'change namespace labels',
+    detail: 'patch or update',
+    severity: 'medium',
+  },
+  identities: {
+    title: 'Ask for identities',
+    ability: 'ask for new identities',
+    detail: 'accounts or certificates',
+    severity: 'low',
+  },
+  sccs: { title: 'Use SCCs', ability: 'use SCCs', detail: 'any of them', severity: 'low' },
+} satisfies Record<string, { title: string; ability: string; detail: string; severity: Severity }>;
+
+export type RiskId = keyof typeof RISKS;
+
+/** One permission, which any one of its requests gives. */
+export interface SensitivePermission {
+  risk: RiskId;
+  requests: Request[];
+}
+
+const ALL: SensitivePermission[] = [];
+
+function permission(risk: RiskId, verbs: string, group: string, spelled: string): SensitivePermission {
+  const [resource, subresource] = spelled.split('/');
+  const made = { risk, requests: verbs.split(' ').map((verb) => ({ verb, group, resource, subresource })) };
+  ALL.push(made);
+  return made;
+}
+
+const CHANGE = 'patch update';
+const CERTIFICATES = 'certificates.k8s.io';
+
+const writing = (resource: string) => ({
+  create: permission('rbac', 'create', RBAC_GROUP, resource),
+  change: permission('rbac', CHANGE, RBAC_GROUP, resource),
+  delete: permission('rbac', 'delete', RBAC_GROUP, resource),
+});
+
+const granting = (resource: string) => ({
+  bind: permission('escalate', 'bind', RBAC_GROUP, resource),
+  escalate: permission('escalate', 'escalate', RBAC_GROUP, resource),
+});
+
+/** The one table that paths, findings, ready-made questions and Pod Security advice read. */
+export const SENSITIVE = {
+  readSecrets: permission('secrets', 'get list watch', '', 'secrets'),
+  createSecrets: permission('write-secrets', 'create', '', 'secrets'),
+  changeSecrets: permission('write-secrets', CHANGE, '', 'secrets'),
+  // A WebSocket upgrade is authorized as get.
+  exec: permission('exec', 'create get', '', 'pods/exec'),
+  attach: permission('exec', 'create get', '', 'pods/attach'),
+  proxyNodes: permission('exec', 'create get', '', 'nodes/proxy'),
+  createPods: permission('pods', 'create', '', 'pods'),
+  workloads: CONTROLLER_KINDS.map((kind) => ({
+    kind,
+    create: permission('pods', 'create', KINDS[kind].group, KINDS[kind].plural),
+    // A Job's pod template cannot be changed.
+    change: kind === 'Job' ? undefined : permission('pods', CHANGE, KINDS[kind].group, KINDS[kind].plural),
+  })),
+  changePods: permission('change-pods', CHANGE, '', 'pods'),
+  debugPods: permission('change-pods', CHANGE, '', 'pods/ephemeralcontainers'),
+  requestToken: permission('tokens', 'create', '', 'serviceaccounts/token'),
+  impersonateAccounts: permission('impersonate', 'impersonate', '', 'serviceaccounts'),
+  impersonateUsers: permission('impersonate', 'impersonate', '', 'users'),
+  impersonateGroups: permission('impersonate', 'impersonate', '', 'groups'),
+  createAccounts: permission('identities', 'create', '', 'serviceaccounts'),
+  createCsr: permission('identities', 'create', CERTIFICATES, 'certificatesigningrequests'),
+  approveCsr: permission('certificates', CHANGE, CERTIFICATES, 'certificatesigningrequests/approval'),
+  approveSigner: permission('certificates', 'approve', CERTIFICATES, 'signers'),
+  changeNamespace: permission('labels', CHANGE, '', 'namespaces'),
+  ClusterRoleBinding: writing('clusterrolebindings'),
+  ClusterRole: { ...writing('clusterroles'), ...granting('clusterroles') },
+  RoleBinding: writing('rolebindings'),
+  Role: { ...writing('roles'), ...granting('roles') },
+  useSccs: permission('sccs', 'use', SCC_GROUP, 'securitycontextconstraints'),
+  deleteSeeds: permission('seeds', 'delete', GARDENER_GROUP, 'seeds'),
+  deleteManagedSeeds: permission('seeds', 'delete', SEED_MANAGEMENT_GROUP, 'managedseeds'),
+};
+
+export const requestsOf = (risk: RiskId): Request[] =>
+  ALL.filter((each) => each.risk === risk).flatMap(({ requests }) => requests);
+
+export interface RuleMatch {
+  rule: Rule;
+  request: Request;
+  /** Set where the rule is limited to names. */
+  names: string[] | undefined;
+}
+
+/** The sensitive permissions in a role's rules, unlimited matches first. Most roles have none. */
+export const sensitiveIn = memoize((rules: Rule[]): Map<SensitivePermission, RuleMatch[]> | undefined => {
+  let found: Map<SensitivePermission, RuleMatch[]> | undefined;
+  for (const rule of rules) {
+    const names = namesOf(rule);
+    for (const each of ALL) {
+      const request = each.requests.find((one) => matchesAnyName(rule, one) && (!names || canCarryName(one)));
+      if (!request) continue;
+      found ??= new Map();
+      const matches = found.get(each) ?? [];
+      found.set(each, names ? [...matches, { rule, request, names }] : [{ rule, request, names }, ...matches]);
+    }
+  }
+  return found;
+});

@@ -1,0 +1,103 @@
+import { present, unique } from '../../model/collections';
+import { ALL_KINDS, KINDS, RBAC_KINDS } from '../../model/kinds';
+import type { Kind, KubeObject } from '../../model/objects';
+import { reportsPods } from '../../model/objects';
+import type { KindCoverage } from '../../model/snapshot';
+import type { FileContent } from './documents';
+
+type Inferred = Partial<Record<Kind, KindCoverage>>;
+
+/** Every server has these namespaces, and its own Roles and RoleBindings in the last two. */
+const STANDARD_NAMESPACES = ['default', 'kube-system', 'kube-public'];
+const SAMPLED_KINDS: Kind[] = [...RBAC_KINDS, 'ServiceAccount'];
+
+const isNamespaced = (kind: Kind) => KINDS[kind].namespaced && !KINDS[kind].only;
+
+/** The namespaces in which some files have stored objects. */
+const namespacesIn = (files: FileContent[]): Set<string> =>
+  new Set(
+    files.flatMap(({ storedIn }) =>
+      [...storedIn].flatMap(([kind, all]) => (isNamespaced(kind) ? [...all].filter(present) : [])),
+    ),
+  );
+
+/** What a bundle such as must-gather has: single roles and bindings, without those that every server has. */
+function sampledKinds(files: FileContent[], objects: KubeObject[]): Kind[] {
+  const holds = (kind: Kind) => files.some(({ storedIn }) => storedIn.has(kind));
+  const isListed = (kind: Kind) => files.some(({ inLists, listedKinds }) => inLists.has(kind) || listedKinds.has(kind));
+  const names = objects.filter(({ kind }) => kind === 'ClusterRoleBinding').map(({ metadata }) => metadata.name);
+  const hasDefaults = isListed('ClusterRoleBinding')
+    ? names.some((name) => name === 'cluster-admin' || name.startsWith('system:'))
+    : ['cluster-admin', 'system:basic-user', 'system:discovery'].every((name) => names.includes(name));
+  if (!holds('ClusterRoleBinding') || hasDefaults) return [];
+  return SAMPLED_KINDS.filter((kind) => holds(kind) && (kind === 'ClusterRoleBinding' || !isListed(kind)));
+}
+
+/**
+ * Every real namespace has a default account. Where each namespace with objects shows its own, one without was left
+ * out. Where some do not, the account tells nothing: a test server runs no controller to make it.
+ */
+function lacksNamespaces(covered: Set<string>, objects: KubeObject[]): boolean {
+  const withDefault = new Set(
+    objects.flatMap(({ kind, metadata }) =>
+      kind === 'ServiceAccount' && metadata.name === 'default' ? [metadata.namespace] : [],
+    ),
+  );
+  const existing = objects.flatMap((each) =>
+    each.kind === 'Namespace' && each.status?.phase !== 'Terminating' ? each.metadata.name : [],
+  );
+  return (
+    [...covered].every((name) => withDefault.has(name)) &&
+    [...STANDARD_NAMESPACES, ...existing].some((name) => !covered.has(name))
+  );
+}
+
+/** Whether the files that hold a kind lack what a list of all namespaces would have. */
+function isNarrow(kind: Kind, covered: Set<string>, objects: KubeObject[]): boolean {
+  if (covered.has('kube-public') && covered.size > 1) return false;
+  if (kind === 'Role' || kind === 'RoleBinding') return true;
+  const isOutside = ({ metadata }: KubeObject) => !covered.has(metadata.namespace ?? '');
+  if (kind === 'Pod') return objects.some((each) => reportsPods(each) && isOutside(each));
+  return kind === 'ServiceAccount' && covered.size === 1;
+}
+
+/** Where exported files show that they hold less than the cluster: some namespaces only, or a sample. */
+export function inferScope(contents: FileContent[], objects: KubeObject[]): Inferred {
+  const files = contents.filter(({ header, isExport }) => isExport && (!header || header.isScopeUnchecked));
+  const vouched = (kind: Kind) =>
+    contents.some((each) => !files.includes(each) && each.header?.coverage[kind]?.state === 'read');
+  const holding = (kind: Kind) =>
+    files.filter(({ storedIn, listedKinds }) => storedIn.has(kind) || listedKinds.has(kind));
+  const kinds = ALL_KINDS.filter((kind) => holding(kind).length && !vouched(kind));
+  const inferred: Inferred = {};
+  const limit = (limited: Kind[], namespaces: Set<string>) => {
+    for (const kind of limited) {
+      const saved = contents.flatMap(({ header }) => header?.coverage[kind]?.namespaces ?? []);
+      inferred[kind] = { state: 'partial', namespaces: unique([...namespaces, ...saved]).sort(), inferred: true };
+    }
+  };
+
+  const covered = namespacesIn(files);
+  const sampled = sampledKinds(files, objects);
+  const namespaced = kinds.filter(isNamespaced);
+  if (covered.size && (covered.size === 1 || sampled.length || lacksNamespaces(covered, objects))) {
+    // A typed list that is empty names no namespace, and is taken to have the scope of the others.
+    const listed = contents.filter(({ header }) => !header).flatMap(({ listedKinds }) => [...listedKinds]);
+    limit(unique([...namespaced, ...listed.filter((kind) => isNamespaced(kind) && !vouched(kind))]), covered);
+    const names = objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
+    if (kinds.includes('Namespace') && (sampled.length || !STANDARD_NAMESPACES.every((name) => names.includes(name))))
+      limit(['Namespace'], new Set(names));
+  } else {
+    // One command writes one file, so the kinds in a file share its scope.
+    const narrow = namespaced.filter((kind) => isNarrow(kind, namespacesIn(holding(kind)), objects)).flatMap(holding);
+    for (const kind of namespaced.filter((each) => holding(each).every((file) => narrow.includes(file))))
+      limit([kind], namespacesIn(holding(kind)));
+  }
+  for (const kind of sampled.filter((each) => !vouched(each)))
+    inferred[kind] = {
+      state: 'incomplete',
+      reason: 'the files seem to hold only a sample, as a must-gather does',
+      inferred: true,
+    };
+  return inferred;
+}

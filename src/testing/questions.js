@@ -1,0 +1,108 @@
+import { QUESTIONS } from '../answers/questions';
+import { Table } from '../answers/shared/table';
+import { InputError } from '../model/errors';
+
+/** Ways to ask every question, by every one of its parameters, about some things that a cluster has. */
+export function waysToAsk({ namespace, account, user, group, role, binding, scc, seed, workload, resource }) {
+  const accountUser = `system:serviceaccount:${namespace}:${account}`;
+  const accountRef = `ServiceAccount/${namespace}/${account}`;
+  const requests = [
+    {},
+    { preset: 'exec', namespace },
+    { preset: 'tokens', namespace, name: account },
+    { verb: 'get,list', resource, namespace },
+    { verb: 'create', resource: 'sa', subresource: 'token', name: account, namespace },
+    { verb: 'create', resource: 'pods/exec', namespace },
+    { verb: 'use', resource: `scc/${scc}`, namespace },
+    { verb: 'delete', resource: `seeds/${seed}` },
+  ];
+  const callers = [
+    { as: user },
+    { as: accountUser },
+    { as: 'system:admin', groups: `${group}, system:nodes` },
+    { as: `gardener.cloud:system:seed:${seed}` },
+  ];
+  const goals = ['admin', 'node', 'scc', 'seed'].map((goal) => ({ goal }));
+  const open = `more,built-in,accounts/${namespace}`;
+  const ways = {
+    search: [{ text: accountUser }, { text: namespace, kinds: 'Namespace' }],
+    namespaces: [{}, { status: 'change', level: 'restricted' }],
+    namespace: [{ name: namespace }],
+    relabellers: [{ name: namespace }],
+    workloads: [{}, { namespace }],
+    levelPreview: [{ name: namespace }, { name: namespace, level: 'restricted', version: 'v1.30', workload }],
+    plan: [{}, { names: namespace, level: 'baseline', version: 'v1.30', format: 'script' }],
+    sccGraph: [
+      { open },
+      ...[`Namespace//${namespace}`, accountRef, `SecurityContextConstraints//${scc}`].map((focus) => ({ focus })),
+    ],
+    seedMatrix: [{}, { verb: 'update/status', seed }],
+    seedStages: [`User//gardener.cloud:system:seed:${seed}`, `User//${user}`].map((who) => ({
+      verb: 'delete',
+      cell: `${seed}/${who}`,
+    })),
+    seedGraph: [{ open }],
+    whoCan: [...requests, { preset: 'anonymous', open }],
+    canI: requests.flatMap((request) => callers.map((caller) => ({ ...request, ...caller }))),
+    object: [
+      ...[`User//${user}`, `Group//${group}`, role, binding].map((ref) => ({ ref })),
+      { ref: accountRef, groups: 'off', cell: `create|${namespace}||serviceaccounts|token|${account}||` },
+    ],
+    paths: goals,
+    pathsGraph: goals.map((goal) => ({ ...goal, open })),
+    cuts: goals.slice(0, 2),
+    findings: [{}, { all: '1' }],
+    findingGroup: [{ all: '1', group: 'missing-account' }],
+    changesGraph: [{ open }],
+  };
+  return Object.keys(QUESTIONS).flatMap((name) => (ways[name] ?? [{}]).map((params) => ({ name, params })));
+}
+
+/** All that an answer holds, with its tables and JSON written out; or the message that it gives instead. */
+export function wholeAnswer(context, { name, params }) {
+  try {
+    return QUESTIONS[name](context, params);
+  } catch (error) {
+    if (error instanceof InputError) return { refusal: error.message, gaps: [] };
+    throw error;
+  }
+}
+
+export const writtenOut = (answer) =>
+  Object.fromEntries(
+    Object.entries(answer).map(([key, value]) => [
+      key,
+      value instanceof Table ? value.page({ all: true }) : ['json', 'markdown'].includes(key) ? value() : value,
+    ]),
+  );
+
+/**
+ * What an answer says, apart from its order and from what goes by that: which of two equal ways is shown, and which
+ * names a cut list keeps. With `standIns`, in real names again.
+ */
+export function verdictsOf(written, standIns) {
+  const real = new Map(Array.from(standIns?.known ?? [], ([name, standIn]) => [standIn, name]));
+  const longestFirst = [...real.keys()].sort((a, b) => b.length - a.length);
+  const reveal = (text) =>
+    longestFirst.reduce((result, standIn) => result.replaceAll(standIn, real.get(standIn)), text);
+  const { caption, outcome, refusal, hits, sections = [], gaps } = written;
+  const rows = Object.values(written).flatMap((value) =>
+    (value?.rows ?? []).map(({ cells }) =>
+      [
+        cells[0].text,
+        ...cells
+          .filter(({ tone }) => tone)
+          .map(({ text }) => text)
+          .sort(),
+      ].join(' | '),
+    ),
+  );
+  const lines = [
+    ...rows,
+    ...sections.map(({ title, verdict, items = [] }) => `${title} ${verdict?.text} ${items.length}`),
+    ...gaps.map(({ kind, cause }) => `${kind} ${cause}`),
+    ...(hits ?? []).slice(0, 1).map(({ target }) => target.name),
+    `${outcome} ${Boolean(refusal)} ${written.namespaces ? '' : caption?.title} ${caption?.warnings.length}`,
+  ];
+  return lines.map(reveal).sort();
+}
