@@ -60,7 +60,7 @@ export default defineConfig(({ mode }) => {
       plugins: [react(), viteSingleFile(), reportFile],
       // From file://, only an inlined classic worker starts.
       resolve: { alias: [{ find: /\?worker$/, replacement: '?worker&inline' }] },
-      worker: { format: 'iife' },
+      worker: { format: 'iife', rolldownOptions: { output: { codeSplitting: false } } },
       build: { emptyOutDir: false },
     };
   }
@@ -74,6 +74,7 @@ export default defineConfig(({ mode }) => {
     logLevel: mode === 'production' ? 'warn' : 'info',
     plugins: [react(), appPolicy],
     build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 600, license: { fileName: 'licenses.md' } },
+    worker: { format: 'es' },
     server: { cors: false, proxy: { [API_PREFIX]: proxy } },
     test: { include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
   };

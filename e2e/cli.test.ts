@@ -69,7 +69,8 @@ const after = scratchFile('after.json', list(grant('open', [rule('get', 'secrets
 
 test.each([
   ['can-i get po --as x -f BEFORE', 0, /^yes\n {2}ClusterRoleBinding r gives/],
-  ['-f BEFORE can-i delete po --as x', 1, /^no\n/],
+  ['-f BEFORE can-i delete po --as y', 1, /^no\n/],
+  ['can-i delete po --as x -f BEFORE', 1, /^unknown\n.*ClusterRole gone.*not read/s],
   ['can-i get po -n a --as y -f BEFORE', 1, /^unknown\n/],
   ['can-i get po --as y --as-group system:masters -f BEFORE', 0, /^yes/],
   ['findings -f BEFORE --fail-on medium', 1, /missing-role/],

@@ -42,7 +42,7 @@ test('a namespace’s page tries levels, and offers a patch', async ({ page, ope
   await expect(row(page, 'payments-team')).toContainText('RoleBinding');
 });
 
-test('the SCC graph lights whole paths, opens crowds, focuses, and is the same each time', async ({ page, open }) => {
+test('the SCC graph lights whole paths, expands groups, focuses, and is the same each time', async ({ page, open }) => {
   await open(['--demo'], '/sccs');
   const before = await cardsOf(page);
   await expect(page.locator('.cards')).toContainText('ledger-anyuid');

@@ -118,7 +118,7 @@ test.describe('through a real kubectl proxy', () => {
     await page.getByRole('button', { name: 'Read the cluster' }).click();
     await expect(page.getByText('RoleBinding (in part)')).toBeVisible();
     await visit('/access?verb=get&resource=secrets&namespace=shop');
-    await expect(heading(page, 'Who can get secrets in shop: 1 subject')).toBeVisible();
+    await expect(heading(page, 'Who can get secrets in shop: 2 subjects in what was read')).toBeVisible();
     await expect(page.getByText(/Not read, so there may be more: ClusterRoleBinding/)).toBeVisible();
   });
 

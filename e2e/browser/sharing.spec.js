@@ -161,7 +161,9 @@ test('the first screen loads under 300 kB of gzipped script, without the graph c
   const visit = await open(['--demo']);
   const size = () =>
     [...scripts].reduce((sum, path) => sum + gzipSync(readFileSync(inRepository(`dist${path}`))).length, 0);
-  expect([scripts.size, size() < 300_000]).toEqual([2, true]);
+  const loaded = (name) => [...scripts].some((path) => path.includes(name));
+  expect([loaded('worker'), loaded('Canvas')]).toEqual([true, false]);
+  expect(size()).toBeLessThan(300_000);
   await visit('/sccs');
-  expect(scripts.size).toBe(3);
+  expect(loaded('Canvas')).toBe(true);
 });

@@ -5,8 +5,11 @@ import { load } from 'js-yaml';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { Feed } from '../../src/ingest/live/feed';
+import { connect } from '../../src/ingest/live/liveCluster';
 import { watch } from '../../src/ingest/live/watch';
+import { writeSnapshot } from '../../src/ingest/snapshotFormat';
 import { ALL_KINDS, exportCommands, KINDS, rawExportCommand } from '../../src/model/kinds';
+import { NOW } from '../../src/testing/contexts';
 import {
   account,
   binding,
@@ -148,10 +151,31 @@ describe.skipIf(lacksKubernetes())('a live cluster', () => {
       });
   });
 
+  test('a list that fails with 500 keeps a gate from being decided', async () => {
+    const failing = (url, init) =>
+      url.includes('/clusterrolebindings')
+        ? Response.json({ kind: 'Status', message: 'etcd is down' }, { status: 500 })
+        : fetch(url, init);
+    const snapshot = (await connect({ ...connection(failing), sleep: async () => {} }, { name: 'test' })).snapshot(NOW);
+    const gate = (...words) =>
+      grantmap([
+        'findings',
+        '--fail-on',
+        'critical',
+        '-f',
+        scratchFile('saved.json', writeSnapshot(snapshot)),
+        ...words,
+      ]);
+    expect([gate(), gate('--allow-incomplete').status]).toMatchObject([
+      { status: 2, stderr: expect.stringContaining('etcd is down') },
+      0,
+    ]);
+  });
+
   test('a user who may read one namespace gets that, and is told what is missing', () => {
     for (const answer of [ask(SECRETS, 'partial', 'shop'), ask([...SECRETS, '--namespaces', 'bank,shop'], 'partial')]) {
       expect(answer).toMatchObject({
-        subjects: [{ subject: { name: 'local' } }],
+        subjects: [{ subject: { name: 'local' } }, { subject: { name: 'system:masters' } }],
         gaps: [{ kind: 'ClusterRoleBinding', state: 'failed' }],
       });
     }

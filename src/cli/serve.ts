@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import open from 'open';
 import { hrefOf } from '../formats/links';
 import { serverVersion } from '../ingest/live/liveCluster';
-import { writeWorkspace } from '../ingest/savedWorkspace';
+import { writeWorkspace } from '../ingest/snapshotFormat';
 import { InputError, messageOf } from '../model/errors';
 import type { Launch } from '../model/launch';
 import { HIDING_KEY_PATH } from '../model/launch';

@@ -2,15 +2,7 @@ import { InputError } from '../model/errors';
 import type { Snapshot, Workspace } from '../model/snapshot';
 import { WORKSPACE_PARTS } from '../model/snapshot';
 import { readFiles, textInput } from './files/readFiles';
-import { NUMBERED, writeSnapshot } from './snapshotFormat';
-
-/** Each part as a saved snapshot, so that a report is read by the same code as a file. */
-export function writeWorkspace(workspace: Partial<Workspace>): string {
-  const parts = WORKSPACE_PARTS.flatMap((part) =>
-    workspace[part] ? [`"${part}":${writeSnapshot(workspace[part])}`] : [],
-  );
-  return `{${parts.join(',')}}`;
-}
+import { NUMBERED } from './snapshotFormat';
 
 export async function readWorkspace(text: string, now: string): Promise<Partial<Workspace>> {
   const saved: Record<string, unknown> = JSON.parse(text);

@@ -1,8 +1,8 @@
 import { InputError } from '../model/errors';
 import { ALL_KINDS, isKind } from '../model/kinds';
 import type { Kind } from '../model/objects';
-import type { ApiResource, KindCoverage, Notice, Snapshot, Source } from '../model/snapshot';
-import { COVERAGE_STATES, HIDDEN_SOURCE_NAME, NOTICE_TYPES } from '../model/snapshot';
+import type { ApiResource, KindCoverage, Notice, Snapshot, Source, Workspace } from '../model/snapshot';
+import { COVERAGE_STATES, HIDDEN_SOURCE_NAME, NOTICE_TYPES, WORKSPACE_PARTS } from '../model/snapshot';
 import { flag, isRecord, list, object, oneOf, record, ShapeError, text, texts } from './slim/shape';
 
 /** Raise this, and migrate in readHeader, whenever an older release would misread a new file. */
@@ -89,4 +89,12 @@ export function writeSnapshot({ objects, ...described }: Snapshot): string {
   const grantmap = JSON.stringify({ format: SNAPSHOT_FORMAT, ...described });
   const items = objects.map(({ apiVersion, kind, ...fields }) => JSON.stringify({ apiVersion, kind, ...fields }));
   return `{"apiVersion":"v1","kind":"List","metadata":{},\n"grantmap":${grantmap},\n"items":[\n${items.join(',\n')}\n]}\n`;
+}
+
+/** Each part as a saved snapshot, so that a report is read by the same code as a file. */
+export function writeWorkspace(workspace: Partial<Workspace>): string {
+  const parts = WORKSPACE_PARTS.flatMap((part) =>
+    workspace[part] ? [`"${part}":${writeSnapshot(workspace[part])}`] : [],
+  );
+  return `{${parts.join(',')}}`;
 }

@@ -2,9 +2,7 @@ import { createContext, shownWorkspace } from '../answers/createContext';
 import { hideView } from '../answers/hideLink';
 import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
-import { readFiles } from '../ingest/files/readFiles';
-import { readWorkspace, writeWorkspace } from '../ingest/savedWorkspace';
-import { writeSnapshot } from '../ingest/snapshotFormat';
+import { writeSnapshot, writeWorkspace } from '../ingest/snapshotFormat';
 import type { ViewOptions } from '../model/assumptions';
 import { InputError } from '../model/errors';
 import { describeNotice, type Snapshot, type Workspace } from '../model/snapshot';
@@ -18,13 +16,15 @@ const MOST_REMEMBERED = 15_000;
 /** After this long without a question, the user is reading. */
 const IDLE_MS = 500;
 
-function read({ uploads, defaultNamespace }: Files, listener?: Listener): Promise<Snapshot> {
+/** The readers are fetched only for files. */
+async function read({ uploads, defaultNamespace }: Files, listener?: Listener): Promise<Snapshot> {
   const inputs = uploads.map(({ name, content, found }) => ({
     name,
     found,
     size: content.size,
     bytes: async () => new Uint8Array(await content.arrayBuffer()),
   }));
+  const { readFiles } = await import('../ingest/files/readFiles');
   return readFiles(inputs, { now: now(), defaultNamespace, onProgress: listener?.onProgress });
 }
 
@@ -46,7 +46,9 @@ export class Session {
     if (origin.type === 'demo') this.parts = demo(now());
     else if (origin.type === 'files') this.parts = { current: await read(origin, listener) };
     else if (origin.type === 'live') this.live = await openLive(origin, listener, () => this.last?.busyFor ?? 0);
-    if (origin.saved) this.parts = { ...this.parts, ...(await readWorkspace(await origin.saved.text(), now())) };
+    if (!origin.saved) return;
+    const { readWorkspace } = await import('../ingest/savedWorkspace');
+    this.parts = { ...this.parts, ...(await readWorkspace(await origin.saved.text(), now())) };
   }
 
   /** Reads files as a baseline or as manifests; `current` takes the cluster as it is now; nothing removes the part. */
