@@ -10,6 +10,8 @@ export const SCREEN_QUESTIONS: Record<string, QuestionName[]> = {
   '/': [],
   '/namespaces': ['namespaces', 'plan'],
   '/namespaces/': ['levelPreview', 'sccGraph'],
+  '/workload': ['workloadAdmission'],
+  '/restrict': ['restrict'],
   '/plan': ['plan'],
   '/sccs': ['sccGraph'],
   '/seeds': ['seedMatrix', 'seedStages', 'seedGraph'],

@@ -80,6 +80,8 @@ export interface NamespaceJson {
   status: Status;
   reason: string;
   uncertain: string | null;
+  /** Workloads whose next pod no usable SCC admits. */
+  refused: Ref[];
   rejectedNow: Ref[];
   rejectedBySuggestion: Ref[];
   syncer: { level: Level | null; labels: Labels; state: string; why: string } | null;
@@ -102,6 +104,8 @@ export interface WorkloadJson extends Ref {
   pods: number;
   finished: boolean;
   uncertain: boolean;
+  /** Null without SCCs, where SCC admission is skipped, and where it cannot be known. */
+  admission: { scc: string | null; level: Level | null; fits: string[] } | null;
   violations: ViolationJson[];
 }
 

@@ -56,6 +56,18 @@ export const overview = defineQuestion({
           lacksNamespaces || advice.some((each) => !(status === 'breaks' ? each.workloads.level : each.suggested)),
       }),
     );
+    const refused: Figure = {
+      amount: advice.filter(({ status }) => status === 'refused').length,
+      label: 'with workloads that no SCC admits',
+      tone: 'bad',
+      link: { path: '/namespaces', params: { status: 'refused' } },
+      isFloor:
+        lacksNamespaces ||
+        advice.some(
+          ({ workloads }) =>
+            !workloads.level || workloads.results.some(({ admission }) => admission?.state === 'unknown'),
+        ),
+    };
     const garden = consult(() => seedNames(cluster).map((name) => seedDeletion(cluster, name)));
     const deletions = garden.value;
     const isFloor = mayHoldMore(garden.gaps);
@@ -92,7 +104,7 @@ export const overview = defineQuestion({
       caption: captionOf(context, cluster.snapshot.source.name),
       namespaces: advice.length,
       levels,
-      todo,
+      todo: cluster.hasSccs ? [refused, ...todo] : todo,
       seeds: cluster.isGarden ? seeds : undefined,
     };
   },

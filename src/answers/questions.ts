@@ -2,6 +2,8 @@ import { canI } from './access/canI';
 import { completions } from './access/completions';
 import { object } from './access/object';
 import { whoCan } from './access/whoCan';
+import { restrict } from './admission/restrict';
+import { workloadAdmission } from './admission/workloadAdmission';
 import { changes, changesMarkdown } from './changes/changes';
 import { changesGraph } from './changes/changesGraph';
 import { clusterInfo } from './clusterInfo';
@@ -39,6 +41,8 @@ export const QUESTIONS = {
   relabellers,
   workloads,
   levelPreview,
+  workloadAdmission,
+  restrict,
   plan,
   sccs,
   sccLevels,

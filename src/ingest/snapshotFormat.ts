@@ -14,6 +14,7 @@ export interface SnapshotHeader {
   resources?: ApiResource[];
   customResources?: ApiResource[];
   notices?: Notice[];
+  lacksAdmissionFields?: boolean;
   /** Saved from an export by a release that took every export for the whole cluster. */
   isScopeUnchecked?: boolean;
 }
@@ -45,6 +46,7 @@ const header = object<SnapshotHeader>(
     ),
     resources,
     customResources: resources,
+    lacksAdmissionFields: flag,
     notices: list(
       object<Notice>(
         { type: oneOf(...NOTICE_TYPES), file: text, message: text, kind: oneOf(...ALL_KINDS), namespace: text },
@@ -65,6 +67,7 @@ function fromFormat1(saved: SnapshotHeader): SnapshotHeader {
     ...saved,
     source: hiddenWith ? { ...source, hiddenWith } : source,
     isScopeUnchecked: source.type === 'export',
+    lacksAdmissionFields: true,
   };
 }
 

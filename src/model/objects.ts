@@ -5,7 +5,7 @@ import type { Ref } from './ref';
 export interface Metadata {
   name: string;
   namespace?: string;
-  /** Kept on roles and namespaces, where it tells a stored object from a manifest. */
+  /** Kept on roles, namespaces and SCCs, where it tells a stored object from a manifest. */
   uid?: string;
   generation?: number;
   labels?: Labels;
@@ -99,7 +99,27 @@ export interface Controller extends Base<ControllerKind> {
   status?: { replicas?: number; currentNumberScheduled?: number; conditions?: Condition[] };
 }
 
+export interface IdRange {
+  min?: number;
+  max?: number;
+}
+
+export interface GroupStrategy {
+  type?: string;
+  ranges?: IdRange[];
+}
+
 export interface Scc extends Base<'SecurityContextConstraints'> {
+  priority?: number;
+  /** Grantmap's own, where names are hidden: admission breaks ties by the real name. */
+  nameOrder?: number;
+  defaultAllowPrivilegeEscalation?: boolean;
+  readOnlyRootFilesystem?: boolean;
+  forbiddenSysctls?: string[];
+  allowedFlexVolumes?: { driver?: string }[];
+  userNamespaceLevel?: string;
+  fsGroup?: GroupStrategy;
+  supplementalGroups?: GroupStrategy;
   users?: string[];
   groups?: string[];
   allowPrivilegedContainer?: boolean;

@@ -1,4 +1,4 @@
-/** The parts of a pod that Pod Security and the escalation paths look at. */
+/** The parts of a pod that SCC admission, Pod Security and the escalation paths look at. */
 export type Labels = Record<string, string>;
 
 export interface SecurityContext {
@@ -6,9 +6,13 @@ export interface SecurityContext {
   allowPrivilegeEscalation?: boolean;
   runAsNonRoot?: boolean;
   runAsUser?: number;
+  runAsGroup?: number;
+  fsGroup?: number;
+  supplementalGroups?: number[];
+  readOnlyRootFilesystem?: boolean;
   procMount?: string;
   capabilities?: { add?: string[]; drop?: string[] };
-  seccompProfile?: { type?: string };
+  seccompProfile?: { type?: string; localhostProfile?: string };
   appArmorProfile?: { type?: string };
   seLinuxOptions?: SeLinuxOptions;
   windowsOptions?: { hostProcess?: boolean };
@@ -19,6 +23,7 @@ export interface SeLinuxOptions {
   type?: string;
   user?: string;
   role?: string;
+  level?: string;
 }
 
 export interface Handler {
@@ -29,18 +34,22 @@ export interface Handler {
 export interface Container {
   name: string;
   securityContext?: SecurityContext;
-  ports?: { hostPort?: number }[];
+  ports?: { hostPort?: number; containerPort?: number }[];
+  /** Only those that are Bidirectional, or that take the token's place. */
+  volumeMounts?: { mountPath?: string; mountPropagation?: string }[];
   livenessProbe?: Handler;
   readinessProbe?: Handler;
   startupProbe?: Handler;
   lifecycle?: { postStart?: Handler; preStop?: Handler };
 }
 
-/** Beside `name`, one key per source. Only hostPath, and whether a token is projected, keep their content. */
+/** Beside `name`, one key per source. Only these keep some content. */
 export type Volume = {
   name: string;
   hostPath?: { path?: string };
-  projected?: { sources?: { serviceAccountToken?: object }[] };
+  flexVolume?: { driver?: string };
+  /** The CA and namespace that come with a token are left out, and `path` marks the account's usual token. */
+  projected?: { sources?: { serviceAccountToken?: { path?: string } }[] };
   [source: string]: unknown;
 };
 

@@ -60,6 +60,8 @@ export interface Snapshot {
   /** From the CustomResourceDefinitions among files. */
   customResources?: ApiResource[];
   notices: Notice[];
+  /** Some objects come from format 1, which dropped fields that SCC admission reads. */
+  lacksAdmissionFields?: boolean;
 }
 
 export interface Progress {

@@ -62,6 +62,13 @@ export interface Section {
   code?: string;
   /** Lines that start with +, - or a space. */
   diff?: string;
+  trial?: Trial;
+}
+
+/** A proposed change, as manifests that can be tried as a what-if. */
+export interface Trial {
+  name: string;
+  manifests: string;
 }
 
 /** Says that a question may not be the one that was meant. */
@@ -126,6 +133,8 @@ export const levelCell = (level: Level | null | undefined, sub?: string): Cell =
 });
 
 export const namespaceLink = (name: string): Link => ({ path: `/namespaces/${encodeURIComponent(name)}` });
+
+export const workloadLink = (workload: Ref): Link => ({ path: '/workload', params: { workload: refKey(workload) } });
 
 export function linkTo(target: Ref): Link {
   if (target.kind === 'Namespace') return namespaceLink(target.name);

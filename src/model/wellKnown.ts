@@ -21,11 +21,15 @@ export const BOOTSTRAP_LABEL = 'kubernetes.io/bootstrapping';
 export const ADDON_MODE_LABEL = 'addonmanager.kubernetes.io/mode';
 export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 export const SYNC_LABEL = 'security.openshift.io/scc.podSecurityLabelSync';
+export const RUN_LEVEL_LABEL = 'openshift.io/run-level';
 export const SEED_LABEL_PREFIX = 'name.seed.gardener.cloud/';
 export const OLD_SEED_LABEL_PREFIX = 'seed.gardener.cloud/';
 
 export const DEPRECATION_ANNOTATION = 'kubernetes.io/deprecation';
 export const UID_RANGE_ANNOTATION = 'openshift.io/sa.scc.uid-range';
+export const GROUP_RANGE_ANNOTATION = 'openshift.io/sa.scc.supplemental-groups';
+export const MCS_ANNOTATION = 'openshift.io/sa.scc.mcs';
+export const REQUIRED_SCC_ANNOTATION = 'openshift.io/required-scc';
 export const SYNCED_LEVEL_ANNOTATION = 'security.openshift.io/MinimallySufficientPodSecurityStandard';
 export const POD_SCC_ANNOTATION = 'openshift.io/scc';
 export const APPARMOR_ANNOTATION_PREFIX = 'container.apparmor.security.beta.kubernetes.io/';
@@ -38,6 +42,8 @@ export const PLATFORM_ANNOTATIONS = [
   'authorization.openshift.io/system-only',
   'include.release.openshift.io/self-managed-high-availability',
 ];
+
+export const TOKEN_MOUNT_PATH = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 export const SYNCER_MANAGERS = ['pod-security-admission-label-synchronization-controller', 'cluster-policy-controller'];
 export const SEED_RESTRICTION_WEBHOOK = 'seed-restriction.gardener.cloud';

@@ -64,6 +64,22 @@ function SccChain({ name }: { name: string }) {
   );
 }
 
+const Admissions = ({ name }: { name: string }) => (
+  <Answered query={useAnswer('workloads', { namespace: name })}>
+    {({ caption, table }) =>
+      table.size > 0 && (
+        <DataTable
+          id="admission"
+          title="The SCC that each workload’s next pod gets"
+          caption={caption}
+          isCaptionShown={false}
+          table={table}
+        />
+      )
+    }
+  </Answered>
+);
+
 const Relabellers = ({ name }: { name: string }) => (
   <Answered query={useAnswer('relabellers', { name })}>
     {({ caption, table }) => <DataTable id="who" caption={caption} table={table} />}
@@ -80,11 +96,18 @@ export function NamespacePage() {
           title={caption.title}
           intro={escapeControls(reason)}
           actions={
-            hasPlan && (
-              <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
-                Plan the suggested change
-              </a>
-            )
+            <>
+              {hasSccs && (
+                <a className="button" href={href({ path: '/restrict', params: { name } })}>
+                  Take this namespace to restricted
+                </a>
+              )}
+              {hasPlan && (
+                <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
+                  Plan the suggested change
+                </a>
+              )}
+            </>
           }
         >
           <Panel title="Pod Security" caption={caption} actions={<CellView cell={status} />}>
@@ -104,6 +127,7 @@ export function NamespacePage() {
               </div>
             )}
           </Panel>
+          {hasSccs && <Admissions name={name} />}
           {hasSccs && <SccChain name={name} />}
           <LevelPreview name={name} />
           <Relabellers name={name} />

@@ -18,7 +18,10 @@ export function useView() {
     return {
       path: pathname,
       /** The screen that this one belongs to, which needs no name. */
-      home: pathname.replace(/^\/object$/, '/access').replace(/^(\/[^/]*).*/, '$1'),
+      home: pathname
+        .replace(/^\/object$/, '/access')
+        .replace(/^\/(workload|restrict)$/, '/namespaces')
+        .replace(/^(\/[^/]*).*/, '$1'),
       params,
       options,
       go,

@@ -1,8 +1,8 @@
 import { clsx } from 'clsx';
-import { Copy } from 'lucide-react';
+import { Copy, FlaskConical } from 'lucide-react';
 import { createContext, Fragment, type ReactNode, use } from 'react';
 import { count, escapeControls, escapeControlsInLines } from '../model/text';
-import type { Caption, Cell, Link, Section } from '../model/view';
+import type { Caption, Cell, Link, Section, Trial } from '../model/view';
 import { gapLines } from '../model/view';
 import { Button } from './controls';
 
@@ -10,6 +10,7 @@ import { Button } from './controls';
 export const Host = createContext({
   href: (link: Link) => `#${link.path}`,
   copy: (_text: string, _what: string): unknown => undefined,
+  tryOut: (_trial: Trial): unknown => undefined,
 });
 
 export interface Selecting {
@@ -83,8 +84,9 @@ export const keyed = (nodes: ReactNode[]): ReactNode[] =>
   [...nodes.entries()].map(([place, node]) => <Fragment key={place}>{node}</Fragment>);
 
 export function Sections({ sections }: { sections: Section[] }) {
+  const { tryOut } = use(Host);
   return keyed(
-    sections.map(({ title, verdict, text, items, code, diff }) => (
+    sections.map(({ title, verdict, text, items, code, diff, trial }) => (
       <div key={title} className="section">
         <h3>
           <span>{escapeControls(title)}</span>
@@ -104,6 +106,13 @@ export function Sections({ sections }: { sections: Section[] }) {
         ) : null}
         {code && <Code text={code} what={title} />}
         {diff && <Code text={diff} isDiff />}
+        {trial && (
+          <div className="row">
+            <Button icon={FlaskConical} onClick={() => tryOut(trial)}>
+              Try as a what-if
+            </Button>
+          </div>
+        )}
       </div>
     )),
   );

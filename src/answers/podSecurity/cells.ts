@@ -1,4 +1,5 @@
 import type { NamespaceAdvice, Status } from '../../engine/advice/namespaceAdvice';
+import { nameWorkloads } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { latestMinor, type Policy } from '../../engine/podSecurity/policy';
 import { syncMode } from '../../engine/scc/syncer';
@@ -9,6 +10,7 @@ import { type Cell, levelCell, type Tone } from '../../model/view';
 import { describeSetting } from '../shared/context';
 
 export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
+  refused: { text: 'SCCs refuse pods', tone: 'bad' },
   breaks: { text: 'Label breaks pods', tone: 'bad' },
   change: { text: 'Change label', tone: 'info' },
   review: { text: 'Uncertain', tone: 'warn' },
@@ -33,8 +35,9 @@ export function labelsCell(cluster: Cluster, name: string, { enforce, warn, audi
 export const suggestionCell = ({ suggested, status }: NamespaceAdvice): Cell =>
   levelCell(suggested, status === 'system' ? 'no change' : undefined);
 
-export const explain = ({ reason, uncertainty, isBlindSpot, syncer }: NamespaceAdvice): string =>
+export const explain = ({ refused, reason, uncertainty, isBlindSpot, syncer }: NamespaceAdvice): string =>
   [
+    refused.length && `No usable SCC admits ${nameWorkloads(refused)}.`,
     reason,
     uncertainty && `Uncertain: ${uncertainty}.`,
     isBlindSpot && `The syncer sees only ${syncer?.level}, which rejects pods that its accounts may run.`,

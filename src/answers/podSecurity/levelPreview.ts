@@ -1,4 +1,3 @@
-import { dump } from 'js-yaml';
 import { adviceFor } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { describeFound } from '../../engine/podSecurity/evaluatePod';
@@ -8,15 +7,18 @@ import {
   type WorkloadResult,
   workloadViolations,
 } from '../../engine/podSecurity/evaluateWorkload';
+import type { TemplatePatch } from '../../engine/podSecurity/patch';
 import { remedyFor } from '../../engine/podSecurity/patch';
+import { admit } from '../../engine/scc/admission/admit';
+import { whyRefused } from '../../engine/scc/admission/explain';
+import { withPatch } from '../../engine/scc/remedies/fitting';
 import { describeWorkload } from '../../engine/workloads/workloads';
-import { kubectl, objectWords } from '../../formats/shell';
 import { sortBy } from '../../model/collections';
-import { isKind } from '../../model/kinds';
 import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
 import { isSameRef, refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { type Cell, levelCell, type Section } from '../../model/view';
+import { insteadOfPatching, patchCommand, patchText } from '../admission/commands';
 import { captionOf, notInSnapshot, requireNamespace } from '../shared/context';
 import { choice, nameParam, objectRef, pssVersion } from '../shared/params';
 import { defineQuestion } from '../shared/question';
@@ -49,24 +51,23 @@ function explainWorkload(cluster: Cluster, results: WorkloadResult, level: Level
     const text = `No securityContext patch can make it pass, because of: ${listed(remedy.obstacles, 9)}. Redesign it, or move it to a namespace of its own.`;
     return [{ ...head, text }];
   }
-  const { kind, name, namespace } = workload.ref;
-  const caution = 'It passes admission; whether the program still works without these rights is for you to test.';
-  const command: Section = !isKind(kind)
-    ? { title: 'Applying it', text: `Set these fields wherever a ${kind} takes its pods’ settings.` }
-    : remedy.needsRecreating
-      ? {
-          title: 'Applying it',
-          text: `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`,
-        }
-      : {
-          title: 'Command',
-          code: kubectl('patch', ...objectWords(kind, name, namespace), `--patch=${JSON.stringify(remedy.patch)}`),
-        };
-  return [
-    head,
-    { title: 'Patch that passes', text: caution, code: dump(remedy.patch, { noArrayIndent: true }) },
-    command,
-  ];
+  const caution = 'It passes Pod Security; whether the program still works without these rights is for you to test.';
+  const instead = insteadOfPatching(workload);
+  const command: Section = instead
+    ? { title: 'Applying it', text: instead }
+    : { title: 'Command', code: patchCommand(workload, remedy.patch) };
+  const text = refusalAfter(results, remedy.patch) ?? caution;
+  return [head, { title: 'Patch that passes', text, code: patchText(workload, remedy.patch) }, command];
+}
+
+/** What passes Pod Security must get through SCC admission first. */
+function refusalAfter({ admission }: WorkloadResult, patch: TemplatePatch): string | undefined {
+  const request = admission?.state === 'skipped' ? undefined : admission?.request;
+  const after = request && withPatch(request, patch);
+  const verdict = after && admit(after);
+  return verdict && !verdict.admitted
+    ? `It passes Pod Security, but SCC admission would refuse the pod: ${whyRefused({ ...verdict, request: after })}. Take the namespace to restricted for a plan that passes both.`
+    : undefined;
 }
 
 /** What a level and version would do to one namespace's workloads. */

@@ -37,6 +37,7 @@ const toJson = ({
   status,
   reason: advice.reason,
   uncertain: uncertainty ?? null,
+  refused: advice.refused.map(({ workload }) => workload.ref),
   rejectedNow: advice.rejectedNow.map(({ workload }) => workload.ref),
   rejectedBySuggestion: advice.rejectedBySuggestion.map(({ workload }) => workload.ref),
   syncer: syncer ? { level: syncer.level ?? null, labels: syncer.labels, state: syncer.state, why: syncer.why } : null,
@@ -78,7 +79,8 @@ export const namespaces = defineQuestion({
       ...onOpenShift({
         id: 'sccs-allow',
         title: 'SCCs allow',
-        cell: ({ sccs }) => levelCell(sccs?.admission.level),
+        cell: ({ sccs, skipsSccs }) =>
+          skipsSccs ? { text: 'skipped', tone: 'warn', sub: 'no SCC applies here' } : levelCell(sccs?.admission.level),
         sort: ({ sccs }) => rank(sccs?.admission.level),
       }),
       { id: 'suggested', title: 'Suggested', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },

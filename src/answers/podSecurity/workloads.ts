@@ -1,15 +1,17 @@
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { describeFound } from '../../engine/podSecurity/evaluatePod';
-import { type WorkloadResult, workloadViolations } from '../../engine/podSecurity/evaluateWorkload';
-import { unique } from '../../model/collections';
+import { isRefused, type WorkloadResult, workloadViolations } from '../../engine/podSecurity/evaluateWorkload';
+import { sortBy, unique } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
-import { levelCell } from '../../model/view';
+import { levelCell, workloadLink } from '../../model/view';
+import { admissionCell, admissionJson } from '../admission/cells';
 import type { WorkloadJson } from '../json';
 import { captionOf, requireNamespace } from '../shared/context';
 import { nameParam } from '../shared/params';
 import { defineQuestion } from '../shared/question';
+import type { Column } from '../shared/table';
 import { Table } from '../shared/table';
 import { podSecurityNotes } from './cells';
 
@@ -25,6 +27,14 @@ export const describeState = ({ workload: { finished, pods }, uncertain }: Workl
 export const reasonsAt = (cluster: Cluster, { workload }: WorkloadResult, level: Level, minor: number): string[] =>
   unique(workloadViolations(cluster, workload, level, minor).map(({ check }) => check.reason));
 
+type Row = WorkloadResult & { minor: number };
+
+const sccColumn: Column<Row> = {
+  id: 'scc',
+  title: 'SCC of its next pod',
+  cell: ({ workload, admission }) => (admission ? admissionCell(workload, admission) : ''),
+};
+
 export const workloads = defineQuestion({
   params: { namespace: nameParam },
   answer(context, { namespace }) {
@@ -37,7 +47,7 @@ export const workloads = defineQuestion({
       'The strictest Pod Security level that admits each workload',
       podSecurityNotes(cluster),
     );
-    const violations = ({ workload, level, minor }: (typeof all)[number]) =>
+    const violations = ({ workload, level, minor }: Row) =>
       (level === 'restricted' ? [] : (['baseline', 'restricted'] as const)).flatMap((tried) =>
         workloadViolations(cluster, workload, tried, minor)
           .filter(({ check }) => check.level === tried)
@@ -54,18 +64,30 @@ export const workloads = defineQuestion({
       );
     return {
       caption,
-      table: new Table<(typeof all)[number]>('Workloads', all, [
-        { id: 'namespace', title: 'Namespace', cell: ({ workload }) => workload.ref.namespace ?? '' },
-        { id: 'workload', title: 'Workload', cell: ({ workload: { ref } }) => `${ref.kind}/${ref.name}` },
-        { id: 'pods', title: 'Pods', cell: describeState },
-        { id: 'level', title: 'Level', cell: ({ level }) => levelCell(level) },
-        {
-          id: 'blocks-the-next-level',
-          title: 'Blocks the next level',
-          cell: (each) =>
-            reasonsAt(cluster, each, LEVELS[LEVELS.indexOf(each.level) - 1] ?? 'privileged', each.minor).join('; '),
-        },
-      ]),
+      table: new Table<Row>(
+        'Workloads',
+        sortBy(all, (each) => (isRefused(each) ? 0 : 1)),
+        [
+          { id: 'namespace', title: 'Namespace', cell: ({ workload }) => workload.ref.namespace ?? '' },
+          {
+            id: 'workload',
+            title: 'Workload',
+            cell: ({ workload: { ref }, admission }) => ({
+              text: `${ref.kind}/${ref.name}`,
+              link: admission && workloadLink(ref),
+            }),
+          },
+          { id: 'pods', title: 'Pods', cell: describeState },
+          { id: 'level', title: 'Level', cell: ({ level }) => levelCell(level) },
+          {
+            id: 'blocks-the-next-level',
+            title: 'Blocks the next level',
+            cell: (each) =>
+              reasonsAt(cluster, each, LEVELS[LEVELS.indexOf(each.level) - 1] ?? 'privileged', each.minor).join('; '),
+          },
+          ...(cluster.hasSccs ? [sccColumn] : []),
+        ],
+      ),
       json: () => ({
         workloads: all.map((each): WorkloadJson => {
           const { workload, level, uncertain, minor } = each;
@@ -76,6 +98,7 @@ export const workloads = defineQuestion({
             pods: workload.pods.length,
             finished: workload.finished,
             uncertain,
+            admission: admissionJson(each.admission, minor),
             violations: violations(each),
           };
         }),

@@ -7,8 +7,9 @@ import { count, listed } from '../../model/text';
 import { isSystemNamespace } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 import { namespaceNames } from '../namespaces';
-import { failing, type WorkloadResult } from '../podSecurity/evaluateWorkload';
+import { failing, isRefused, type WorkloadResult } from '../podSecurity/evaluateWorkload';
 import { minorIn, type Policy, policyIn } from '../podSecurity/policy';
+import { whySccAdmissionSkips } from '../scc/admission/skipped';
 import { FORCED_PRIVILEGED } from '../scc/exempt';
 import type { SccGrant } from '../scc/grants';
 import { type NamespaceSccs, namespaceSccs } from '../scc/namespaceSccs';
@@ -17,7 +18,7 @@ import { describeWorkload } from '../workloads/workloads';
 import { uncertaintyAbout, type WorkloadLevel, workloadLevel } from './workloadLevel';
 
 /** Most urgent first. */
-export const STATUSES = ['breaks', 'change', 'review', 'syncer', 'unknown', 'ok', 'system'] as const;
+export const STATUSES = ['refused', 'breaks', 'change', 'review', 'syncer', 'unknown', 'ok', 'system'] as const;
 export type Status = (typeof STATUSES)[number];
 
 export interface NamespaceAdvice {
@@ -30,6 +31,12 @@ export interface NamespaceAdvice {
   syncer?: SyncerOutcome;
   suggested?: Level;
   status: Status;
+  /** The status as far as labels go, which refused workloads would hide. */
+  labelStatus: Status;
+  /** Those whose next pod no usable SCC admits. */
+  refused: WorkloadResult[];
+  /** Why SCC admission does not apply, on a cluster with SCCs. */
+  skipsSccs?: string;
   reason: string;
   /** Why the suggestion should not be enforced unseen. */
   uncertainty?: string;
@@ -63,7 +70,8 @@ function fromWorkloads({ level, results }: WorkloadLevel): string {
 }
 
 function fromSccs({ decidedBy, level }: NamespaceSccs['admission'], workloads: WorkloadLevel): string {
-  const needsLess = level && workloads.level && workloads.results.length && isLooser(level, workloads.level);
+  const isSure = workloads.results.every(({ admission }) => admission?.state === 'admitted');
+  const needsLess = isSure && level && workloads.level && workloads.results.length && isLooser(level, workloads.level);
   const grant =
     decidedBy && level !== 'restricted'
       ? `An account may use ${describeSccGrant(decidedBy)}`
@@ -79,18 +87,26 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
   const sccs = cluster.hasSccs ? namespaceSccs(cluster, name) : undefined;
   const syncer = sccs && syncerOutcome(cluster, name);
   const current = policy.enforce.level;
-  // SCC admission has yet to fill in a template without a pod, but it never takes a privileged setting away.
+  // Whatever SCC admission fills in, it never takes a privileged setting away.
   const rejectedBy = (level?: Level) =>
     level ? failing(workloads.results, level).filter((each) => !each.uncertain || each.level === 'privileged') : [];
 
-  let suggested = sccs ? sccs.admission.level : workloads.level;
-  let reason = sccs ? fromSccs(sccs.admission, workloads) : fromWorkloads(workloads);
-  let uncertainty =
-    !sccs && suggested && suggested !== 'privileged' ? uncertaintyAbout(cluster, name, workloads) : undefined;
-  if (sccs && !suggested) {
-    const unread = !sccs.isSure ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
-    reason = `${sccs.admission.error ?? unread}.`;
+  const skipsSccs = sccs && whySccAdmissionSkips(cluster, name);
+  const bySccs = skipsSccs ? undefined : sccs;
+  let suggested = bySccs ? bySccs.admission.level : workloads.level;
+  let reason = bySccs ? fromSccs(bySccs.admission, workloads) : fromWorkloads(workloads);
+  let uncertainty: string | undefined;
+  if (suggested && suggested !== 'privileged') {
+    // SCCs bound what accounts can start, but not a pod that an administrator made.
+    if (!bySccs || workloads.lacksPods) uncertainty = uncertaintyAbout(cluster, name, workloads);
+    else if (!workloads.level) uncertainty = 'its workloads were not read';
   }
+  if (bySccs && !suggested) {
+    const unread = !bySccs.isSure ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
+    reason = `${bySccs.admission.error ?? unread}.`;
+  }
+  if (sccs && FORCED_PRIVILEGED.includes(name))
+    [suggested, uncertainty, reason] = ['privileged', undefined, 'OpenShift keeps it privileged.'];
   const isSystem = isSystemNamespace(name)
     ? syncer?.state !== 'manages'
     : Boolean(sccs) && FORCED_PRIVILEGED.includes(name);
@@ -102,6 +118,9 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     }
   }
 
+  if (skipsSccs) reason = `${reason} SCC admission is skipped: ${skipsSccs}.`;
+
+  const refused = workloads.results.filter(isRefused);
   const rejectedNow = rejectedBy(current);
   const rejectedBySuggestion = rejectedBy(suggested);
   if (rejectedBySuggestion.length) {
@@ -110,8 +129,7 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
   if (rejectedNow.length)
     reason =
       `enforce=${current} rejects ${nameWorkloads(rejectedNow)} at the next restart. ${sccs ? reason : ''}`.trim();
-  const syncerWillDo =
-    syncer?.writes.length && syncer.level === suggested && (syncer.writes.includes(levelLabel('enforce')) || !current);
+  const syncerWillDo = syncer?.level === suggested && syncer?.writes.includes(levelLabel('enforce'));
   const syncerDiffers = syncer && !dequal(syncer.labels, labels);
 
   function status(): Status {
@@ -138,7 +156,10 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     sccs,
     syncer,
     suggested,
-    status: status(),
+    status: refused.length ? 'refused' : status(),
+    labelStatus: status(),
+    refused,
+    skipsSccs,
     reason,
     uncertainty,
     rejectedNow,

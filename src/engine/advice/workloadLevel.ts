@@ -47,7 +47,7 @@ export function uncertaintyAbout(
   if (!active.length) return 'it has no workloads yet';
   const unfilled = active.find(({ uncertain, level }) => uncertain && level !== 'restricted');
   if (unfilled)
-    return `${describeWorkload(unfilled.workload)} has no pod, and SCC admission may fill in what its template lacks`;
+    return `${describeWorkload(unfilled.workload)} has no pod, and what SCC admission would fill in is unknown`;
   const idle = cluster
     .inNamespace('ServiceAccount', namespace)
     .filter(

@@ -9,6 +9,8 @@ import { seedDeletion } from '../gardener/seedAccess';
 import { seedNames } from '../gardener/seedGraph';
 import { namespaceNames } from '../namespaces';
 import { policyIn } from '../podSecurity/policy';
+import type { Admission } from '../scc/admission/workloadAdmission';
+import { allAdmissions } from '../scc/admission/workloadAdmission';
 import { accountSccGrants } from '../scc/namespaceSccs';
 
 /** A derived answer that differs between two clusters. */
@@ -30,7 +32,18 @@ interface Aspect {
   facts: Facts;
 }
 
+function nextScc(admission: Admission): string | undefined {
+  if (admission.state === 'admitted') return admission.attempt.scc.metadata.name;
+  return admission.state === 'unknown' ? undefined : admission.state;
+}
+
 const ASPECTS: Aspect[] = [
+  {
+    id: 'admission',
+    about: 'SCC of its next pod',
+    absent: 'no such workload',
+    facts: (cluster) => allAdmissions(cluster).map(({ workload, admission }) => [workload.ref, nextScc(admission)]),
+  },
   {
     id: 'admin-path',
     about: 'Way to cluster-admin',

@@ -31,7 +31,7 @@ function applied(manifest: KubeObject, stored: KubeObject | undefined): KubeObje
 /** The snapshot with manifests applied on top of it. */
 export function withManifests(
   snapshot: Snapshot,
-  { objects: manifests, notices, customResources = [] }: Snapshot,
+  { objects: manifests, notices, customResources = [], lacksAdmissionFields }: Snapshot,
 ): Snapshot {
   const objects = new ObjectMap(snapshot.objects);
   for (const manifest of manifests) objects.put(applied(manifest, objects.put(manifest)));
@@ -39,6 +39,7 @@ export function withManifests(
     ...snapshot,
     objects: reaggregated(snapshot, objects.values(), manifests.map(refOf)),
     customResources: [...customResources, ...(snapshot.customResources ?? [])],
+    lacksAdmissionFields: snapshot.lacksAdmissionFields || lacksAdmissionFields,
     // What the manifests lost is lacking in the result too.
     notices: [...snapshot.notices, ...notices.filter(losesInput)],
   };

@@ -1,7 +1,7 @@
-import { firstOf } from '../../model/collections';
+import { firstOf, unique } from '../../model/collections';
 import { consult, mayHoldMore } from '../../model/gaps';
 import { type Ref, ref, refOf } from '../../model/ref';
-import { MASTERS } from '../../model/wellKnown';
+import { MASTERS, RUN_LEVEL_LABEL } from '../../model/wellKnown';
 import type { Caller } from '../authorization/authorizer';
 import { decide } from '../authorization/chain';
 import type { Cluster } from '../cluster';
@@ -14,6 +14,7 @@ import { type Grant, grantsAmong } from '../rbac/grants';
 import { EVERYTHING } from '../rbac/match';
 import { SENSITIVE } from '../rbac/sensitive';
 import { applyingIn } from '../rbac/subjectIndex';
+import { whySccAdmissionSkips } from '../scc/admission/skipped';
 import { type SccGrant, sccGrantsAmong, sccGrantsOf } from '../scc/grants';
 import { levelIn, namespaceSccs } from '../scc/namespaceSccs';
 import type { GrantIndex } from './principals';
@@ -101,6 +102,8 @@ const node: Goal = {
         at: ref('Namespace', namespace),
       };
       if (!cluster.hasSccs) return evidence;
+      const skipped = whySccAdmissionSkips(cluster, namespace);
+      if (skipped) return { ...evidence, how: `${evidence.how}; no SCC applies, as ${skipped}` };
       if (mayHoldMore(consult(() => cluster.all('SecurityContextConstraints')).gaps))
         return { ...evidence, how: `${evidence.how}, if an SCC that was not read allows it` };
       // Admission counts the SCCs of the pod's account, and those of whoever creates the pod itself.
@@ -111,7 +114,14 @@ const node: Goal = {
         ...gainedSccs(cluster, state, namespace),
       ];
       const scc = privilegedScc(cluster, index, usable, namespace);
-      if (!scc) return grantsAmong(state.gained, EVERYTHING).length ? evidence : undefined;
+      if (!scc) {
+        const relabel = index
+          .grantSet(state.principal, namespace, state.gained)
+          .has(SENSITIVE.changeNamespace, namespace);
+        const how = `${evidence.how}, after labelling it ${RUN_LEVEL_LABEL}=1, which turns SCC admission off`;
+        if (relabel) return { ...evidence, how, grants: unique([...evidence.grants, relabel]) };
+        return grantsAmong(state.gained, EVERYTHING).length ? evidence : undefined;
+      }
       return {
         ...evidence,
         how: `${evidence.how}, under SCC ${scc.scc.metadata.name}`,

@@ -7,17 +7,20 @@ import type { Cluster } from '../cluster';
 import type { Check, Finding } from './check';
 import { accountWithoutRole } from './checks/accountWithoutRole';
 import { anonymousAccess } from './checks/anonymousAccess';
+import { capturingScc } from './checks/capturingScc';
 import { clobberableName } from './checks/clobberableName';
 import { deprecatedRole } from './checks/deprecatedRole';
 import { listWithoutWatch } from './checks/listWithoutWatch';
 import { missingAccount } from './checks/missingAccount';
 import { missingRole } from './checks/missingRole';
 import { redundantBinding } from './checks/redundantBinding';
+import { refusedWorkload } from './checks/refusedWorkload';
 import { ruleNeverMatches } from './checks/ruleNeverMatches';
 import { seedAuthorizerOff } from './checks/seedAuthorizerOff';
 import { seedLabelDrift } from './checks/seedLabelDrift';
 import { sharedControllerAccount } from './checks/sharedControllerAccount';
 import { syncerBlindSpot } from './checks/syncerBlindSpot';
+import { unneededSccGrant } from './checks/unneededSccGrant';
 import { unusedRole } from './checks/unusedRole';
 
 /** Within one severity, findings come in this order. */
@@ -25,6 +28,9 @@ export const CHECKS: Check[] = [
   anonymousAccess,
   seedAuthorizerOff,
   syncerBlindSpot,
+  refusedWorkload,
+  capturingScc,
+  unneededSccGrant,
   missingAccount,
   accountWithoutRole,
   missingRole,

@@ -22,6 +22,10 @@ const VOCABULARY = new Set([
   'defaultAddCapabilities',
   'requiredDropCapabilities',
   'allowedUnsafeSysctls',
+  'forbiddenSysctls',
+  'userNamespaceLevel',
+  'mountPath',
+  'mountPropagation',
   'volumes',
   'os',
   'version',
@@ -29,7 +33,8 @@ const VOCABULARY = new Set([
   'deletionTimestamp',
 ]);
 const PROFILE = /^(runtime\/default|docker\/default|unconfined|\*|)$/;
-const PLAIN_VALUE = /^(true|false|latest|v1\.\d+|rbac-defaults|Reconcile|EnsureExists|\d+[/-]\d+)$/;
+const PLAIN_VALUE =
+  /^(true|false|latest|v1\.\d+|rbac-defaults|Reconcile|EnsureExists|[01]|\d+[/-]\d+(,\d+[/-]\d+)*|s\d+(:c\d+(,c\d+)*)?)$/;
 const KEYED_BY_NAME = [
   known.APPARMOR_ANNOTATION_PREFIX,
   known.SECCOMP_ANNOTATION_PREFIX,
@@ -67,7 +72,7 @@ class ObjectHider {
     if (typeof value === 'string') return VOCABULARY.has(field) ? value : this.text(value, field, parent.kind ?? kind);
     if (Array.isArray(value)) return value.map((each) => this.walk(each, field, parent, kind));
     if (field === 'sysctls') return { name: (value as Tree).name };
-    if (typeof value !== 'object' || value === null || field === 'os') return value;
+    if (typeof value !== 'object' || value === null || field === 'os' || field === 'serviceAccountToken') return value;
     const entries = Object.entries(value);
     if (field === 'f:labels')
       return Object.fromEntries(entries.map(([key]) => [`f:${this.labelKey(key.slice(2))}`, {}]));
@@ -88,7 +93,7 @@ class ObjectHider {
   }
 
   private labelKey(key: string): string {
-    if (PSA_LABELS.includes(key)) return key;
+    if (PSA_LABELS.includes(key) || key === known.RUN_LEVEL_LABEL) return key;
     const prefix = [...KEYED_BY_NAME, PSA_PREFIX].find((each) => key.startsWith(each));
     return prefix ? prefix + this.standIns.name(key.slice(prefix.length)) : this.standIns.name(key);
   }
@@ -133,6 +138,13 @@ const hideResources = (resources: ApiResource[] | undefined, standIns: StandIns)
 export function hideSnapshot(snapshot: Snapshot, standIns: StandIns): Snapshot {
   const { source, objects, coverage, notices } = snapshot;
   const hider = new ObjectHider(standIns, objects);
+  const sccNames = objects
+    .flatMap(({ kind, metadata }) => (kind === 'SecurityContextConstraints' ? metadata.name : []))
+    .sort();
+  const ranked = (object: KubeObject) =>
+    object.kind === 'SecurityContextConstraints'
+      ? { nameOrder: sccNames.indexOf(object.metadata.name), ...object }
+      : object;
   return {
     source: {
       ...source,
@@ -140,7 +152,8 @@ export function hideSnapshot(snapshot: Snapshot, standIns: StandIns): Snapshot {
       serverVersion: source.serverVersion?.match(/^v?\d+\.\d+\.\d+/)?.[0],
       hiddenWith: source.hiddenWith ?? standIns.keyId,
     },
-    objects: objects.map((object) => hider.walk(object, '', {}, object.kind) as KubeObject),
+    objects: objects.map((object) => hider.walk(ranked(object), '', {}, object.kind) as KubeObject),
+    lacksAdmissionFields: snapshot.lacksAdmissionFields,
     coverage: Object.fromEntries(
       Object.entries(coverage).map(([kind, each]) => [kind, hideCoverage(each, standIns)]),
     ) as Snapshot['coverage'],

@@ -1,16 +1,20 @@
-import { uniqueBy } from '../../model/collections';
+import { sortBy, uniqueBy } from '../../model/collections';
 import { isLooser, type Level } from '../../model/level';
 import type { Pod } from '../../model/objects';
 import type { PodSpec, PodTemplate } from '../../model/pod';
-import { POD_SCC_ANNOTATION } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
+import { attemptWith, fittingSccs } from '../scc/admission/admit';
+import { pointsOf } from '../scc/admission/order';
+import type { Admission } from '../scc/admission/workloadAdmission';
+import { admissionOf, runningSccs } from '../scc/admission/workloadAdmission';
 import type { Workload } from '../workloads/workloads';
 import { levelOfPod, type Violation, violationsOf } from './evaluatePod';
 
 export interface WorkloadResult {
   workload: Workload;
   level: Level;
-  /** On OpenShift a template has not been through SCC admission, so its pods may pass a stricter level. */
+  admission?: Admission;
+  /** What SCC admission would fill in is unknown, so its pods may pass a stricter level. */
   uncertain: boolean;
 }
 
@@ -23,11 +27,24 @@ function isReplicaOf({ spec, metadata }: Pod, other: Pod | undefined): boolean {
   return true;
 }
 
-/** What a workload is evaluated by. SCC admission fills in a pod's security context, so on OpenShift pods come first. */
-function podSpecsOf(cluster: Cluster, { template, pods }: Workload): PodTemplate[] {
+/** A refused pod runs only once it gets an SCC that fits, so it is judged as the first of those would fill it in. */
+function nextPodOf(admission: Admission | undefined): PodTemplate | undefined {
+  if (admission?.state === 'admitted') return admission.attempt.pod;
+  const request = admission?.state === 'refused' ? admission.request : undefined;
+  const strictest = request && sortBy(fittingSccs(request), pointsOf)[0];
+  return request && (strictest ? attemptWith(request, strictest).pod : request.template);
+}
+
+/** What a workload is evaluated by: its next pod, then those that run. Where the first is unknown, the others stand in. */
+function podSpecsOf(cluster: Cluster, workload: Workload): PodTemplate[] {
+  const { template, pods } = workload;
   const distinct = pods.filter((pod, index) => !isReplicaOf(pod, pods[index - 1]));
-  const isFilledIn = cluster.hasSccs || pods[0]?.metadata.annotations?.[POD_SCC_ANNOTATION] !== undefined;
-  return !template || template === pods[0] || (isFilledIn && pods.length) ? distinct : [template, ...distinct];
+  if (!template || (template === pods[0] && (!cluster.hasSccs || runningSccs(workload).length))) return distinct;
+  const admission = admissionOf(cluster, workload);
+  const next = nextPodOf(admission);
+  if (next) return template === pods[0] ? [next] : [next, ...distinct];
+  const isFilledIn = admission ? admission.state !== 'skipped' : runningSccs(workload).length > 0;
+  return template === pods[0] || (isFilledIn && pods.length) ? distinct : [template, ...distinct];
 }
 
 export function evaluateWorkload(cluster: Cluster, workload: Workload, minor: number): WorkloadResult {
@@ -36,8 +53,13 @@ export function evaluateWorkload(cluster: Cluster, workload: Workload, minor: nu
     const needed = levelOfPod(podSpec, minor);
     if (isLooser(needed, level)) level = needed;
   }
-  return { workload, level, uncertain: cluster.hasSccs && !workload.pods.length && workload.ref.kind !== 'Pod' };
+  const admission = admissionOf(cluster, workload);
+  const uncertain = admission?.state === 'unknown' && !workload.pods.length && workload.ref.kind !== 'Pod';
+  return { workload, level, admission, uncertain };
 }
+
+export const isRefused = ({ workload, admission }: WorkloadResult): boolean =>
+  admission?.state === 'refused' && !workload.finished;
 
 export interface WorkloadViolation extends Violation {
   /** Set where only a running pod has the violation, as with an injected sidecar or an older revision. */

@@ -85,16 +85,16 @@ function* fieldCauses(scc: Scc): Iterable<Cause> {
 }
 
 /** What a namespace's uid range means to an SCC. OpenShift gives each new namespace one above 0. */
-type Range = 'above-root' | 'from-root' | 'unreadable';
+type Ids = 'above-root' | 'from-root' | 'unreadable';
 
-function rangeOf(annotation: string | undefined): Range {
+function rangeOf(annotation: string | undefined): Ids {
   if (!annotation) return 'above-root';
   const start = annotation.match(/^\s*(\d+)[/-]\s*\d+/)?.[1];
   if (start === undefined || Number(start) >= 2 ** 32) return 'unreadable';
   return Number(start) > 0 ? 'above-root' : 'from-root';
 }
 
-function convert(scc: Scc, range: Range): SccLevel {
+function convert(scc: Scc, range: Ids): SccLevel {
   const causes = [...fieldCauses(scc)];
   const failed = (error: string): SccLevel => ({ level: undefined, causes, error });
   // The syncer stops at the first host volume, so it never meets an unknown type listed after one.
@@ -116,7 +116,7 @@ function convert(scc: Scc, range: Range): SccLevel {
 }
 
 const conversions = memoize(
-  (scc: Scc): Record<Range, SccLevel> => ({
+  (scc: Scc): Record<Ids, SccLevel> => ({
     'above-root': convert(scc, 'above-root'),
     'from-root': convert(scc, 'from-root'),
     unreadable: convert(scc, 'unreadable'),

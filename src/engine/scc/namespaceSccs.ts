@@ -30,7 +30,7 @@ export const accountSccGrants = (cluster: Cluster, namespace: string, name: stri
 const uidRangeOf = (cluster: Cluster, namespace: string | undefined): string | undefined =>
   namespace ? cluster.get('Namespace', namespace)?.metadata.annotations?.[UID_RANGE_ANNOTATION] : undefined;
 
-export const levelIn = (cluster: Cluster, { scc }: SccGrant, namespace: string | undefined): SccLevel =>
+export const levelIn = (cluster: Cluster, { scc }: Pick<SccGrant, 'scc'>, namespace: string | undefined): SccLevel =>
   sccLevel(scc, uidRangeOf(cluster, namespace));
 
 /** A wildcard gives many SCCs at once; the one named after the level explains it best. */

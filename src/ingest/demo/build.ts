@@ -5,6 +5,7 @@ import type { Labels, PodSpec } from '../../model/pod';
 import type { Ref } from '../../model/ref';
 import {
   BOOTSTRAP_LABEL,
+  MCS_ANNOTATION,
   POD_SCC_ANNOTATION,
   SYNC_LABEL,
   SYNCED_LEVEL_ANNOTATION,
@@ -76,7 +77,11 @@ export function project(name: string, { accounts = [], synced, labels = {}, opte
   const all = { ...bySyncer, ...labels, ...(optedOut && { [SYNC_LABEL]: 'false' }) };
   const metadata = {
     ...(Object.keys(all).length && { labels: all }),
-    annotations: { [UID_RANGE_ANNOTATION]: '1000650000/10000', ...(synced && { [SYNCED_LEVEL_ANNOTATION]: synced }) },
+    annotations: {
+      [UID_RANGE_ANNOTATION]: '1000650000/10000',
+      [MCS_ANNOTATION]: 's0:c26,c5',
+      ...(synced && { [SYNCED_LEVEL_ANNOTATION]: synced }),
+    },
     managedFields: [...owner(SYNCER_MANAGERS[0] ?? '', bySyncer), ...owner('kubectl-label', labels)],
   };
   return [

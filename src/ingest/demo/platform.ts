@@ -15,6 +15,8 @@ const RESTRICTED: Partial<Scc> = {
   volumes: ['configMap', 'csi', 'downwardAPI', 'emptyDir', 'ephemeral', 'persistentVolumeClaim', 'projected', 'secret'],
   seLinuxContext: { type: 'MustRunAs' },
   runAsUser: { type: 'MustRunAsRange' },
+  fsGroup: { type: 'MustRunAs' },
+  supplementalGroups: { type: 'RunAsAny' },
 };
 
 export const scc = (name: string, fields: Partial<Scc> = {}): KubeObject[] => [
@@ -49,8 +51,10 @@ const controller = (name: string, rules: Parameters<typeof role>[1]) => [
 /** A small likeness of what OpenShift ships. */
 export const platform = (): KubeObject[] => [
   ...scc('restricted-v2'),
-  ...scc('nonroot-v2', { runAsUser: { type: 'MustRunAsNonRoot' } }),
+  ...scc('nonroot-v2', { runAsUser: { type: 'MustRunAsNonRoot' }, fsGroup: { type: 'RunAsAny' } }),
   ...scc('anyuid', {
+    priority: 10,
+    fsGroup: { type: 'RunAsAny' },
     runAsUser: { type: 'RunAsAny' },
     allowPrivilegeEscalation: true,
     requiredDropCapabilities: ['MKNOD'],
@@ -62,6 +66,11 @@ export const platform = (): KubeObject[] => [
     allowHostDirVolumePlugin: true,
     allowHostNetwork: true,
     allowHostPID: true,
+    allowHostPorts: true,
+    allowPrivilegeEscalation: true,
+    requiredDropCapabilities: [],
+    seccompProfiles: ['*'],
+    fsGroup: { type: 'RunAsAny' },
     allowedCapabilities: ['*'],
     volumes: ['*'],
     runAsUser: { type: 'RunAsAny' },

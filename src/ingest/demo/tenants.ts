@@ -23,6 +23,12 @@ export const tenants = (isToday: boolean): KubeObject[] => [
   bind('storefront/developers-view', 'view', [group('shop-developers')]),
   ...app('Deployment', 'storefront/web', 'web', { replicas: 3 }),
   ...app('StatefulSet', 'storefront/search', 'search'),
+  ...(isToday
+    ? app('Deployment', 'storefront/cache', 'default', {
+        replicas: 0,
+        securityContext: { runAsUser: 1001, fsGroup: 1001 },
+      })
+    : []),
 
   ...project('payments', { labels: { [ENFORCE]: 'restricted' }, synced: 'baseline', accounts: ['gateway', 'ledger'] }),
   bind('payments/owners', 'admin', [group('payments-team')]),

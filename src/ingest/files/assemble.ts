@@ -9,6 +9,7 @@ import type { Source } from '../../model/snapshot';
 import { describeNotice, gravestFirst, type KindCoverage, type Notice, type Snapshot } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
+import { withSccDefaults } from '../slim/sccDefaults';
 import type { SnapshotHeader } from '../snapshotFormat';
 import type { FileContent } from './documents';
 import { inferScope } from './inferScope';
@@ -27,9 +28,10 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
     ...contents.flatMap(({ header, notices: own }) => [...(header?.notices ?? []), ...own]),
   ];
   const byIdentity = new ObjectMap();
-  for (const { file, objects, secrets, withoutNamespace } of contents) {
+  for (const { file, header: saved, objects, secrets, withoutNamespace } of contents) {
     let repeats = 0;
-    for (const object of objects) {
+    for (const read of objects) {
+      const object = saved || read.kind !== 'SecurityContextConstraints' ? read : withSccDefaults(read);
       const earlier = byIdentity.put(object);
       if (!earlier) continue;
       if (dequal(earlier, object)) repeats++;
@@ -77,6 +79,7 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
     resources: header?.resources,
     customResources: customResources.length ? customResources : undefined,
     notices: gravestFirst(notices),
+    ...(contents.some((content) => content.header?.lacksAdmissionFields) && { lacksAdmissionFields: true }),
   };
 }
 

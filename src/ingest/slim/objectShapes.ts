@@ -62,6 +62,8 @@ const controller = object<Kube.Controller>({
   ),
 });
 
+const groupStrategy = object<Kube.GroupStrategy>({ type: text, ranges: list(object({ min: number, max: number })) });
+
 const gardenerMetadata = metadata({
   labels: record(text, (key) => key.startsWith(known.SEED_LABEL_PREFIX) || key.startsWith(known.OLD_SEED_LABEL_PREFIX)),
   generation: number,
@@ -79,8 +81,16 @@ export const OBJECT_SHAPES: { [K in Kube.Kind]: Shape<Kube.ObjectsByKind[K]> } =
   Namespace: object<Kube.Namespace>({
     metadata: metadata({
       uid: text,
-      labels: record(text, (key) => key.startsWith(PSA_PREFIX) || key === known.SYNC_LABEL),
-      annotations: only(known.UID_RANGE_ANNOTATION, known.SYNCED_LEVEL_ANNOTATION),
+      labels: record(
+        text,
+        (key) => key.startsWith(PSA_PREFIX) || key === known.SYNC_LABEL || key === known.RUN_LEVEL_LABEL,
+      ),
+      annotations: only(
+        known.UID_RANGE_ANNOTATION,
+        known.GROUP_RANGE_ANNOTATION,
+        known.MCS_ANNOTATION,
+        known.SYNCED_LEVEL_ANNOTATION,
+      ),
       managedFields: list(labelOwner),
     }),
     status: phase,
@@ -109,7 +119,16 @@ export const OBJECT_SHAPES: { [K in Kube.Kind]: Shape<Kube.ObjectsByKind[K]> } =
   ReplicationController: controller,
   DeploymentConfig: controller,
   SecurityContextConstraints: object<Kube.Scc>({
-    metadata: metadata(),
+    metadata: metadata({ uid: text }),
+    priority: number,
+    nameOrder: number,
+    defaultAllowPrivilegeEscalation: flag,
+    readOnlyRootFilesystem: flag,
+    forbiddenSysctls: texts,
+    allowedFlexVolumes: list(object({ driver: text })),
+    userNamespaceLevel: text,
+    fsGroup: groupStrategy,
+    supplementalGroups: groupStrategy,
     users: texts,
     groups: texts,
     allowPrivilegedContainer: flag,

@@ -1,30 +1,29 @@
-import type {
-  Container,
-  Handler,
-  PodSpec,
-  PodTemplate,
-  SecurityContext,
-  SeLinuxOptions,
-  Volume,
-} from '../../model/pod';
+import type { Container, Handler, PodSpec, PodTemplate, SecurityContext, SeLinuxOptions } from '../../model/pod';
 import {
   APPARMOR_ANNOTATION_PREFIX,
   POD_SCC_ANNOTATION,
   POD_SECCOMP_ANNOTATION,
+  REQUIRED_SCC_ANNOTATION,
   SECCOMP_ANNOTATION_PREFIX,
+  TOKEN_MOUNT_PATH,
 } from '../../model/wellKnown';
 import { flag, isRecord, keepIf, list, number, object, record, type Shape, text, texts, unlessEmpty } from './shape';
+import { volume } from './volumeShapes';
 
-export const seLinuxOptions = object<SeLinuxOptions>({ type: text, user: text, role: text });
+export const seLinuxOptions = object<SeLinuxOptions>({ type: text, user: text, role: text, level: text });
 
 const securityContext = object<SecurityContext>({
   privileged: flag,
   allowPrivilegeEscalation: flag,
   runAsNonRoot: flag,
   runAsUser: number,
+  runAsGroup: number,
+  fsGroup: number,
+  supplementalGroups: list(number),
+  readOnlyRootFilesystem: flag,
   procMount: text,
   capabilities: object({ add: texts, drop: texts }),
-  seccompProfile: object({ type: text }),
+  seccompProfile: object({ type: text, localhostProfile: text }),
   appArmorProfile: object({ type: text }),
   seLinuxOptions,
   windowsOptions: object({ hostProcess: flag }),
@@ -35,61 +34,64 @@ const securityContext = object<SecurityContext>({
 const host = unlessEmpty(object<{ host?: string }>({ host: text }));
 const handler = unlessEmpty(object<Handler>({ httpGet: host, tcpSocket: host }));
 
-const containers = list(
-  object<Container>(
-    {
-      name: text,
-      securityContext,
-      ports: keepIf(list(object<{ hostPort?: number }>({ hostPort: number })), (ports) =>
-        ports.some((port) => port.hostPort),
-      ),
-      livenessProbe: handler,
-      readinessProbe: handler,
-      startupProbe: handler,
-      lifecycle: unlessEmpty(object({ postStart: handler, preStop: handler })),
-    },
-    ['name'],
-  ),
-);
+type Port = NonNullable<Container['ports']>[number];
 
-const namedVolume = object<Volume>(
-  {
-    name: text,
-    hostPath: object({ path: text }),
-    projected: object({ sources: unlessEmpty(list(unlessEmpty(object({ serviceAccountToken: object<object>({}) })))) }),
-  },
-  ['name'],
-);
-const PRESENT = Object.freeze({});
-
-const volume: Shape<Volume> = (value) => {
-  const kept = namedVolume(value);
-  if (!kept || !isRecord(value)) return kept;
-  for (const source in value) if (isRecord(value[source]) && !(source in kept)) kept[source] = PRESENT;
-  return kept;
+const volumeMount: Shape<NonNullable<Container['volumeMounts']>[number]> = (value) => {
+  if (!isRecord(value)) return undefined;
+  if (value.mountPropagation === 'Bidirectional') return { mountPropagation: 'Bidirectional' };
+  return value.mountPath === TOKEN_MOUNT_PATH ? TOKEN_MOUNT : undefined;
 };
+const TOKEN_MOUNT = Object.freeze({ mountPath: TOKEN_MOUNT_PATH });
 
-export const podSpec = object<PodSpec>({
-  serviceAccountName: text,
-  serviceAccount: text,
-  automountServiceAccountToken: flag,
-  nodeName: text,
-  hostNetwork: flag,
-  hostPID: flag,
-  hostIPC: flag,
-  hostUsers: flag,
-  os: object({ name: text }),
-  securityContext,
-  initContainers: containers,
-  containers,
-  ephemeralContainers: containers,
-  volumes: list(volume),
-});
+const containersWith = (ports: Shape<Port[]>) =>
+  list(
+    object<Container>(
+      {
+        name: text,
+        securityContext,
+        ports,
+        volumeMounts: unlessEmpty(list(volumeMount)),
+        livenessProbe: handler,
+        readinessProbe: handler,
+        startupProbe: handler,
+        lifecycle: unlessEmpty(object({ postStart: handler, preStop: handler })),
+      },
+      ['name'],
+    ),
+  );
+
+const specWith = (containers: Shape<Container[]>) =>
+  object<PodSpec>({
+    serviceAccountName: text,
+    serviceAccount: text,
+    automountServiceAccountToken: flag,
+    nodeName: text,
+    hostNetwork: flag,
+    hostPID: flag,
+    hostIPC: flag,
+    hostUsers: flag,
+    os: object({ name: text }),
+    securityContext,
+    initContainers: containers,
+    containers,
+    ephemeralContainers: containers,
+    volumes: list(volume),
+  });
+
+const onPodNetwork = specWith(
+  containersWith(keepIf(list(object<Port>({ hostPort: number })), (ports) => ports.some((port) => port.hostPort))),
+);
+const onHostNetwork = specWith(containersWith(list(object<Port>({ hostPort: number, containerPort: number }))));
+
+/** On the host's network every container port is a host port. */
+export const podSpec: Shape<PodSpec> = (value) =>
+  isRecord(value) && value.hostNetwork ? onHostNetwork(value) : onPodNetwork(value);
 
 export const podAnnotations = record(
   text,
   (key) =>
     key === POD_SCC_ANNOTATION ||
+    key === REQUIRED_SCC_ANNOTATION ||
     key === POD_SECCOMP_ANNOTATION ||
     key.startsWith(APPARMOR_ANNOTATION_PREFIX) ||
     key.startsWith(SECCOMP_ANNOTATION_PREFIX),

@@ -3,7 +3,8 @@ import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../model/errors';
-import { useIsLoading } from '../../state/loading';
+import type { Trial } from '../../model/view';
+import { attach, useIsLoading } from '../../state/loading';
 import { copyText } from '../../state/sharing';
 import { useStore } from '../../state/store';
 import { useIsDark } from '../../state/theme';
@@ -19,9 +20,11 @@ import { ObjectPage } from '../ObjectPage';
 import { OverviewPage } from '../OverviewPage';
 import { PathsPage } from '../PathsPage';
 import { PlanPage } from '../PlanPage';
+import { RestrictPage } from '../RestrictPage';
 import { SccsPage } from '../SccsPage';
 import { SeedsPage } from '../SeedsPage';
 import { SourcesPage } from '../SourcesPage';
+import { WorkloadPage } from '../WorkloadPage';
 import { Banners } from './Banners';
 import { LoadProgress } from './LoadProgress';
 import { TopBar } from './TopBar';
@@ -37,6 +40,8 @@ const SCREENS = {
   '/': OverviewPage,
   '/namespaces': NamespacesPage,
   '/namespaces/:name': NamespacePage,
+  '/workload': WorkloadPage,
+  '/restrict': RestrictPage,
   '/plan': PlanPage,
   '/sccs': SccsPage,
   '/seeds': SeedsPage,
@@ -83,8 +88,12 @@ const Main = ({ children }: { children: ReactNode }) => (
 );
 
 export function App() {
-  const { href, path } = useView();
-  const host = useMemo(() => ({ href, copy: copyText }), [href]);
+  const { href, path, go } = useView();
+  const host = useMemo(() => {
+    const tryOut = async ({ name, manifests }: Trial) =>
+      (await attach('manifests', [{ name, content: new Blob([manifests]), found: false }])) && go({ path: '/changes' });
+    return { href, copy: copyText, tryOut };
+  }, [href, go]);
   const toast = useStore((state) => state.toast);
   const isDragging = useFileDrop();
   const isDark = useIsDark();

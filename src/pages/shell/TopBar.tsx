@@ -12,7 +12,7 @@ import { Settings } from './Settings';
 
 const NAVIGATION = [
   { name: 'Overview', paths: ['/'] },
-  { name: 'Namespaces', paths: ['/namespaces', '/plan'] },
+  { name: 'Namespaces', paths: ['/namespaces', '/workload', '/restrict', '/plan'] },
   { name: 'SCCs', paths: ['/sccs'] },
   { name: 'Seeds', paths: ['/seeds'] },
   { name: 'Access', paths: ['/access'] },

@@ -1,0 +1,28 @@
+import { levelOfPod } from '../../engine/podSecurity/evaluatePod';
+import { fittingSccs } from '../../engine/scc/admission/admit';
+import { whyRefused } from '../../engine/scc/admission/explain';
+import type { Admission } from '../../engine/scc/admission/workloadAdmission';
+import { runningSccs } from '../../engine/scc/admission/workloadAdmission';
+import type { Workload } from '../../engine/workloads/workloads';
+import { listed } from '../../model/text';
+import type { Cell } from '../../model/view';
+import type { WorkloadJson } from '../json';
+
+/** The SCC that a workload's next pod gets. */
+export function admissionCell(workload: Workload, admission: Admission): Cell {
+  if (admission.state === 'refused')
+    return { text: 'refused', tone: workload.finished ? 'muted' : 'bad', sub: whyRefused(admission) };
+  if (admission.state !== 'admitted')
+    return { text: admission.state, tone: admission.state === 'skipped' ? 'warn' : 'unknown', sub: admission.why };
+  const { name } = admission.attempt.scc.metadata;
+  const others = runningSccs(workload).filter((each) => each !== name);
+  return { text: name, sub: others.length ? `its running pods have ${listed(others)}` : undefined };
+}
+
+export function admissionJson(admission: Admission | undefined, minor: number): WorkloadJson['admission'] {
+  if (admission?.state !== 'admitted' && admission?.state !== 'refused') return null;
+  const fits = admission.request ? fittingSccs(admission.request).map(({ metadata }) => metadata.name) : [];
+  return admission.state === 'admitted'
+    ? { scc: admission.attempt.scc.metadata.name, level: levelOfPod(admission.attempt.pod, minor), fits }
+    : { scc: null, level: null, fits };
+}

@@ -1,0 +1,135 @@
+import { adviceFor, describeSccGrant } from '../../engine/advice/namespaceAdvice';
+import type { Cluster } from '../../engine/cluster';
+import type { WorkloadResult } from '../../engine/podSecurity/evaluateWorkload';
+import type { Change } from '../../engine/scc/remedies/change';
+import { holderOf } from '../../engine/scc/remedies/change';
+import type { RestrictPlan } from '../../engine/scc/remedies/restrictPlan';
+import { restrictPlan } from '../../engine/scc/remedies/restrictPlan';
+import { describeWorkload } from '../../engine/workloads/workloads';
+import { InputError } from '../../model/errors';
+import { describeRef, refOf } from '../../model/ref';
+import type { Cell, Section } from '../../model/view';
+import { linkTo, workloadLink } from '../../model/view';
+import { captionOf, requireNamespace } from '../shared/context';
+import { nameParam } from '../shared/params';
+import { defineQuestion } from '../shared/question';
+import { Table } from '../shared/table';
+import { admissionCell } from './cells';
+import { commandsFor, describePatch, trialOf } from './commands';
+
+const STEPS: { type: Change['type']; title: string; text: string }[] = [
+  { type: 'grant', title: 'Add grants', text: 'These SCCs are restricted too, and fit the pods as they are.' },
+  {
+    type: 'patch',
+    title: 'Patch workloads',
+    text: 'Each restarts its pods. Whether the programs still work so is for you to test.',
+  },
+  {
+    type: 'revoke',
+    title: 'Remove grants',
+    text: 'Other subjects keep theirs. Then restart the workloads whose SCC changes: they get another user id, and an image that needs root will fail.',
+  },
+  { type: 'label', title: 'Set the labels', text: 'Warn and audit first, then enforce, once the old pods are gone.' },
+];
+
+function changeCell(change: Change): Cell {
+  if (change.type === 'patch')
+    return {
+      text: describeWorkload(change.workload),
+      sub: describePatch(change.patch),
+      link: workloadLink(change.workload.ref),
+    };
+  if (change.type === 'revoke')
+    return {
+      text: describeSccGrant(change.grant),
+      sub: `for ${describeRef(change.grant.subject)}`,
+      link: linkTo(refOf(holderOf(change.grant))),
+    };
+  if (change.type === 'label')
+    return {
+      text: 'Open the label plan',
+      link: { path: '/plan', params: { names: change.namespace, level: change.level } },
+    };
+  return {
+    text: `SCC ${change.scc.metadata.name}`,
+    sub: change.type === 'grant' ? `for ${describeRef(change.account)}` : undefined,
+  };
+}
+
+function stepSections(cluster: Cluster, { changes, blockers, isLeftToSyncer }: RestrictPlan): Section[] {
+  const steps = STEPS.filter(({ type }) => changes.some((change) => change.type === type)).map(
+    ({ type, title, text }, index): Section => {
+      const own = changes.filter((change) => change.type === type);
+      const soFar = changes.slice(0, changes.findLastIndex((change) => change.type === type) + 1);
+      return {
+        title: `${index + 1}. ${title}`,
+        text,
+        items: own.map(changeCell),
+        code: commandsFor(cluster, own),
+        trial: trialOf(cluster, index ? `steps 1 to ${index + 1} to restricted` : 'step 1 to restricted', soFar),
+      };
+    },
+  );
+  const blocked: Section = {
+    title: 'In the way',
+    verdict: { text: 'cannot reach restricted', tone: 'bad' },
+    text: 'Until these are settled, no grant is removed and no label is set.',
+    items: blockers.map(({ about, why }) => ({ text: `${describeRef(about)} ${why}.` })),
+  };
+  if (blockers.length) return [blocked, ...steps];
+  if (!steps.length)
+    return [
+      {
+        title: 'Nothing to do',
+        verdict: { text: 'restricted', tone: 'good' },
+        text: 'Its accounts may use only restricted SCCs, and those admit every workload.',
+      },
+    ];
+  return isLeftToSyncer
+    ? [
+        ...steps,
+        {
+          title: `${steps.length + 1}. Labels`,
+          text: 'The label syncer manages enforce here, and sets restricted once no looser grant is left.',
+        },
+      ]
+    : steps;
+}
+
+/** The ordered change that takes an OpenShift namespace to restricted. */
+export const restrict = defineQuestion({
+  params: { name: nameParam },
+  answer(context, { name = '' }) {
+    const { cluster } = context;
+    requireNamespace(cluster, name);
+    if (!cluster.hasSccs)
+      throw new InputError('This cluster has no SCCs. The namespace’s own screen has its patches and its label plan.');
+    const { minor, workloads } = adviceFor(cluster, name);
+    const plan = restrictPlan(cluster, name, minor);
+    const after = ({ workload }: WorkloadResult): Cell => {
+      const scc = plan.outcomes.find((each) => each.workload === workload)?.scc;
+      return scc ? { text: scc.metadata.name, tone: 'good' } : { text: 'no plan', tone: 'bad' };
+    };
+    return {
+      caption: captionOf(context, `Take ${name} to restricted`),
+      sections: stepSections(cluster, plan),
+      table: new Table(
+        'Workloads',
+        workloads.results.filter(({ workload }) => !workload.finished),
+        [
+          {
+            id: 'workload',
+            title: 'Workload',
+            cell: ({ workload: { ref } }) => ({ text: ref.name, sub: ref.kind, link: workloadLink(ref) }),
+          },
+          {
+            id: 'now',
+            title: 'SCC now',
+            cell: ({ workload, admission }) => (admission ? admissionCell(workload, admission) : ''),
+          },
+          { id: 'after', title: 'SCC afterwards', cell: after },
+        ],
+      ),
+    };
+  },
+});

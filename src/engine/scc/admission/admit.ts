@@ -1,0 +1,73 @@
+import { firstOf } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
+import type { Scc } from '../../../model/objects';
+import type { PodTemplate, Volume } from '../../../model/pod';
+import { REQUIRED_SCC_ANNOTATION } from '../../../model/wellKnown';
+import type { SccGrant } from '../grants';
+import type { Allocation } from './allocation';
+import type { Attempt } from './tryScc';
+import { faultOf, fits, tryScc } from './tryScc';
+/** All that admission looks at for one pod. */
+export interface PodRequest {
+  template: PodTemplate;
+  /** Whether a token volume is added to the pod on its way. */
+  getsToken: boolean;
+  allocation: Allocation;
+  /** Every SCC, in admission's order. */
+  sccs: Scc[];
+  /** Those of the pod's account and of its creator. */
+  grants: SccGrant[];
+}
+
+export interface Verdict {
+  /** The attempt that won. None where the pod is refused. */
+  admitted?: Attempt;
+  /** Set where the pod is refused before any SCC is tried. */
+  error?: string;
+}
+
+const TOKEN_VOLUME: Volume = {
+  name: 'kube-api-access',
+  projected: { sources: [{ serviceAccountToken: { path: 'token' } }] },
+};
+
+export function attemptWith({ template, getsToken, allocation }: PodRequest, scc: Scc): Attempt {
+  const volumes = [...(template.spec?.volumes ?? []), TOKEN_VOLUME];
+  return tryScc(
+    getsToken ? { metadata: template.metadata, spec: { ...template.spec, volumes } } : template,
+    scc,
+    allocation,
+  );
+}
+
+export const requiredSccOf = ({ metadata }: PodTemplate): string | undefined =>
+  metadata?.annotations?.[REQUIRED_SCC_ANNOTATION] || undefined;
+
+export const usableSccs = ({ sccs, grants }: PodRequest): Scc[] =>
+  sccs.filter((scc) => grants.some((grant) => grant.scc === scc));
+
+/** The first usable SCC that fits. */
+export function admit(request: PodRequest): Verdict {
+  const required = requiredSccOf(request.template);
+  const isWanted = ({ metadata }: Scc) => !required || metadata.name === required;
+  const candidates = usableSccs(request).filter(isWanted);
+  if (required && !candidates.length)
+    return {
+      error: `it requires SCC ${required}, which ${request.sccs.some(isWanted) ? 'its account may not use' : 'does not exist'}`,
+    };
+  // Admission sets up every SCC before it asks who may use them, so one broken SCC stops all pods.
+  const broken = request.sccs.find((scc) => isWanted(scc) && knownFault(scc));
+  if (broken) return { error: `SCC ${broken.metadata.name} cannot be set up, as ${knownFault(broken)}` };
+  return {
+    admitted: firstOf(candidates, (scc) => {
+      const attempt = attemptWith(request, scc);
+      return attempt.refusals.length ? undefined : attempt;
+    }),
+  };
+}
+
+const knownFault = memoize(faultOf);
+
+/** Every SCC that would fit, usable or not. */
+export const fittingSccs = (request: PodRequest): Scc[] =>
+  request.sccs.filter((scc) => fits(attemptWith(request, scc)));

@@ -1,0 +1,52 @@
+import { sortBy } from '../../../model/collections';
+import type { Level } from '../../../model/level';
+import { LEVELS } from '../../../model/level';
+import type { Scc } from '../../../model/objects';
+import type { Ref } from '../../../model/ref';
+import { REQUIRED_SCC_ANNOTATION } from '../../../model/wellKnown';
+import type { FieldViolation } from '../../podSecurity/check';
+import { violationsOf } from '../../podSecurity/evaluatePod';
+import type { TemplatePatch } from '../../podSecurity/patch';
+import { patched, patchOf } from '../../podSecurity/patch';
+import type { PodRequest } from '../admission/admit';
+import { attemptWith, requiredSccOf } from '../admission/admit';
+import { inAdmissionOrder, pointsOf } from '../admission/order';
+import { faultOf } from '../admission/tryScc';
+import { sccLevel } from '../level';
+
+/** A fix can uncover a value that the container had overridden, so patching takes a few rounds. */
+const ROUNDS = 5;
+
+export const pinTo = ({ metadata }: Scc): TemplatePatch => ({
+  metadata: { annotations: { [REQUIRED_SCC_ANNOTATION]: metadata.name } },
+});
+
+/** The patch, perhaps empty, after which a pod fits an SCC and passes a level. None where no securityContext would. */
+export function patchToFit(request: PodRequest, scc: Scc, level: Level, minor: number): TemplatePatch | undefined {
+  const fixes: FieldViolation[] = [];
+  const required = requiredSccOf(request.template);
+  for (let round = 0; round < ROUNDS && !faultOf(scc); round++) {
+    const patch = patchOf(fixes);
+    const { pod, refusals } = attemptWith({ ...request, template: patched(request.template, patch) }, scc);
+    const left: FieldViolation[] = refusals.length ? refusals : violationsOf(pod, level, minor);
+    if (!left.length) return required && required !== scc.metadata.name ? { ...pinTo(scc), ...patch } : patch;
+    if (left.some(({ fix }) => !fix)) return undefined;
+    fixes.push(...left);
+  }
+  return undefined;
+}
+
+export const strictestFirst = (sccs: Scc[]): Scc[] =>
+  sortBy(sortBy(sccs, pointsOf), (scc) => LEVELS.indexOf(sccLevel(scc).level ?? 'privileged'));
+
+/** The request as it would be once its account may use one more SCC. */
+export const withGrant = (request: PodRequest, scc: Scc, subject: Ref): PodRequest => ({
+  ...request,
+  sccs: request.sccs.includes(scc) ? request.sccs : inAdmissionOrder([...request.sccs, scc]),
+  grants: [...request.grants, { scc, subject, seenBySyncer: true }],
+});
+
+export const withPatch = (request: PodRequest, patch: TemplatePatch): PodRequest => ({
+  ...request,
+  template: patched(request.template, patch),
+});

@@ -1,0 +1,135 @@
+import { sortBy, uniqueBy } from '../../../model/collections';
+import { levelLabel } from '../../../model/level';
+import type { Scc } from '../../../model/objects';
+import { accountNameOf } from '../../../model/pod';
+import type { Ref } from '../../../model/ref';
+import { describeRef, isSameRef, ref, refKey, refOf } from '../../../model/ref';
+import { account, accountGroup } from '../../../model/subjects';
+import { workloadLevel } from '../../advice/workloadLevel';
+import type { Cluster } from '../../cluster';
+import { levelOfPod } from '../../podSecurity/evaluatePod';
+import { policyIn } from '../../podSecurity/policy';
+import type { Workload } from '../../workloads/workloads';
+import { workloadsIn } from '../../workloads/workloads';
+import type { PodRequest } from '../admission/admit';
+import { admit, usableSccs } from '../admission/admit';
+import { orderedSccs } from '../admission/order';
+import { whySccAdmissionSkips } from '../admission/skipped';
+import { admissionOf } from '../admission/workloadAdmission';
+import type { SccGrant } from '../grants';
+import { levelIn, namespaceSccs } from '../namespaceSccs';
+import { syncerOutcome } from '../syncer';
+import type { Change } from './change';
+import { holderOf } from './change';
+import { patchToFit, pinTo, strictestFirst, withGrant, withPatch } from './fitting';
+/** The ordered change that takes one namespace to restricted. */
+export interface RestrictPlan {
+  /** In an order that keeps every workload admitted after each. */
+  changes: Change[];
+  /** The SCC that each workload ends with. */
+  outcomes: { workload: Workload; scc: Scc }[];
+  /** While there are any, no grant is removed and no label set. */
+  blockers: { about: Ref; why: string }[];
+  isLeftToSyncer: boolean;
+}
+
+/** Whether a binding's role gives the use of SCCs and nothing else. */
+export const givesOnlySccs = ({ through }: SccGrant): boolean =>
+  !through ||
+  through.assignment.rules.every(
+    ({ resources = [], nonResourceURLs }) =>
+      !nonResourceURLs?.length && resources.every((each) => each === 'securitycontextconstraints'),
+  );
+
+function whyItStays(grant: SccGrant, namespace: string): string | undefined {
+  const { subject, through, scc } = grant;
+  const isOwn =
+    subject.kind !== 'Group' || subject.name === accountGroup(namespace) || through?.assignment.namespace === namespace;
+  if (!isOwn) return `gives SCC ${scc.metadata.name} to ${subject.name} in other namespaces too`;
+  return givesOnlySccs(grant)
+    ? undefined
+    : `gives ${describeRef(subject)} SCC ${scc.metadata.name} along with other rights; split its role first`;
+}
+
+const keyOf = (grant: SccGrant) => `${refKey(refOf(holderOf(grant)))} ${refKey(grant.subject)}`;
+
+function changesFor(workload: Workload, request: PodRequest, strict: Scc[], minor: number) {
+  const subject = account(workload.ref.namespace, accountNameOf(request.template));
+  const usable = usableSccs(request);
+  const options = strict.flatMap((scc) => {
+    const patch = patchToFit(request, scc, 'restricted', minor);
+    if (!patch) return [];
+    const needsGrant = !usable.includes(scc);
+    // A grant leaves the program as it is, so it comes before a patch.
+    return [{ scc, patch, needsGrant, cost: (patch.spec ? 2 : 0) + (needsGrant ? 1 : 0) }];
+  });
+  const best = sortBy(options, ({ cost }) => cost)[0];
+  return best && { ...best, subject };
+}
+
+export function restrictPlan(cluster: Cluster, namespace: string, minor: number): RestrictPlan {
+  const plan: RestrictPlan = { changes: [], outcomes: [], blockers: [], isLeftToSyncer: false };
+  const block = (about: Ref, why: string) => plan.blockers.push({ about, why });
+  const skipped = whySccAdmissionSkips(cluster, namespace);
+  const { grants, isSure } = namespaceSccs(cluster, namespace);
+  const { level: needed, lacksPods } = workloadLevel(cluster, namespace, minor);
+  if (skipped) block(ref('Namespace', namespace), `is not subject to SCC admission: ${skipped}`);
+  else if (!isSure || !needed || lacksPods)
+    block(ref('Namespace', namespace), 'was not read in full, so a change could stop pods that are not shown');
+  if (plan.blockers.length) return plan;
+
+  const loose = uniqueBy(
+    grants.filter((grant) => levelIn(cluster, grant, namespace).level !== 'restricted'),
+    keyOf,
+  );
+  for (const grant of loose) {
+    const why = whyItStays(grant, namespace);
+    if (why) block(refOf(holderOf(grant)), why);
+  }
+  const removed = new Set(loose.map(keyOf));
+  const strict = strictestFirst(
+    orderedSccs(cluster).filter((scc) => levelIn(cluster, { scc }, namespace).level === 'restricted'),
+  );
+  const chosen = workloadsIn(cluster, namespace).flatMap((workload) => {
+    const admission = workload.finished ? undefined : admissionOf(cluster, workload);
+    if (!admission) return [];
+    const now = admission.state === 'skipped' ? undefined : admission.request;
+    const request = now && { ...now, grants: now.grants.filter((grant) => !removed.has(keyOf(grant))) };
+    const option = request && changesFor(workload, request, strict, minor);
+    if (option) return [{ workload, request, ...option }];
+    if (request) block(workload.ref, 'needs more than any restricted SCC allows, whatever its securityContext');
+    else
+      block(
+        workload.ref,
+        `cannot be judged: ${'why' in admission ? admission.why : admission.state === 'refused' && admission.error}`,
+      );
+    return [];
+  });
+
+  const added = uniqueBy(
+    chosen.filter(({ needsGrant }) => needsGrant),
+    ({ scc, subject }) => `${scc.metadata.name} ${subject.name}`,
+  );
+  plan.changes.push(...added.map(({ scc, subject }): Change => ({ type: 'grant', scc, account: subject })));
+  for (const { workload, request, scc, subject, patch: least } of chosen) {
+    const granted = added.reduce(
+      (all, each) => (isSameRef(each.subject, subject) ? withGrant(all, each.scc, subject) : all),
+      request,
+    );
+    // Another SCC may come first and fill in something that restricted forbids. A pin rules that out.
+    const first = admit(withPatch(granted, least)).admitted;
+    const isFine = first && strict.includes(first.scc) && levelOfPod(first.pod, minor) === 'restricted';
+    const patch = isFine ? least : { ...least, ...pinTo(scc) };
+    if (patch.spec || patch.metadata) plan.changes.push({ type: 'patch', workload, patch });
+    if (admit(withPatch(granted, patch)).admitted) plan.outcomes.push({ workload, scc: isFine ? first.scc : scc });
+    else block(workload.ref, 'would be refused');
+  }
+  if (plan.blockers.length) return plan;
+
+  plan.changes.push(...loose.map((grant): Change => ({ type: 'revoke', grant })));
+  const syncer = syncerOutcome(cluster, namespace);
+  plan.isLeftToSyncer = syncer.state === 'manages' && syncer.writes.includes(levelLabel('enforce'));
+  if (!plan.isLeftToSyncer && policyIn(cluster, namespace).enforce.level !== 'restricted')
+    plan.changes.push({ type: 'label', namespace, level: 'restricted' });
+  return plan;
+}
