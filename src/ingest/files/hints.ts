@@ -14,3 +14,9 @@ const HINTS: [RegExp, string][] = [
 ];
 
 export const hintFor = (head: string): string | undefined => HINTS.find(([sign]) => sign.test(head))?.[1];
+
+const KUBECTL_ERROR =
+  /^(Error from server\b|error: (You must be logged in|the server )|Unable to connect to the server|The connection to the server).{0,300}/m;
+
+/** What kubectl said in place of objects, where its errors went into the file too. */
+export const kubectlErrorIn = (head: string): string | undefined => head.match(KUBECTL_ERROR)?.[0];

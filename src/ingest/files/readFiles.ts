@@ -5,7 +5,7 @@ import type { Notice, Progress, Snapshot } from '../../model/snapshot';
 import { archiveOf, expansionMeter, type Meter, unpack } from './archives';
 import { assemble } from './assemble';
 import { FileContent } from './documents';
-import { hintFor, SyntaxFault } from './hints';
+import { hintFor, kubectlErrorIn, SyntaxFault } from './hints';
 import { readJson } from './json';
 import { checkSize, LIMITS } from './limits';
 import { readYaml } from './yaml';
@@ -32,6 +32,8 @@ const STARTS_AS_JSON = /^\s*(\{\s*("|\}|$)|\[\s*([[{\]]|$))/;
 /** The start of an object or list, in YAML or JSON. Logs and manuals quote such lines too. */
 const SEEMS_TO_HOLD_OBJECTS = /^[\s\-[{]*["']?(apiVersion|kind)["']?\s*:|^\s*\{\s*"items"\s*:/m;
 const QUOTING = /\.(log|md|adoc|rst|html)$/i;
+/** A command that fails leaves its output file empty, or with its error. Only the name then tells what it was for. */
+const NAMED_AS_OBJECTS = /\.(jsonl?|ya?ml)(\.gz)?$/i;
 
 /** A file that is not about Kubernetes objects at all. In a folder, leaving it out loses nothing. */
 class OtherContent extends InputError {}
@@ -99,7 +101,11 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
 
 function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: number) => void): FileContent {
   const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
-  if (bytes.length <= HEAD_BYTES && !head.trim()) throw new OtherContent('is empty.');
+  const isNamedAsObjects = NAMED_AS_OBJECTS.test(content.file);
+  if (bytes.length <= HEAD_BYTES && !head.trim())
+    throw isNamedAsObjects
+      ? new InputError('is empty, so the command that wrote it may have failed.')
+      : new OtherContent('is empty.');
   const isMeant = () => !QUOTING.test(content.file) && SEEMS_TO_HOLD_OBJECTS.test(head.replaceAll('\0', ''));
   const refusal = (cause: string) => (isMeant() ? new InputError(cause) : new OtherContent(cause));
   if (head.includes('\0')) throw refusal('is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.');
@@ -110,6 +116,11 @@ function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: nu
     throw new SyntaxFault('holds no Kubernetes objects: nothing in it has a kind.');
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
+    const failure = kubectlErrorIn(head);
+    if (failure) {
+      const cause = `holds an error from kubectl: ${failure}`;
+      throw isNamedAsObjects ? new InputError(cause) : refusal(cause);
+    }
     const hint = error instanceof SyntaxFault && hintFor(head);
     throw refusal(hint ? `${error.message} ${hint}` : error.message);
   }
