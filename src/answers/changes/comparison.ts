@@ -9,6 +9,7 @@ import { describeRef, refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import type { Caption } from '../../model/view';
 import { captionOf, describeSource, type QueryContext } from '../shared/context';
+import { missingRoleWarnings } from './missingRoles';
 
 export const permissionsIn = (granted: GrantedPermission[]) => granted.map(({ permission }) => permission);
 const hasChanged = ({ gained, lost }: SubjectChange) => gained.length + lost.length > 0;
@@ -46,9 +47,14 @@ function titleOf({ roles, subjects, unknown, isSure }: ReturnType<typeof compare
 
 export function comparisonCaption(context: QueryContext): Caption {
   const { before, renamed } = compare(context);
-  return captionOf(context, titleOf(compare(context)), [
-    !context.whatIf && `Compared with the baseline ${describeSource(before.snapshot.source)}.`,
-    renamed.length > 0 &&
-      `Renamed, with the same permissions: ${listed(renamed.map(([from, to]) => `${describeRef(from)} to ${to.name}`))}.`,
-  ]);
+  return captionOf(
+    context,
+    titleOf(compare(context)),
+    [
+      !context.whatIf && `Compared with the baseline ${describeSource(before.snapshot.source)}.`,
+      renamed.length > 0 &&
+        `Renamed, with the same permissions: ${listed(renamed.map(([from, to]) => `${describeRef(from)} to ${to.name}`))}.`,
+    ],
+    missingRoleWarnings(before, context.cluster),
+  );
 }

@@ -9,6 +9,7 @@ import { isRecord, ShapeError } from '../slim/shape';
 import { kindOf, leftOut, slim } from '../slim/slim';
 import { readHeader, type SnapshotHeader } from '../snapshotFormat';
 import { LIMITS, tooDeep } from './limits';
+import { checkFieldNames, misspeltKind } from './slips';
 
 /** What an entry that was meant as an object has, and the lines that helm prints before its output do not. */
 const OBJECT_KEYS = ['apiVersion', 'Kind', 'metadata', 'rules', 'subjects'];
@@ -86,9 +87,14 @@ export class FileContent {
     const apiVersion = raw.apiVersion ?? (raw.kind ? undefined : list?.apiVersion);
     if (kindName === 'CustomResourceDefinition') this.customResources.push(...definedResources(raw));
     const kind = kindOf(kindName, apiVersion);
-    if (!kind) return;
+    if (!kind) {
+      const slip = misspeltKind(kindName, apiVersion);
+      if (slip) this.notice(leftOut(slip.kind, raw, slip.error, this.defaultNamespace));
+      return;
+    }
     const metadata = isRecord(raw.metadata) ? raw.metadata : {};
     try {
+      checkFieldNames(kind, raw);
       const object = slim(
         kind,
         apiVersion,
