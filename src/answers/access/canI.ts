@@ -1,5 +1,5 @@
 import { isLimited, isWhole } from '../../engine/authorization/authorizer';
-import { accessTo, anyOf, decide, decideFor, type Outcome, type Trace } from '../../engine/authorization/chain';
+import { accessTo, decideFor, type Outcome, type Trace } from '../../engine/authorization/chain';
 import type { Cluster } from '../../engine/cluster';
 import { isDefaultSubject } from '../../engine/rbac/builtIn';
 import { impersonated, isPerson } from '../../engine/rbac/identity';
@@ -19,6 +19,7 @@ import { describeGrant, describeUnread, grantJson } from '../shared/grants';
 import { defineQuestion } from '../shared/question';
 import { describeRequests, limitOf } from './accessText';
 import { CALLER_PARAMS, isKnownGroup, joinGroups, likelyGroup, likelyUsers, splitGroups } from './caller';
+import { listingWarning, outcomeOf, withSubresourceAnswer } from './nearbyAnswers';
 import { suggesting } from './nearMisses';
 import { askedOf, REQUEST_PARAMS } from './request';
 
@@ -62,9 +63,6 @@ function besides(cluster: Cluster, identity: Identity, requests: Request[]): str
   ].filter(present);
 }
 
-const outcomeOf = (cluster: Cluster, identity: Identity, requests: Request[]): Outcome =>
-  anyOf(consultApart(() => requests.map((each) => decide(cluster, identity, each).authorized)).value);
-
 function callerWarnings(
   cluster: Cluster,
   as: string,
@@ -77,9 +75,11 @@ function callerWarnings(
   const taken = accountOfUser(as) ? 'an account that nothing read shows' : 'a user whom no binding names';
   const forUser = suggesting(`“${as}” is ${taken}.`, 'as', likely ?? []);
   const asMeant =
-    only && ` For that one the answer is ${outcomeOf(cluster, impersonated(cluster, only, groups), requests)}.`;
+    only && ` For that one the answer is ${outcomeOf(cluster, () => impersonated(cluster, only, groups), requests)}.`;
   const isWithOwn =
-    groups.length > 0 && outcome !== 'yes' && outcomeOf(cluster, impersonated(cluster, as, []), requests) === 'yes';
+    groups.length > 0 &&
+    outcome !== 'yes' &&
+    outcomeOf(cluster, () => impersonated(cluster, as, []), requests) === 'yes';
   return [
     likely && (likely.length > 0 || accountOfUser(as)) && { ...forUser, text: forUser.text + (asMeant ?? '') },
     likely &&
@@ -107,10 +107,8 @@ export const canI = defineQuestion({
     const { as = '' } = params;
     const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
     const groups = splitGroups(cluster, params.groups ?? '');
-    const traces = requests.map((request) => ({
-      request,
-      ...decideFor(cluster, () => impersonated(cluster, as, groups), request),
-    }));
+    const identify = () => impersonated(cluster, as, groups);
+    const traces = requests.map((request) => ({ request, ...decideFor(cluster, identify, request) }));
     const [best] = sortBy(traces, ({ trace }) => ['yes', 'unknown', 'no'].indexOf(trace.authorized));
     if (!best) throw new InputError('A question needs a verb and a resource, such as: get secrets.');
     const { request, trace, identity } = best;
@@ -133,10 +131,16 @@ export const canI = defineQuestion({
       },
     ];
     return {
-      caption: captionOf(context, title, notes, [
-        ...warnings,
-        ...callerWarnings(cluster, as, groups, requests, outcome),
-      ]),
+      caption: captionOf(
+        context,
+        title,
+        notes,
+        [
+          ...warnings.map((warning) => withSubresourceAnswer(cluster, identify, params, warning)),
+          ...callerWarnings(cluster, as, groups, requests, outcome),
+          outcome !== 'yes' && listingWarning(cluster, identify, requests),
+        ].filter(present),
+      ),
       outcome,
       reasons,
       sections,

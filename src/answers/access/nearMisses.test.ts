@@ -136,3 +136,33 @@ test('search finds an account by its user name', () => {
     { target: { kind: 'ServiceAccount', name: 'argocd-server' } },
   ]);
 });
+
+test.each([
+  [{ verb: 'exec' }, /Did you mean create on pods\/exec \(--subresource exec\)\? For that the answer is yes\.$/],
+  [{ verb: 'logs' }, /Did you mean get on pods\/log .* For that the answer is no\.$/],
+  [{ verb: 'exec', subresource: 'exec' }, /Did you mean create\?$/],
+  [{ name: 'exec' }, /object named “exec”.*--subresource exec\)\. For that the answer is yes\.$/],
+  [{ name: 'EXEC' }, /object named “EXEC”.*--subresource exec\)\. For that the answer is yes\.$/],
+])('%j on pods points to the subresource', (slip, text) => {
+  const question = { verb: 'create', resource: 'pods', namespace: 'argocd', as: SERVER, ...slip };
+  const { outcome, caption } = canI(context, question);
+  expect([outcome, caption.warnings.map((each) => each.text)]).toEqual(['no', [expect.stringMatching(text)]]);
+  expect(canI(context, { ...question, ...caption.warnings[0].instead[0].params }).caption.warnings).toEqual([]);
+});
+
+test('no answer is given for a subresource while the rest of the question is in doubt', () => {
+  const question = { verb: 'create', resource: 'pods', name: 'exec', namespace: 'argo-cd', as: SERVER };
+  expect(canI(context, question).json().warnings.join()).not.toMatch(/the answer is/);
+});
+
+test('a no for getting Secrets says that listing them shows as much', () => {
+  const asked = (slip) => canI(context, { ...LIST, verb: 'get', as: SERVER, ...slip }).json();
+  const warned = { outcome: 'no', warnings: ['It may list secrets, which returns their contents as get does.'] };
+  const plain = { outcome: 'no', warnings: [] };
+  expect([{}, { name: 'tls' }, { namespace: 'prod-a' }, { as: 'local' }].map(asked)).toMatchObject([
+    warned,
+    warned,
+    plain,
+    plain,
+  ]);
+});

@@ -42,7 +42,32 @@ const NEAR_VERBS = new Map([
   ['all', '*'],
 ]);
 
-export function readVerbs(cluster: Cluster, typed: string, isUrl: boolean): Understood<string[]> {
+/** Commands of kubectl that are a verb on a subresource. */
+const COMMANDS = new Map([
+  ['exec', { verb: 'create', subresource: 'exec' }],
+  ['attach', { verb: 'create', subresource: 'attach' }],
+  ['port-forward', { verb: 'create', subresource: 'portforward' }],
+  ['debug', { verb: 'patch', subresource: 'ephemeralcontainers' }],
+  ['evict', { verb: 'create', subresource: 'eviction' }],
+  ['logs', { verb: 'get', subresource: 'log' }],
+  ['scale', { verb: 'update,patch', subresource: 'scale' }],
+]);
+
+/** A resource that a question names, with the subresources that it could still add. None is a non-resource URL. */
+export interface VerbTarget {
+  resource: string;
+  subresources: string[];
+}
+
+function asCommand(text: string, word: string, target: VerbTarget | undefined): Warning | undefined {
+  const params = COMMANDS.get(word);
+  if (!params || !target?.subresources.includes(params.subresource)) return undefined;
+  const label = `${params.verb} on ${target.resource}/${params.subresource}`;
+  return { text: `${text} Did you mean ${label} (--subresource ${params.subresource})?`, instead: [{ label, params }] };
+}
+
+export function readVerbs(cluster: Cluster, typed: string, target: VerbTarget | undefined): Understood<string[]> {
+  const isUrl = !target;
   const standard = ['*', ...(isUrl ? HTTP_VERBS : [...COMMON_VERBS, ...SPECIAL_VERBS])];
   const understood: Understood<string[]> = { value: [], notes: [], warnings: [] };
   for (const word of typed.match(/[^,\s]+/g) ?? [typed]) {
@@ -54,7 +79,7 @@ export function readVerbs(cluster: Cluster, typed: string, isUrl: boolean): Unde
     const near = lower === 'read' ? READ.join() : (NEAR_VERBS.get(lower) ?? likelyWord(word, standard.slice(1)));
     if (meant || (isInRules && !NEAR_VERBS.has(lower) && lower !== 'read')) continue;
     const text = `The API server never asks about the verb “${word}”${isInRules ? '' : ', and no rule names it'}.`;
-    understood.warnings.push(suggesting(text, 'verb', near ? [near] : []));
+    understood.warnings.push(asCommand(text, lower, target) ?? suggesting(text, 'verb', near ? [near] : []));
   }
   return { ...understood, value: unique(understood.value) };
 }
@@ -91,12 +116,12 @@ export function resourceWarnings(
   subresources: string[],
 ): Warning[] {
   const near = (typed: string) => [likelyWord(typed, subresources)].filter(present);
-  const meant =
-    name && !subresource
-      ? subresources.includes(name)
-        ? [name]
-        : near(name).filter((each) => name.length > 3 && each[0] === name[0])
-      : [];
+  const lower = subresource ? undefined : name?.toLowerCase();
+  const meant = lower
+    ? subresources.includes(lower)
+      ? [lower]
+      : near(lower).filter((each) => lower.length > 3 && each[0] === lower[0])
+    : [];
   return [
     !isKnown &&
       suggesting(`No API or rule that was read names “${word}”, so only wildcards match it.`, 'resource', others),

@@ -36,7 +36,7 @@ export const REQUEST_PARAMS = {
   ),
 };
 
-type RequestParams = ValuesOf<typeof REQUEST_PARAMS>;
+export type RequestParams = ValuesOf<typeof REQUEST_PARAMS>;
 
 /** What was asked, as requests of which any one is enough. */
 export interface Asked extends Understood<Request[]> {
@@ -70,10 +70,10 @@ function readTarget(cluster: Cluster, params: RequestParams, spelled: string): U
 function typed(cluster: Cluster, params: RequestParams): Asked {
   if (!params.verb || !params.resource)
     throw new InputError('A question needs a verb and a resource, such as: get secrets.');
-  const [verbs, target] = [
-    readVerbs(cluster, params.verb, params.resource.startsWith('/')),
-    readTarget(cluster, params, params.resource),
-  ];
+  const target = readTarget(cluster, params, params.resource);
+  const { group = '', resource = '', subresource, path } = target.value;
+  const subresources = subresource ? [] : subresourcesOf(cluster, group, resource);
+  const verbs = readVerbs(cluster, params.verb, path ? undefined : { resource, subresources });
   return {
     value: verbs.value.map((verb) => ({ verb, ...target.value })),
     asks: `${listed(verbs.value, 8, 'or')} ${describeTarget(target.value)}`,

@@ -1,0 +1,44 @@
+import { anyOf, decideFor, type Outcome } from '../../engine/authorization/chain';
+import type { Cluster } from '../../engine/cluster';
+import type { Request } from '../../engine/rbac/match';
+import type { Identity } from '../../engine/rbac/subjectIndex';
+import { consultApart } from '../../model/gaps';
+import { listed } from '../../model/text';
+import type { Warning } from '../../model/view';
+import { askedOf, type RequestParams } from './request';
+
+// What can-i says about the question next to the one that was asked, where a bare "no" would mislead.
+
+/** Its gaps make it "unknown", and stay out of the answer to what was asked. */
+export const outcomeOf = (cluster: Cluster, identify: () => Identity, requests: Request[]): Outcome =>
+  anyOf(consultApart(() => requests.map((each) => decideFor(cluster, identify, each).trace.authorized)).value);
+
+/** Adds the answer to a warning that offers a subresource, unless that question would be in doubt as well. */
+export function withSubresourceAnswer(
+  cluster: Cluster,
+  identify: () => Identity,
+  params: RequestParams,
+  warning: Warning,
+): Warning {
+  const offered = warning.instead?.[0]?.params;
+  if (!offered?.subresource) return warning;
+  const meant = consultApart(() => askedOf(cluster, { ...params, ...offered })).value;
+  if (meant.warnings.length) return warning;
+  return { ...warning, text: `${warning.text} For that the answer is ${outcomeOf(cluster, identify, meant.value)}.` };
+}
+
+const getsSecrets = ({ verb, group, resource, subresource }: Request) =>
+  verb === 'get' && !group && resource === 'secrets' && !subresource;
+
+/** Refusing `get` keeps no Secret from whoever may list or watch it. */
+export function listingWarning(cluster: Cluster, identify: () => Identity, requests: Request[]): Warning | undefined {
+  const request = requests.find(getsSecrets);
+  const verbs = ['list', 'watch'].filter(
+    (verb) => request && outcomeOf(cluster, identify, [{ ...request, verb }]) === 'yes',
+  );
+  if (!verbs.length) return undefined;
+  return {
+    text: `It may ${listed(verbs)} secrets, which returns their contents as get does.`,
+    instead: verbs.map((verb) => ({ label: verb, params: { verb } })),
+  };
+}
