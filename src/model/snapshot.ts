@@ -48,6 +48,7 @@ export interface Notice {
   message: string;
   /** What was lost, as far as that is known. Without a kind it could be anything. */
   kind?: Kind;
+  /** Where it was lost. In a `note`, where objects went that name no namespace. */
   namespace?: string;
 }
 
@@ -98,6 +99,10 @@ export interface WorkspaceNotice extends Notice {
 
 export const noticesOf = (workspace: Partial<Workspace>): WorkspaceNotice[] =>
   gravestFirst(WORKSPACE_PARTS.flatMap((part) => workspace[part]?.notices.map((each) => ({ ...each, part })) ?? []));
+
+/** Where objects that name no namespace were put, if there were any. The baseline's bear on no answer about access. */
+export const assumedNamespace = (notices: WorkspaceNotice[]): string | undefined =>
+  notices.find(({ type, namespace, part }) => type === 'note' && namespace && part !== 'baseline')?.namespace;
 
 const PART_WORDS = { current: '', baseline: 'In the baseline, ', manifests: 'In the what-if, ' };
 

@@ -9,17 +9,18 @@ import { present, sortBy, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { consultApart, describeGaps, distinctGaps } from '../../model/gaps';
 import type { Ref } from '../../model/ref';
+import { assumedNamespace } from '../../model/snapshot';
 import { accountOfUser, canonical, user, userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Section, Warning } from '../../model/view';
 import { ALL_ACCOUNTS } from '../../model/wellKnown';
 import type { CanIJson } from '../json';
-import { captionOf } from '../shared/context';
+import { captionOf, type QueryContext } from '../shared/context';
 import { describeGrant, describeUnread, grantJson } from '../shared/grants';
 import { defineQuestion } from '../shared/question';
 import { describeRequests, limitOf } from './accessText';
 import { CALLER_PARAMS, isKnownGroup, joinGroups, likelyGroup, likelyUsers, splitGroups } from './caller';
-import { listingWarning, outcomeOf, withSubresourceAnswer } from './nearbyAnswers';
+import { defaultNamespaceWarning, listingWarning, outcomeOf, withSubresourceAnswer } from './nearbyAnswers';
 import { suggesting } from './nearMisses';
 import { askedOf, REQUEST_PARAMS } from './request';
 
@@ -64,15 +65,18 @@ function besides(cluster: Cluster, identity: Identity, requests: Request[]): str
 }
 
 function callerWarnings(
-  cluster: Cluster,
+  { cluster, notices }: QueryContext,
   as: string,
   groups: string[],
   requests: Request[],
   outcome: Outcome,
 ): Warning[] {
-  const likely = likelyUsers(cluster, as);
+  const [named, assumed] = [accountOfUser(as), assumedNamespace(notices)];
+  // This very account, put into the default namespace, is no other to ask about: its answer would be as wrong.
+  const misplaced = named && assumed && userNameOf({ ...named, namespace: assumed });
+  const likely = likelyUsers(cluster, as)?.filter((each) => each !== misplaced);
   const [only] = likely?.length === 1 ? likely : [];
-  const taken = accountOfUser(as) ? 'an account that nothing read shows' : 'a user whom no binding names';
+  const taken = named ? 'an account that nothing read shows' : 'a user whom no binding names';
   const forUser = suggesting(`“${as}” is ${taken}.`, 'as', likely ?? []);
   const asMeant =
     only && ` For that one the answer is ${outcomeOf(cluster, () => impersonated(cluster, only, groups), requests)}.`;
@@ -81,7 +85,7 @@ function callerWarnings(
     outcome !== 'yes' &&
     outcomeOf(cluster, () => impersonated(cluster, as, []), requests) === 'yes';
   return [
-    likely && (likely.length > 0 || accountOfUser(as)) && { ...forUser, text: forUser.text + (asMeant ?? '') },
+    likely && (likely.length > 0 || named) && { ...forUser, text: forUser.text + (asMeant ?? '') },
     likely &&
       isKnownGroup(cluster, as) && {
         text: `“${as}” is asked about as a user, but it is a group. Give it among the groups (--as-group).`,
@@ -97,6 +101,8 @@ function callerWarnings(
     },
   ].filter(present);
 }
+
+const ONLY_THESE_MANIFESTS = 'This holds only for these manifests: a cluster’s other bindings may grant it.';
 
 const TONES = { yes: 'info', no: 'muted', unknown: 'unknown' } as const;
 
@@ -119,6 +125,7 @@ export const canI = defineQuestion({
       ...(allowed.length ? allowed : [best]).flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
       ...(allowed.length && refused.length && !params.preset ? [`But it may not ${describeRequests(refused)}.`] : []),
       ...(outcome === 'yes' ? [] : besides(cluster, identity, requests)),
+      ...(outcome === 'no' && cluster.snapshot.source.type === 'manifests' ? [ONLY_THESE_MANIFESTS] : []),
     ]);
     const title = `May ${as} ${asks}?`;
     const verdict = { text: outcome, tone: TONES[outcome] };
@@ -137,7 +144,8 @@ export const canI = defineQuestion({
         notes,
         [
           ...warnings.map((warning) => withSubresourceAnswer(cluster, identify, params, warning)),
-          ...callerWarnings(cluster, as, groups, requests, outcome),
+          ...callerWarnings(context, as, groups, requests, outcome),
+          outcome !== 'yes' && defaultNamespaceWarning(context.notices, as, requests),
           outcome !== 'yes' && listingWarning(cluster, identify, requests),
         ].filter(present),
       ),

@@ -3,6 +3,8 @@ import type { Cluster } from '../../engine/cluster';
 import type { Request } from '../../engine/rbac/match';
 import type { Identity } from '../../engine/rbac/subjectIndex';
 import { consultApart } from '../../model/gaps';
+import { assumedNamespace, type WorkspaceNotice } from '../../model/snapshot';
+import { accountOfUser } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Warning } from '../../model/view';
 import { askedOf, type RequestParams } from './request';
@@ -40,5 +42,19 @@ export function listingWarning(cluster: Cluster, identify: () => Identity, reque
   return {
     text: `It may ${listed(verbs)} secrets, which returns their contents as get does.`,
     instead: verbs.map((verb) => ({ label: verb, params: { verb } })),
+  };
+}
+
+/** Manifests without a namespace go where `kubectl apply -n` puts them, and the question may show where that is. */
+export function defaultNamespaceWarning(
+  notices: WorkspaceNotice[],
+  as: string,
+  requests: Request[],
+): Warning | undefined {
+  const assumed = assumedNamespace(notices);
+  const asked = accountOfUser(as)?.namespace ?? requests.find(({ namespace }) => namespace)?.namespace;
+  if (!assumed || !asked || asked === assumed) return undefined;
+  return {
+    text: `Objects that name no namespace went into “${assumed}”. If they are meant for ${asked}, the answer may differ: set the default namespace (--default-namespace ${asked}).`,
   };
 }

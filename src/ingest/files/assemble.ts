@@ -49,7 +49,7 @@ export function assemble(contents: FileContent[], problems: Notice[], origin: Or
     if (secrets) notices.push({ type: 'note', file, message: `${count(secrets, 'Secret')} dropped on reading.` });
     if (withoutNamespace) {
       const message = `${count(withoutNamespace, 'object')} without a namespace went into "${origin.defaultNamespace}". Set the default namespace to choose another.`;
-      notices.push({ type: 'note', file, message });
+      notices.push({ type: 'note', file, message, namespace: origin.defaultNamespace });
     }
   }
   const objects = byIdentity.values();
