@@ -1,5 +1,5 @@
 import { isLimited, isWhole } from '../../engine/authorization/authorizer';
-import { accessTo, anyOf, decide, decideFor, type Outcome, type Trace } from '../../engine/authorization/chain';
+import { accessTo, decideFor, type Outcome, type Trace } from '../../engine/authorization/chain';
 import type { Cluster } from '../../engine/cluster';
 import { isDefaultSubject } from '../../engine/rbac/builtIn';
 import { impersonated, isPerson } from '../../engine/rbac/identity';
@@ -9,16 +9,18 @@ import { present, sortBy, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { consultApart, describeGaps, distinctGaps } from '../../model/gaps';
 import type { Ref } from '../../model/ref';
+import { assumedNamespace } from '../../model/snapshot';
 import { accountOfUser, canonical, user, userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Section, Warning } from '../../model/view';
 import { ALL_ACCOUNTS } from '../../model/wellKnown';
 import type { CanIJson } from '../json';
-import { captionOf } from '../shared/context';
+import { captionOf, type QueryContext } from '../shared/context';
 import { describeGrant, describeUnread, grantJson } from '../shared/grants';
 import { defineQuestion } from '../shared/question';
 import { describeRequests, limitOf } from './accessText';
 import { CALLER_PARAMS, isKnownGroup, joinGroups, likelyGroup, likelyUsers, splitGroups } from './caller';
+import { defaultNamespaceWarning, listingWarning, outcomeOf, withSubresourceAnswer } from './nearbyAnswers';
 import { suggesting } from './nearMisses';
 import { askedOf, REQUEST_PARAMS } from './request';
 
@@ -62,26 +64,28 @@ function besides(cluster: Cluster, identity: Identity, requests: Request[]): str
   ].filter(present);
 }
 
-const outcomeOf = (cluster: Cluster, identity: Identity, requests: Request[]): Outcome =>
-  anyOf(consultApart(() => requests.map((each) => decide(cluster, identity, each).authorized)).value);
-
 function callerWarnings(
-  cluster: Cluster,
+  { cluster, notices }: QueryContext,
   as: string,
   groups: string[],
   requests: Request[],
   outcome: Outcome,
 ): Warning[] {
-  const likely = likelyUsers(cluster, as);
+  const [named, assumed] = [accountOfUser(as), assumedNamespace(notices)];
+  // This very account, put into the default namespace, is no other to ask about: its answer would be as wrong.
+  const misplaced = named && assumed && userNameOf({ ...named, namespace: assumed });
+  const likely = likelyUsers(cluster, as)?.filter((each) => each !== misplaced);
   const [only] = likely?.length === 1 ? likely : [];
-  const taken = accountOfUser(as) ? 'an account that nothing read shows' : 'a user whom no binding names';
+  const taken = named ? 'an account that nothing read shows' : 'a user whom no binding names';
   const forUser = suggesting(`“${as}” is ${taken}.`, 'as', likely ?? []);
   const asMeant =
-    only && ` For that one the answer is ${outcomeOf(cluster, impersonated(cluster, only, groups), requests)}.`;
+    only && ` For that one the answer is ${outcomeOf(cluster, () => impersonated(cluster, only, groups), requests)}.`;
   const isWithOwn =
-    groups.length > 0 && outcome !== 'yes' && outcomeOf(cluster, impersonated(cluster, as, []), requests) === 'yes';
+    groups.length > 0 &&
+    outcome !== 'yes' &&
+    outcomeOf(cluster, () => impersonated(cluster, as, []), requests) === 'yes';
   return [
-    likely && (likely.length > 0 || accountOfUser(as)) && { ...forUser, text: forUser.text + (asMeant ?? '') },
+    likely && (likely.length > 0 || named) && { ...forUser, text: forUser.text + (asMeant ?? '') },
     likely &&
       isKnownGroup(cluster, as) && {
         text: `“${as}” is asked about as a user, but it is a group. Give it among the groups (--as-group).`,
@@ -98,6 +102,8 @@ function callerWarnings(
   ].filter(present);
 }
 
+const ONLY_THESE_MANIFESTS = 'This holds only for these manifests: a cluster’s other bindings may grant it.';
+
 const TONES = { yes: 'info', no: 'muted', unknown: 'unknown' } as const;
 
 export const canI = defineQuestion({
@@ -107,10 +113,8 @@ export const canI = defineQuestion({
     const { as = '' } = params;
     const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
     const groups = splitGroups(cluster, params.groups ?? '');
-    const traces = requests.map((request) => ({
-      request,
-      ...decideFor(cluster, () => impersonated(cluster, as, groups), request),
-    }));
+    const identify = () => impersonated(cluster, as, groups);
+    const traces = requests.map((request) => ({ request, ...decideFor(cluster, identify, request) }));
     const [best] = sortBy(traces, ({ trace }) => ['yes', 'unknown', 'no'].indexOf(trace.authorized));
     if (!best) throw new InputError('A question needs a verb and a resource, such as: get secrets.');
     const { request, trace, identity } = best;
@@ -121,6 +125,7 @@ export const canI = defineQuestion({
       ...(allowed.length ? allowed : [best]).flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
       ...(allowed.length && refused.length && !params.preset ? [`But it may not ${describeRequests(refused)}.`] : []),
       ...(outcome === 'yes' ? [] : besides(cluster, identity, requests)),
+      ...(outcome === 'no' && cluster.snapshot.source.type === 'manifests' ? [ONLY_THESE_MANIFESTS] : []),
     ]);
     const title = `May ${as} ${asks}?`;
     const verdict = { text: outcome, tone: TONES[outcome] };
@@ -133,10 +138,17 @@ export const canI = defineQuestion({
       },
     ];
     return {
-      caption: captionOf(context, title, notes, [
-        ...warnings,
-        ...callerWarnings(cluster, as, groups, requests, outcome),
-      ]),
+      caption: captionOf(
+        context,
+        title,
+        notes,
+        [
+          ...warnings.map((warning) => withSubresourceAnswer(cluster, identify, params, warning)),
+          ...callerWarnings(context, as, groups, requests, outcome),
+          outcome !== 'yes' && defaultNamespaceWarning(context.notices, as, requests),
+          outcome !== 'yes' && listingWarning(cluster, identify, requests),
+        ].filter(present),
+      ),
       outcome,
       reasons,
       sections,
