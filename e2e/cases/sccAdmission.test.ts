@@ -11,15 +11,24 @@ import { lacksShared, shared } from '../support/available';
 import { readShared, sharedContext } from '../support/shared';
 
 const keyOf = ({ kind, namespace, name }) => `${kind}/${namespace}/${name}`;
-const withoutEmpty = (contexts) => Object.fromEntries(Object.entries(contexts).filter(([, each]) => each && Object.keys(each).length));
+const withoutEmpty = (contexts) =>
+  Object.fromEntries(Object.entries(contexts).filter(([, each]) => each && Object.keys(each).length));
 
 describe.skipIf(lacksShared())('SCC admission', () => {
   test.each(['addons', 'random'])('gives what the plugin recorded for %s', async (folder) => {
     const recorded = JSON.parse(readFileSync(shared(`conformance/scc-admission/${folder}/admission.json`), 'utf8'));
-    const context = contextOf(await readShared(`conformance/scc-admission/${folder}/snapshot.json`), { pssVersion: 'v1.34' });
+    const context = contextOf(await readShared(`conformance/scc-admission/${folder}/snapshot.json`), {
+      pssVersion: 'v1.34',
+    });
     expect(orderedSccs(context.cluster).map(({ metadata }) => metadata.name)).toEqual(recorded.order);
-    const answered = new Map(workloads(context).json().workloads.map((each) => [keyOf(each), each.admission]));
-    const admissions = new Map(allAdmissions(context.cluster).map(({ workload, admission }) => [keyOf(workload.ref), admission]));
+    const answered = new Map(
+      workloads(context)
+        .json()
+        .workloads.map((each) => [keyOf(each), each.admission]),
+    );
+    const admissions = new Map(
+      allAdmissions(context.cluster).map(({ workload, admission }) => [keyOf(workload.ref), admission]),
+    );
     expect(answered.size).toBe(recorded.workloads.length);
     for (const each of recorded.workloads) {
       const { scc, fits, level = null, filledIn } = each;
@@ -33,7 +42,9 @@ describe.skipIf(lacksShared())('SCC admission', () => {
 
   test('a namespace that it skips leads to a node', async () => {
     const context = await sharedContext('cases/upstream/openshift-base.yaml', 'cases/upstream/06-run-level.yaml');
-    const names = paths(context, { goal: 'node' }).json().subjects.map(({ subject }) => subject.name);
+    const names = paths(context, { goal: 'node' })
+      .json()
+      .subjects.map(({ subject }) => subject.name);
     expect(names).toEqual(expect.arrayContaining(['dana', 'erin', 'nils']));
   });
 

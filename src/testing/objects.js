@@ -87,6 +87,7 @@ export const scc = (name, fields) =>
     allowPrivilegeEscalation: false,
     requiredDropCapabilities: ['ALL'],
     seccompProfiles: ['runtime/default'],
+    volumes: ['projected', 'secret'],
     seLinuxContext: { type: 'MustRunAs' },
     runAsUser: { type: 'MustRunAsRange' },
     ...fields,

@@ -149,7 +149,7 @@ describe('with SCCs', () => {
   ];
   const anyuid = (who) => grant('a/r', [useScc('anyuid')], who);
 
-  test('a workload is judged by its pods, and a template without one is uncertain', async () => {
+  test('a template is judged as its SCC fills it in', async () => {
     const objects = [
       base,
       project('a'),
@@ -159,7 +159,7 @@ describe('with SCCs', () => {
     ];
     expect(workloads(await contextWith(objects), {}).json().workloads).toMatchObject([
       { level: 'restricted', uncertain: false },
-      { level: 'baseline', uncertain: true },
+      { level: 'restricted', uncertain: false },
     ]);
   });
 

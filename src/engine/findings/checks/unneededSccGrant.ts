@@ -61,7 +61,7 @@ export const unneededSccGrant: Check = {
         rule: RULE,
         severity: level === 'privileged' ? 'medium' : 'low',
         objects: [refOf(holderOf(grant)), subject],
-        key: `${refKey(subject)} ${name}`,
+        key: `${refKey(subject)}>${name}`,
         evidence: `${describeRef(subject)} may use SCC ${name} (${level}), and none of its pods has it or would get it.`,
       };
     }

@@ -1,0 +1,25 @@
+import { expect, heading, row, test } from './fixtures.js';
+
+test('from a refused workload to a copied fix', async ({ page, open }) => {
+  await open(['--demo'], '/');
+  await page.getByRole('link', { name: /with workloads that no SCC admits/ }).click();
+  await page.getByRole('link', { name: 'storefront' }).click();
+  await page.getByRole('link', { name: 'Deployment/cache' }).click();
+  await expect(page.getByText(/SCC restricted-v2 does not allow runAsUser 1001 and fsGroup 1001/)).toBeVisible();
+  await expect(row(page, 'nonroot-v2')).toContainText('only the grant is missing');
+  await page.getByRole('button', { name: 'Copy 1. patch the workload' }).click();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
+    `kubectl patch deployment/cache --namespace=storefront '--patch={"spec":{"template":{"spec":{"securityContext":{"runAsUser":null,"fsGroup":null}}}}}'`,
+  );
+  await page.getByRole('button', { name: 'Try as a what-if' }).last().click();
+  await expect(row(page, 'SCC of its next pod')).toContainText(/storefront\/cache.*refused.*nonroot-v2/);
+});
+
+test('a namespace is taken to restricted step by step', async ({ page, open }) => {
+  await open(['--demo'], '/namespaces/legacy-erp');
+  await page.getByRole('link', { name: 'Take this namespace to restricted' }).click();
+  await expect(heading(page, '2. Remove grants')).toBeVisible();
+  await page.getByRole('button', { name: 'Try as a what-if' }).last().click();
+  await expect(row(page, 'SCC level')).toContainText(/legacy-erp.*baseline.*restricted/);
+  await expect(row(page, 'SCC of its next pod')).toContainText(/erp.*anyuid.*restricted-v2/);
+});
