@@ -1,6 +1,6 @@
 import type { NamespaceAdvice, Status } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
-import { latestMinor, type Policy } from '../../engine/podSecurity/policy';
+import { describeUnserved, latestMinor, type Policy, parseVersion } from '../../engine/podSecurity/policy';
 import { syncMode } from '../../engine/scc/syncer';
 import { present } from '../../model/collections';
 import { PSA_PREFIX } from '../../model/level';
@@ -44,7 +44,8 @@ export const explain = ({ reason, uncertainty, isBlindSpot, syncer }: NamespaceA
 
 function describeVersion(cluster: Cluster): string {
   const { pssVersion } = cluster.assumptions;
-  if (pssVersion && pssVersion !== 'latest') return `Pod Security Standards ${pssVersion} (your choice).`;
+  if (pssVersion && pssVersion !== 'latest')
+    return describeUnserved(cluster, parseVersion(pssVersion)) ?? `Pod Security Standards ${pssVersion} (your choice).`;
   return `Pod Security Standards v1.${latestMinor(cluster)}${cluster.minor ? '' : ' (server version unknown)'} unless pinned.`;
 }
 

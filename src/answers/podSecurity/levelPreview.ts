@@ -9,6 +9,7 @@ import {
   workloadViolations,
 } from '../../engine/podSecurity/evaluateWorkload';
 import { remedyFor } from '../../engine/podSecurity/patch';
+import { describeUnserved, servedMinor } from '../../engine/podSecurity/policy';
 import { describeWorkload } from '../../engine/workloads/workloads';
 import { kubectl, objectWords } from '../../formats/shell';
 import { sortBy } from '../../model/collections';
@@ -77,7 +78,7 @@ export const levelPreview = defineQuestion({
     const name = params.name ?? '';
     requireNamespace(cluster, name);
     const advice = adviceFor(cluster, name);
-    const minor = params.version ?? advice.minor;
+    const minor = servedMinor(cluster, params.version ?? advice.minor);
     const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
     const level = params.level ?? (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
     const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
@@ -99,7 +100,7 @@ export const levelPreview = defineQuestion({
         ? `The workloads of ${name} were not read`
         : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'read '}in ${name}`;
     return {
-      caption: captionOf(context, title),
+      caption: captionOf(context, title, [describeUnserved(cluster, params.version)]),
       level,
       version: `v1.${minor}`,
       selected: selected && refKey(selected.workload.ref),

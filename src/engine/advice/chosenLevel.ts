@@ -1,6 +1,7 @@
 import { isLooser, type Level } from '../../model/level';
 import type { Cluster } from '../cluster';
 import { failing } from '../podSecurity/evaluateWorkload';
+import { servedMinor } from '../podSecurity/policy';
 import { type NamespaceAdvice, nameWorkloads } from './namespaceAdvice';
 import { uncertaintyAbout, workloadLevel } from './workloadLevel';
 
@@ -9,8 +10,9 @@ export function withChoice(
   cluster: Cluster,
   advice: NamespaceAdvice,
   chosen: Level | undefined,
-  minor = advice.minor,
+  version = advice.minor,
 ): NamespaceAdvice {
+  const minor = servedMinor(cluster, version);
   const level = chosen ?? advice.suggested;
   if (!level || (level === advice.suggested && minor === advice.minor)) return advice;
   const workloads = workloadLevel(cluster, advice.name, minor);

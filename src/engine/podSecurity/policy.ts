@@ -67,13 +67,29 @@ export function policyOf(labels: Labels | undefined): Policy {
   return policy;
 }
 
+/** What a label's value counts as. The server refuses to set an invalid one, even one that it had before. */
+export function validValue(label: string, value: string): string {
+  if (label.endsWith('-version')) return minorOf(value) === undefined ? 'latest' : value;
+  if (isLevel(value)) return value;
+  return label === levelLabel('enforce') ? 'restricted' : 'privileged';
+}
+
 export const latestMinor = (cluster: Cluster): number => Math.min(cluster.minor ?? NEWEST_MINOR, NEWEST_MINOR);
 
-/** The version that a namespace's pods are evaluated at. A server knows no version newer than its own. */
+/** A server knows no version newer than its own, and evaluates at its own instead. */
+export const servedMinor = (cluster: Cluster, minor: number | undefined): number =>
+  Math.min(minor ?? NEWEST_MINOR, latestMinor(cluster));
+
+/** Says so where the server would not evaluate at the version that was asked for. */
+export const describeUnserved = (cluster: Cluster, minor: number | undefined): string | undefined =>
+  minor !== undefined && minor > latestMinor(cluster)
+    ? `The server does not know v1.${minor} and evaluates it as v1.${latestMinor(cluster)}, so that is used.`
+    : undefined;
+
+/** The version that a namespace's pods are evaluated at. */
 export function minorIn(cluster: Cluster, { enforce }: Policy): number {
   const { pssVersion } = cluster.assumptions;
-  if (pssVersion) return parseVersion(pssVersion) ?? latestMinor(cluster);
-  return Math.min(enforce.pinned ?? NEWEST_MINOR, latestMinor(cluster));
+  return servedMinor(cluster, pssVersion ? parseVersion(pssVersion) : enforce.pinned);
 }
 
 export const policyIn = (cluster: Cluster, namespace: string): Policy =>
