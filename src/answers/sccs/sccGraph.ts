@@ -91,11 +91,24 @@ function focused(cluster: Cluster, focus: Ref | undefined): { title: string; ite
   };
 }
 
+/** The namespace that a grant holds in, where that is not the one of the accounts that it names. */
+function foreignScope({ grant, account }: Item): string | undefined {
+  const scope = grant.through?.assignment.namespace;
+  const home = account?.namespace ?? canonical(grant.subject).namespace ?? accountsOf(grant)?.namespace;
+  return home && scope !== home ? scope : undefined;
+}
+
 function tail(cluster: Cluster, item: Item): Card[] {
   const converted = levelOf(cluster, item);
   const scc = item.isEvery
     ? textCard(4, 'every-scc', 'SCC', 'every SCC')
     : refCard(4, refOf(item.grant.scc), { facts: describeSccLevel(converted) });
+  // SCC cards are shared between routes, so one that goes on to a level would still lead the eye there.
+  if (foreignScope(item))
+    return [
+      { ...scc, id: `${scc.id}/elsewhere`, formerId: undefined, sub: 'in another namespace' },
+      textCard(5, 'elsewhere', 'Pod Security', 'raises no level', { tone: 'muted' }),
+    ];
   return [
     scc,
     textCard(5, converted.level ?? 'unknown', 'Pod Security', converted.level ?? 'unknown', {
@@ -135,21 +148,18 @@ function chain(cluster: Cluster, item: Item): Chain {
       ]
     : [];
   const account = canonical(subject);
-  const scope = through?.assignment.namespace;
+  const scope = foreignScope(item);
   const isUnseen = !seenBySyncer && account.kind === 'ServiceAccount';
   const why = [
     through
       ? describeGrant(through)
       : `SCC ${scc.metadata.name} lists ${subject.name} under ${subject.kind === 'Group' ? 'groups' : 'users'}.`,
     isUnseen && 'The label syncer does not see this grant, as it names the account as a User.',
-    scope &&
-      account.namespace &&
-      scope !== account.namespace &&
-      `It holds only for pods that the account creates in ${scope}, and raises no namespace’s level.`,
+    scope && `It holds only for pods that the account creates in ${scope}, and raises no namespace’s level.`,
   ];
   return {
     cards: [...subjectCards(cluster, item), ...middle, ...tail(cluster, item)],
-    style: isUnseen ? 'unseen' : 'plain',
+    style: scope ? 'limited' : isUnseen ? 'unseen' : 'plain',
     why: why.filter(present),
   };
 }
