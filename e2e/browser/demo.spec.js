@@ -21,13 +21,20 @@ test('from the overview through the table to a copied plan; back and reload work
   const plan = await copied(page, () => page.getByRole('button', { name: 'Copy plan' }).click());
   const commands = plan.split('\n').filter((line) => line.startsWith('kubectl'));
   expect([commands.length, commands[0]]).toEqual([
-    6,
+    4,
     expect.stringMatching(/--dry-run=server .*namespace\/backup .*enforce=restricted/),
   ]);
   await page.goBack();
   await page.reload();
   await expect(page.getByLabel('Choose backup')).toBeChecked();
   await expect(page.getByRole('row').nth(1)).toContainText('logging');
+});
+
+test('a plan from filtered namespaces holds only those', async ({ page, open }) => {
+  await open(['--demo'], '/namespaces?status=change&filter=backup');
+  await page.getByRole('link', { name: 'Plan the changes among these 1' }).click();
+  await expect(heading(page, 'Pod Security roll-out for 1 namespace')).toBeVisible();
+  await expect(page.getByRole('row').nth(1)).toContainText('backup');
 });
 
 test('a namespace’s page tries levels, and offers a patch', async ({ page, open }) => {

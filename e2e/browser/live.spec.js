@@ -2,7 +2,7 @@ import { account, grant, namespace, project, RBAC, rule, scc, seed, shoot, useSc
 import { pathOf, startApiServer } from '../support/apiServer.js';
 import { inRepository, lacksKubernetes } from '../support/available.js';
 import { freePort, serving } from '../support/processes.js';
-import { cardsOf, clickCard, expect, heading, row, test } from './fixtures.js';
+import { cardsOf, clickCard, copied, expect, heading, row, test } from './fixtures.js';
 
 test.describe('through a real kubectl proxy', () => {
   test.skip(lacksKubernetes());
@@ -40,6 +40,30 @@ test.describe('through a real kubectl proxy', () => {
     );
     expect(requests.filter((each) => each.includes('/k8s/')).length).toBeGreaterThan(15);
     expect(requests.filter((each) => !each.startsWith('GET') || each.includes('/secrets'))).toEqual([]);
+  });
+
+  test('a plan shows its progress and keeps its undo through a reload; a filter narrows it', async ({ page, open }) => {
+    const [warn, enforce] = ['warn', 'enforce'].map((mode) => `pod-security.kubernetes.io/${mode}`);
+    await server.apply(namespace('lock-me'), namespace('strict', { [enforce]: 'restricted' }));
+    const words = ['--kubeconfig', server.kubeconfig()];
+    const visit = await open(words, '/plan?names=lock-me/strict&level=baseline');
+    const copy = () => copied(page, () => page.getByRole('button', { name: 'Copy plan' }).click());
+    await expect(page).toHaveURL(/from=/);
+    expect(await copy()).not.toMatch(/namespace\/strict .*enforce=baseline/);
+    await page.getByLabel('Allow loosening').click();
+    await page.getByLabel('Choose lock-me').click();
+    await expect(row(page, 'lock-me').last()).toContainText('released');
+    expect(await copy()).toMatch(/namespace\/strict .*enforce=baseline/);
+
+    const pasted = (await copy()).split('\n').filter((line) => line.startsWith('kubectl'));
+    for (const line of pasted) expect(server.kubectl(line.split(' ').slice(1)).status).toBe(0);
+    await page.reload();
+    await expect(row(page, 'lock-me').first()).toContainText('Stage 1 done');
+    expect(await copy()).toContain(`# kubectl label --overwrite namespace/lock-me ${warn}- `);
+
+    await visit(`${page.url().split('#')[1]}&filter=lock-me`);
+    await expect(page.getByLabel('Allow loosening')).toBeHidden();
+    expect((await copy()).match(/(?<=namespace\/)\S+/g)).toEqual(Array(4).fill('lock-me'));
   });
 
   test('an update keeps zoom, scroll and selection; a pause holds updates back', async ({ page, open }) => {

@@ -60,8 +60,8 @@ describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver'
 
   const labels = () =>
     Promise.all(SPACES.map(async (each) => (await server.request('GET', pathOf(each))).body.metadata.labels));
-  const planned = (format) =>
-    grantmap(['plan', ...SPACES.map(({ metadata }) => metadata.name), '--format', format], { env }).stdout;
+  const names = SPACES.map(({ metadata }) => metadata.name);
+  const planned = (format) => grantmap(['plan', ...names, '--allow-loosening', '--format', format], { env }).stdout;
 
   async function admits(each, space = each.metadata.namespace) {
     const { spec } = (await server.request('GET', pathOf(each))).body;
@@ -96,11 +96,12 @@ describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver'
     expect(await labels()).toEqual(before);
   });
 
-  test('the kustomize component and the YAML patch set the same labels', () => {
+  test('the kustomize component and the YAML patch set the same labels, though the repository lacks a namespace', () => {
     const folder = scratchFolder();
     mkdirSync(`${folder}/pod-security`);
     writeFileSync(`${folder}/pod-security/kustomization.yaml`, planned('kustomize'));
-    writeFileSync(`${folder}/spaces.yaml`, SPACES.map((each) => dump(each)).join('---\n'));
+    const inRepository = SPACES.filter(({ metadata }) => metadata.name !== 'fix');
+    writeFileSync(`${folder}/spaces.yaml`, inRepository.map((each) => dump(each)).join('---\n'));
     writeFileSync(`${folder}/kustomization.yaml`, dump({ resources: ['spaces.yaml'], components: ['pod-security'] }));
     const enforced = (objects) =>
       Object.fromEntries(objects.map(({ metadata }) => [metadata.name, metadata.labels[ENFORCE]]));
@@ -108,11 +109,26 @@ describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver'
       ['apply', '--server-side', '--force-conflicts', '--dry-run=server', '-o', 'json', '-f', '-'],
       { input: planned('yaml') },
     ).stdout;
-    const expected = { hard: 'restricted', soft: 'baseline', host: 'privileged', fix: 'privileged' };
+    const expected = { hard: 'restricted', soft: 'baseline', host: 'privileged' };
     expect([
       enforced(loadAll(server.kubectl(['kustomize', folder]).stdout)),
       enforced(JSON.parse(patched).items),
-    ]).toEqual([expected, expected]);
+    ]).toEqual([expected, { ...expected, fix: 'privileged' }]);
+  });
+
+  test('a script goes on past a deleted namespace, and fails where it may not label', async () => {
+    const [brief, kept] = [namespace('brief'), namespace('kept')];
+    await server.apply(brief, kept);
+    const words = ['plan', 'brief', 'kept', '--release', 'kept', '--format', 'script'];
+    const script = scratchFile('plan.sh', grantmap(words, { env }).stdout);
+    const { body } = await server.request('DELETE', pathOf(brief));
+    await server.request('PUT', `${pathOf(brief)}/finalize`, { ...body, spec: { finalizers: [] } });
+    await until(async () => (await server.request('GET', pathOf(brief))).status === 404, 'the namespace to go');
+    expect(run('sh', [script, 'warn'], { env: { KUBECONFIG: server.kubeconfig('viewer') } }).status).toBe(1);
+    for (const stage of ['warn', 'enforce']) expect(run('sh', [script, stage], { env }).status).toBe(0);
+    expect((await server.request('GET', pathOf(kept))).body.metadata.labels[ENFORCE]).toBe('restricted');
+    const again = grantmap(['plan', '--from', script, '--format', 'csv'], { env }).stdout;
+    expect(again).toMatch(/"brief".*"Deleted".*\s+"kept".*enforce-/);
   });
 
   test.each(['baseline', 'restricted'])('a workload patched for %s passes it', async (level) => {

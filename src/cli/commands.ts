@@ -13,6 +13,7 @@ import { cuts } from '../answers/paths/cuts';
 import { paths } from '../answers/paths/paths';
 import { namespaces } from '../answers/podSecurity/namespaces';
 import { plan } from '../answers/podSecurity/plan';
+import { savedPlan } from '../answers/podSecurity/planStart';
 import { workloads } from '../answers/podSecurity/workloads';
 import { sccs } from '../answers/sccs/sccs';
 import { seeds } from '../answers/seeds/seeds';
@@ -21,7 +22,7 @@ import { hrefOf, parseView } from '../formats/links';
 import { writeReport } from '../formats/report';
 import { readReviews } from '../ingest/reviews';
 import { writeSnapshot, writeWorkspace } from '../ingest/snapshotFormat';
-import { InputError } from '../model/errors';
+import { InputError, messageOf } from '../model/errors';
 import { describeGaps } from '../model/gaps';
 import { SEVERITIES, type Severity } from '../model/severity';
 import { count, escapeControls } from '../model/text';
@@ -46,6 +47,9 @@ interface Options extends SourceOptions {
   allowIncomplete?: boolean;
   format?: string;
   level?: string;
+  allowLoosening?: boolean;
+  release?: string[];
+  from?: string;
   view?: string;
 }
 
@@ -125,13 +129,27 @@ const runDiff: Run = async (options) => {
   }
 };
 
+const readSavedPlan = (path: string): Promise<string> =>
+  readFile(path, 'utf8').catch((error: unknown) => {
+    throw new InputError(`The saved plan cannot be read: ${messageOf(error)}`);
+  });
+
 const runPlan: Run = async (options, names) => {
+  if (options.from && names.length) throw new InputError('A saved plan names its namespaces: give none with --from.');
+  const saved = options.from ? savedPlan(await readSavedPlan(options.from)) : {};
   const answer = plan(await loadContext(options), {
+    from: saved.from,
+    among: saved.among,
     names: names.join('/'),
     format: options.format,
-    level: options.level,
+    level: options.level ?? saved.level,
+    version: options.pssVersion ? undefined : saved.version,
+    allowLoosening: options.allowLoosening ? '1' : undefined,
+    release: options.release?.join('/'),
   });
   printCaveats(answer.caption);
+  if (answer.format === 'undo' && !options.from)
+    warn('This goes back to the labels as they are now. To undo a plan that has run, give its file with --from.');
   print(answer.text);
 };
 
@@ -170,8 +188,15 @@ export function addCommands(program: Command): void {
     'the label changes to make, to review and run',
     'plan --format script > pod-security.sh',
   )
-    .option('--format <format>', 'commands, undo, script, yaml, kustomize-warn, kustomize, markdown or csv', 'commands')
+    .option(
+      '--format <format>',
+      'commands, enforce, undo, script, yaml-warn, yaml, kustomize-warn, kustomize, markdown or csv',
+      'commands',
+    )
     .option('--level <level>', 'restricted, baseline or privileged, instead of each suggestion')
+    .option('--allow-loosening', 'include the changes that weaken a label')
+    .option('--release <namespace>', 'enforce there even though it is held back; repeatable', repeated)
+    .option('--from <file>', 'go on with a saved plan: its namespaces, levels and undo')
     .action(action(runPlan));
   command('sccs', 'the SCCs that each service account may use', 'sccs --demo')
     .addOption(outputOption())

@@ -6,10 +6,14 @@ import { Segments } from '../ui/controls';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { Term } from './shared/Term';
+import { useShownRows } from './shared/useShownRows';
 
 export function NamespacesPage() {
   const { params, set, href } = useView();
-  const { status, level, names } = params;
+  const { status, level, names, filter } = params;
+  const query = useAnswer('namespaces', { status, level });
+  const isFiltered = Boolean(status || level || filter) && !names;
+  const shown = useShownRows(isFiltered && !query.isPlaceholderData ? query.data?.table : undefined, filter);
   const chosen = names?.split('/') ?? [];
   const ticking = {
     isTicked: (name: string) => chosen.includes(name),
@@ -22,14 +26,15 @@ export function NamespacesPage() {
       <Term of="SCC">SCCs</Term> decide, and the <Term of="label syncer" /> may set it.
     </>
   );
-  const planLink = (
-    <a className="button primary" href={href({ path: '/plan', params: { names } })}>
-      {names ? `Plan ${count(chosen.length, 'namespace')}` : 'Plan all label changes'}
+  const planText = shown ? `Plan the changes among these ${formatNumber(shown.length)}` : 'Plan all label changes';
+  const planLink = (!isFiltered || Boolean(shown?.length)) && (
+    <a className="button primary" href={href({ path: '/plan', params: { names, among: shown?.join('/') } })}>
+      {names ? `Plan ${count(chosen.length, 'namespace')}` : planText}
     </a>
   );
   return (
     <Page title="Namespaces" intro={intro} actions={planLink}>
-      <Answered query={useAnswer('namespaces', { status, level })}>
+      <Answered query={query}>
         {({ caption, table, statuses }) => {
           const choices = [
             { id: 'all', name: 'All' },

@@ -31,7 +31,12 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
     relabellers: [{ name: namespace }],
     workloads: [{}, { namespace }],
     levelPreview: [{ name: namespace }, { name: namespace, level: 'restricted', version: 'v1.30', workload }],
-    plan: [{}, { names: namespace, level: 'baseline', version: 'v1.30', format: 'script' }],
+    plan: [
+      {},
+      { names: namespace, level: 'baseline', version: 'v1.30', format: 'script' },
+      { among: namespace, release: namespace, allowLoosening: '1', format: 'kustomize' },
+      { from: `${namespace}_baseline_30_restricted_v1.30____`, format: 'yaml' },
+    ],
     sccGraph: [
       { open },
       ...[`Namespace//${namespace}`, accountRef, `SecurityContextConstraints//${scc}`].map((focus) => ({ focus })),

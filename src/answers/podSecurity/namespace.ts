@@ -1,5 +1,5 @@
 import { dequal } from 'dequal/lite';
-import { labelPlan } from '../../engine/advice/labelPlan';
+import { isTerminating, labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, describeSccGrant, type NamespaceAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { levelIn } from '../../engine/scc/namespaceSccs';
@@ -11,6 +11,7 @@ import { captionOf, requireNamespace } from '../shared/context';
 import { nameParam } from '../shared/params';
 import { defineQuestion } from '../shared/question';
 import { explain, labelDiff, labelsCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
+import { describeLoosening } from './planTables';
 
 function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
   const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
@@ -18,7 +19,12 @@ function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | und
     return Object.keys(advice.labels).length
       ? { title: 'Labels now', diff: labelDiff(advice.labels, advice.labels) }
       : undefined;
-  const text = [plan.held && 'enforce is held back until you have seen the warnings.', ...plan.notes]
+  const text = [
+    plan.held && 'enforce is held back until you release it in the plan.',
+    plan.loosening.length &&
+      `Left out unless you allow loosening in the plan: ${plan.loosening.map(describeLoosening).join(', ')}.`,
+    ...plan.notes,
+  ]
     .filter(present)
     .join(' ');
   return {
@@ -74,7 +80,7 @@ export const namespace = defineQuestion({
       status: STATUS_WORDS[advice.status],
       reason: explain(advice),
       hasSccs: cluster.hasSccs,
-      hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status),
+      hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status) && !isTerminating(cluster, name),
       levels: [
         { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
         { title: 'Workloads need', cell: levelCell(advice.workloads.level) },

@@ -1,73 +1,103 @@
-import { withChoice } from '../../engine/advice/chosenLevel';
-import { labelPlan } from '../../engine/advice/labelPlan';
+import { isTerminating, type LabelPlan, standingLabels } from '../../engine/advice/labelPlan';
 import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
-import { LEVELS } from '../../model/level';
-import type { Labels } from '../../model/pod';
-import { count } from '../../model/text';
-import { type Cell, levelCell, namespaceLink } from '../../model/view';
+import type { Cluster } from '../../engine/cluster';
+import { namespaceNames } from '../../engine/namespaces';
+import { describeUnserved, parseVersion } from '../../engine/podSecurity/policy';
+import { present, unique } from '../../model/collections';
+import { LEVELS, NEWEST_MINOR } from '../../model/level';
+import { count, listed } from '../../model/text';
+import type { Warning } from '../../model/view';
 import type { PlanJson } from '../json';
 import { captionOf, requireNamespace } from '../shared/context';
-import { choice, namesParam, pssVersion } from '../shared/params';
+import { choice, flagParam, namesParam, pssVersion } from '../shared/params';
 import { defineQuestion } from '../shared/question';
-import { Table } from '../shared/table';
-import { labelsCell, podSecurityNotes } from './cells';
-import { PLAN_FORMATS, type PlanFormat, stageSections } from './planTexts';
+import { podSecurityNotes } from './cells';
+import { type Choices, planRow } from './planRows';
+import { type PlanStart, savedPlanLine, startOf, startsParam, writeStarts } from './planStart';
+import { exportTable, heldTable, looseningTable, rollOutTable } from './planTables';
+import { PLAN_FORMATS, type PlanDraft, type PlanFormat, stageSections } from './planTexts';
 
 const FORMAT_IDS = Object.keys(PLAN_FORMATS) as PlanFormat[];
 
-function pinOf(labels: Labels = {}): string | undefined {
-  const version = Object.entries(labels).find(([key]) => key.endsWith('-version'))?.[1];
-  return version && `pinned to ${version}`;
+function newStarts(cluster: Cluster, names: string[]): PlanStart[] {
+  for (const name of names) requireNamespace(cluster, name);
+  const advised = names.length
+    ? unique(names).map((name) => adviceFor(cluster, name))
+    : allAdvice(cluster).filter(
+        ({ name, status }) => ['breaks', 'change', 'review'].includes(status) && !isTerminating(cluster, name),
+      );
+  return advised.map((advice) => startOf(cluster, advice));
 }
 
-/** The roll-out for the named namespaces, or for all whose labels someone should change. */
+function warningsOn(cluster: Cluster, plans: LabelPlan[], { minor, allowLoosening }: Choices): Warning[] {
+  const newest = `v1.${NEWEST_MINOR}`;
+  const isGuessed =
+    !cluster.minor &&
+    minor === undefined &&
+    plans.some(({ first, onceReleased }) => Object.values({ ...first, ...onceReleased }).includes(newest));
+  const loosened = plans.filter(({ loosening }) => loosening.length).map(({ namespace }) => namespace);
+  return [
+    describeUnserved(cluster, minor),
+    isGuessed &&
+      `The server’s version is unknown, so ${newest} is a guess. An older server goes by its own version and may reject other pods: choose that version (--pss-version).`,
+    loosened.length &&
+      (allowLoosening
+        ? `This plan loosens the labels of ${listed(loosened)}.`
+        : `Changes that would loosen the labels of ${listed(loosened)} are left out.`),
+  ]
+    .filter(present)
+    .map((text) => ({ text }));
+}
+
+/** The roll-out for the named namespaces, for all whose labels someone should change, or as it was made before. */
 export const plan = defineQuestion({
   params: {
     names: namesParam,
+    /** Narrows a plan to the rows that a filter shows. */
+    among: namesParam,
+    from: startsParam,
     level: choice(LEVELS, 'level'),
     version: pssVersion,
+    allowLoosening: flagParam,
+    release: namesParam,
     format: choice(FORMAT_IDS, 'format'),
   },
-  answer(context, { names, level, version: minor, format = 'commands' }) {
+  answer(context, { names, among, from, level, version, allowLoosening, release, format = 'commands' }) {
     const { cluster } = context;
-    for (const name of names) requireNamespace(cluster, name);
-    const advised = names.length
-      ? names.map((name) => adviceFor(cluster, name))
-      : allAdvice(cluster).filter(({ status }) => ['breaks', 'change', 'review'].includes(status));
-    const rows = advised
-      .map((each) => withChoice(cluster, each, level, minor))
-      .map((advice) => ({ advice, plan: labelPlan(cluster, advice) }));
+    const shown = new Set(among);
+    const starts = (from ?? newStarts(cluster, names)).filter(({ name }) => !shown.size || shown.has(name));
+    if (!from) for (const name of release) requireNamespace(cluster, name);
+    const minor = version ?? parseVersion(cluster.assumptions.pssVersion);
+    const choices = { level, minor, allowLoosening, release };
+    const rows = starts.map((start) => planRow(cluster, start, choices));
     const plans = rows.flatMap((row) => row.plan ?? []);
+    const gone = rows.filter(({ advice }) => !advice).map(({ start }) => start.name);
     const caption = captionOf(
       context,
       `Pod Security roll-out for ${count(plans.length, 'namespace')}`,
-      podSecurityNotes(cluster),
+      [...podSecurityNotes(cluster), gone.length > 0 && `Not planned, as terminating or not found: ${listed(gone)}.`],
+      warningsOn(cluster, plans, choices),
     );
-    const enforceCell = ({ plan: each }: (typeof rows)[number]): Cell =>
-      each?.held ? { text: 'held back', tone: 'warn', sub: each.held } : levelCell(each?.level, pinOf(each?.second));
-    const table = new Table('Roll-out', rows, [
-      {
-        id: 'namespace',
-        title: 'Namespace',
-        cell: ({ advice: { name } }) => ({ text: name, link: namespaceLink(name) }),
-      },
-      {
-        id: 'enforced-now',
-        title: 'Enforced now',
-        cell: ({ advice }) => labelsCell(cluster, advice.name, advice.policy),
-      },
-      {
-        id: 'warn-and-audit',
-        title: '1. Warn and audit',
-        cell: (row) => levelCell(row.plan?.level, pinOf(row.plan?.first)),
-      },
-      { id: 'enforce', title: '2. Enforce', cell: enforceCell },
-      { id: 'why', title: 'Why', cell: (row) => [row.advice.reason, ...(row.plan?.notes ?? [])].join(' ') },
-    ]);
-    const draft = { plans, caption, table: () => table.page({ all: true }) };
+    const isWhole = !names.length && !among.length;
+    const stated = isWhole
+      ? namespaceNames(cluster).filter((name) => !isTerminating(cluster, name))
+      : rows.flatMap(({ advice }) => advice?.name ?? []);
+    const draft: PlanDraft = {
+      plans,
+      caption,
+      allowLoosening,
+      isWhole,
+      standing: new Map(stated.map((name) => [name, standingLabels(cluster, name)])),
+      saved: savedPlanLine(starts, isWhole, level, minor),
+      table: () => exportTable(cluster, rows).page({ all: true }),
+    };
     return {
       caption,
-      table,
+      /** Asked with this, the plan stays the same document whatever becomes of the labels. */
+      from: writeStarts(starts),
+      table: rollOutTable(cluster, rows),
+      loosening: looseningTable(rows),
+      held: heldTable(rows),
       stages: format === 'commands' ? stageSections(draft) : undefined,
       formats: FORMAT_IDS.map((id) => ({ id, name: PLAN_FORMATS[id].name })),
       format,
