@@ -4,6 +4,8 @@ import { expect, heading, test } from './fixtures.js';
 
 const NAMED = [
   '/namespaces/payments',
+  '/workload?workload=Deployment/storefront/cache',
+  '/restrict?name=legacy-erp',
   '/object?ref=ServiceAccount/ci/runner',
   '/object?ref=ClusterRole//edit',
   '/seeds?cell=azure-old/User//gardener.cloud:system:seed:soil-eu',

@@ -1,4 +1,4 @@
-import { allAdvice, type Status } from '../engine/advice/namespaceAdvice';
+import { allAdvice, hasStatus, type Status } from '../engine/advice/namespaceAdvice';
 import { pathsTo } from '../engine/escalation/search';
 import { seedDeletion } from '../engine/gardener/seedAccess';
 import { seedNames } from '../engine/gardener/seedGraph';
@@ -48,7 +48,7 @@ export const overview = defineQuestion({
     );
     const todo = STATUS_LABELS.filter(([status]) => status !== 'syncer' || cluster.hasSccs).map(
       ([status, label]): Figure => ({
-        amount: advice.filter((each) => each.status === status).length,
+        amount: advice.filter((each) => hasStatus(each, status)).length,
         label,
         tone: STATUS_WORDS[status].tone,
         link: { path: '/namespaces', params: { status } },

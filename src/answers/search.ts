@@ -9,7 +9,7 @@ import { memoize } from '../model/memoize';
 import type { Kind } from '../model/objects';
 import { fullName, kindLabel, type Ref, ref, refKey, refOf } from '../model/ref';
 import { accountOfUser, userNameOf } from '../model/subjects';
-import { type Link, linkTo, namespaceLink } from '../model/view';
+import { type Link, linkTo, namespaceLink, workloadLink } from '../model/view';
 import { listOf, textParam } from './shared/params';
 import { defineQuestion } from './shared/question';
 
@@ -35,7 +35,9 @@ const index = memoize((cluster: Cluster) => {
 
 function pageOf(cluster: Cluster, target: Ref): Link {
   if (WORKLOAD_KINDS.includes(target.kind as Kind) || !(isKind(target.kind) || target.kind === 'User'))
-    return { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
+    return cluster.hasSccs
+      ? workloadLink(target)
+      : { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
   if (target.kind !== 'Shoot' && target.kind !== 'ManagedSeed') return linkTo(target);
   const seed =
     target.kind === 'Shoot' ? cluster.get('Shoot', target.name, target.namespace)?.spec?.seedName : target.name;

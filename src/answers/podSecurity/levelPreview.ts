@@ -9,6 +9,7 @@ import {
 } from '../../engine/podSecurity/evaluateWorkload';
 import type { TemplatePatch } from '../../engine/podSecurity/patch';
 import { remedyFor } from '../../engine/podSecurity/patch';
+import { describeUnserved, servedMinor } from '../../engine/podSecurity/policy';
 import { admit } from '../../engine/scc/admission/admit';
 import { whyRefused } from '../../engine/scc/admission/explain';
 import { withPatch } from '../../engine/scc/remedies/fitting';
@@ -78,7 +79,7 @@ export const levelPreview = defineQuestion({
     const name = params.name ?? '';
     requireNamespace(cluster, name);
     const advice = adviceFor(cluster, name);
-    const minor = params.version ?? advice.minor;
+    const minor = servedMinor(cluster, params.version ?? advice.minor);
     const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
     const level = params.level ?? (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
     const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
@@ -100,7 +101,7 @@ export const levelPreview = defineQuestion({
         ? `The workloads of ${name} were not read`
         : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'read '}in ${name}`;
     return {
-      caption: captionOf(context, title),
+      caption: captionOf(context, title, [describeUnserved(cluster, params.version)]),
       level,
       version: `v1.${minor}`,
       selected: selected && refKey(selected.workload.ref),

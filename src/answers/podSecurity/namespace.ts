@@ -1,7 +1,8 @@
 import { dequal } from 'dequal/lite';
-import { labelPlan } from '../../engine/advice/labelPlan';
+import { isTerminating, labelPlan } from '../../engine/advice/labelPlan';
 import { adviceFor, describeSccGrant, type NamespaceAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
+import type { SccGrant } from '../../engine/scc/grants';
 import { levelIn } from '../../engine/scc/namespaceSccs';
 import { present, uniqueBy } from '../../model/collections';
 import { isLooser } from '../../model/level';
@@ -11,14 +12,20 @@ import { captionOf, requireNamespace } from '../shared/context';
 import { nameParam } from '../shared/params';
 import { defineQuestion } from '../shared/question';
 import { explain, labelDiff, labelsCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
+import { describeLoosening } from './planTables';
 
 function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
-  const plan = ['ok', 'system'].includes(advice.status) ? undefined : labelPlan(cluster, advice);
+  const plan = ['ok', 'system'].includes(advice.labelStatus) ? undefined : labelPlan(cluster, advice);
   if (!plan)
     return Object.keys(advice.labels).length
       ? { title: 'Labels now', diff: labelDiff(advice.labels, advice.labels) }
       : undefined;
-  const text = [plan.held && 'enforce is held back until you have seen the warnings.', ...plan.notes]
+  const text = [
+    plan.held && 'enforce is held back until you release it in the plan.',
+    plan.loosening.length &&
+      `Left out unless you allow loosening in the plan: ${plan.loosening.map(describeLoosening).join(', ')}.`,
+    ...plan.notes,
+  ]
     .filter(present)
     .join(' ');
   return {
@@ -42,10 +49,13 @@ function syncerSection({ syncer, labels }: NamespaceAdvice): Section | undefined
 
 function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {
   const needed = workloads.results.length ? workloads.level : undefined;
+  const isInUse = ({ scc }: SccGrant) =>
+    workloads.results.some(({ admission }) => admission?.state !== 'admitted' || admission.attempt.scc === scc);
   const surplus = needed
     ? (sccs?.grants.filter((grant) => isLooser(levelIn(cluster, grant, name).level ?? 'restricted', needed)) ?? [])
     : [];
-  if (!surplus.length) return undefined;
+  // A pod can pass a level and still need a looser SCC, as for a fixed uid. The way to restricted covers that.
+  if (!surplus.length || surplus.some(isInUse)) return undefined;
   const items = uniqueBy(
     surplus,
     (grant) =>
@@ -74,7 +84,8 @@ export const namespace = defineQuestion({
       status: STATUS_WORDS[advice.status],
       reason: explain(advice),
       hasSccs: cluster.hasSccs,
-      hasPlan: Boolean(advice.suggested) && !['ok', 'system'].includes(advice.status),
+      hasPlan:
+        Boolean(advice.suggested) && !['ok', 'system'].includes(advice.labelStatus) && !isTerminating(cluster, name),
       levels: [
         { title: 'Enforced now', cell: labelsCell(cluster, name, advice.policy) },
         { title: 'Workloads need', cell: levelCell(advice.workloads.level) },

@@ -1,5 +1,5 @@
-import { allAdvice, type NamespaceAdvice, STATUSES } from '../../engine/advice/namespaceAdvice';
-import { groupBy, sortBy } from '../../model/collections';
+import { allAdvice, hasStatus, type NamespaceAdvice, STATUSES } from '../../engine/advice/namespaceAdvice';
+import { sortBy } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink } from '../../model/view';
@@ -49,9 +49,8 @@ export const namespaces = defineQuestion({
     const { cluster } = context;
     const all = allAdvice(cluster);
     const chosen = all.filter(
-      (each) => (!status || each.status === status) && (!level || (each.suggested ?? 'unknown') === level),
+      (each) => (!status || hasStatus(each, status)) && (!level || (each.suggested ?? 'unknown') === level),
     );
-    const byStatus = groupBy(all, (each) => each.status);
     const onOpenShift = (column: Column<NamespaceAdvice>) => (cluster.hasSccs ? [column] : []);
     const columns: Column<NamespaceAdvice>[] = [
       { id: 'namespace', title: 'Namespace', cell: ({ name }) => ({ text: name, link: namespaceLink(name) }) },
@@ -98,9 +97,11 @@ export const namespaces = defineQuestion({
       `${each.name} ${STATUS_WORDS[each.status].text} ${each.suggested ?? 'unknown'} ${explain(each)} ${each.syncer?.why ?? ''}`;
     return {
       caption,
-      statuses: STATUSES.flatMap((id) =>
-        byStatus.has(id) ? [{ id, ...STATUS_WORDS[id], amount: byStatus.get(id)?.length ?? 0 }] : [],
-      ),
+      statuses: STATUSES.map((id) => ({
+        id,
+        ...STATUS_WORDS[id],
+        amount: all.filter((each) => hasStatus(each, id)).length,
+      })).filter(({ amount }) => amount),
       table: new Table(
         'Namespaces',
         sortBy(chosen, (each) => STATUSES.indexOf(each.status)),

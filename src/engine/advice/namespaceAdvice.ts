@@ -173,3 +173,6 @@ export const adviceFor = memoizeEach(advise);
 export const allAdvice = memoize((cluster: Cluster): NamespaceAdvice[] =>
   namespaceNames(cluster).map((name) => adviceFor(cluster, name)),
 );
+
+export const hasStatus = ({ status, labelStatus }: NamespaceAdvice, wanted: Status): boolean =>
+  status === wanted || labelStatus === wanted;
