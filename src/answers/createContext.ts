@@ -52,6 +52,15 @@ function checkSameNames({ current, baseline, manifests }: Workspace): void {
   );
 }
 
+/** Two sets of manifests as one what-if. */
+export function stackedManifests(earlier: Snapshot | undefined, added: Snapshot): Snapshot {
+  if (!earlier) return added;
+  return {
+    ...withManifests(earlier, added),
+    source: { ...earlier.source, name: `${earlier.source.name} and ${added.source.name}` },
+  };
+}
+
 const OPTION_PARAMS = { syncMode: choice(SYNC_MODES, 'sync mode'), pssVersion };
 
 /** Turns what is loaded, and how it is looked at, into what questions are asked of. */

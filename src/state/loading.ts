@@ -1,6 +1,7 @@
 import { MutationObserver, useIsMutating, useMutationState } from '@tanstack/react-query';
 import { proxy, wrap } from 'comlink';
 import type { LiveStatus, Progress } from '../model/snapshot';
+import type { Trial } from '../model/view';
 import type { Attachment, Files, Origin, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import ClusterWorker from '../worker/worker?worker';
@@ -115,6 +116,14 @@ export async function addFiles(uploads: Upload[]): Promise<boolean> {
 export const attach = (part: Attachment, from?: Upload[] | 'current'): Promise<boolean> =>
   mutate(async () => {
     await session().attach(part, Array.isArray(from) ? filesOf(from) : from);
+    outdate();
+    await remember();
+    return true;
+  });
+
+export const tryOut = ({ name, manifests }: Trial): Promise<boolean> =>
+  mutate(async () => {
+    await session().addToWhatIf(filesOf([{ name, content: new Blob([manifests]), found: false }]));
     outdate();
     await remember();
     return true;

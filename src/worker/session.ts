@@ -1,4 +1,4 @@
-import { createContext, shownWorkspace } from '../answers/createContext';
+import { createContext, shownWorkspace, stackedManifests } from '../answers/createContext';
 import { hideView } from '../answers/hideLink';
 import type { QueryContext } from '../answers/shared/context';
 import { demo } from '../ingest/demo/demo';
@@ -58,6 +58,12 @@ export class Session {
     // A comparison with only some of the files would report the rest as changes.
     if (unreadable) throw new InputError(describeNotice(unreadable));
     this.parts = { ...this.parts, [part]: snapshot };
+  }
+
+  /** Applies a proposed change on top of any manifests that are being tried. */
+  async addToWhatIf(from: Files): Promise<void> {
+    const added = await read(from);
+    this.parts = { ...this.parts, manifests: stackedManifests(this.parts.manifests, added) };
   }
 
   ask(question: Question): unknown {

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { readFiles, textInput } from '../../ingest/files/readFiles';
 import { writeSnapshot } from '../../ingest/snapshotFormat';
 import { contextOf, contextWith, NOW, readWhole, rowsOf } from '../../testing/contexts';
-import { account, ENFORCE, namespace, object, pod, podSpec, scc, workload } from '../../testing/objects';
+import { account, ENFORCE, namespace, object, ownedBy, pod, podSpec, scc, workload } from '../../testing/objects';
 import { allocated, randomProject, sccBinding, stockSccs } from '../../testing/randomOpenShift';
 import { changes } from '../changes/changes';
 import { findings } from '../findings/findings';
@@ -205,6 +205,19 @@ test('the way to restricted is ordered, and takes one subject out of a shared bi
   expect(sections[2].code).toContain(
     '{"op":"test","path":"/subjects/1/namespace","value":"shop"},{"op":"remove","path":"/subjects/1"}',
   );
+});
+
+test('a sidecar that needs the grant keeps it', async () => {
+  const containers = [{ name: 'app' }, { name: 'mesh', securityContext: { runAsUser: 0 } }];
+  const running = pod('shop/app-1', { containers }, ownedBy('Deployment', 'app'));
+  const { sections } = restrict(await contextWith(shop(ANYUID, app(), running)), { name: 'shop' });
+  expect(sections).toMatchObject([
+    { title: 'In the way', items: [{ text: expect.stringContaining('runs with mesh') }] },
+  ]);
+});
+
+test('an SCC manifest that the server would refuse makes admission unknown', async () => {
+  expect(await admissionIn(shop(scc('odd', { runAsUser: {} }), app()))).toBe(null);
 });
 
 test('every way out admits its workload at the promised level', async () => {

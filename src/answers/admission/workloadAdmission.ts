@@ -11,6 +11,7 @@ import { creatorOf, runningSccs } from '../../engine/scc/admission/workloadAdmis
 import { holderOf } from '../../engine/scc/remedies/change';
 import { waysOut } from '../../engine/scc/remedies/waysOut';
 import type { Workload } from '../../engine/workloads/workloads';
+import { injectedContainers } from '../../engine/workloads/workloads';
 import { groupBy, present, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { isLooser } from '../../model/level';
@@ -88,6 +89,17 @@ function runningSection(workload: Workload, admission: Admission): Section | und
   const fate =
     admission.state === 'refused' ? 'Once they stop, they are not replaced.' : next ? 'A restart changes that.' : '';
   return { title: 'Running pods', text: `They were admitted under ${listed(others)}. ${fate}`.trim() };
+}
+
+function injectedSection(workload: Workload): Section | undefined {
+  const names = injectedContainers(workload).map(({ name }) => name);
+  return workload.template && names.length
+    ? {
+        title: 'Containers that are not judged',
+        verdict: { text: 'may differ', tone: 'warn' },
+        text: `Running pods also have ${listed(names)}, which the template lacks. If a webhook adds them again, they must fit the same SCC.`,
+      }
+    : undefined;
 }
 
 function creatorSection(workload: Workload): Section {
@@ -171,6 +183,7 @@ export const workloadAdmission = defineQuestion({
       verdictSection(advice, admission),
       filledInSection(admission),
       runningSection(workload, admission),
+      injectedSection(workload),
       request && creatorSection(workload),
     ];
     return {

@@ -1,6 +1,7 @@
-import { cached, sortBy } from '../../model/collections';
+import { cached, sortBy, uniqueBy } from '../../model/collections';
 import { memoizeEach } from '../../model/memoize';
 import { CONTROLLER_KINDS, type Controller, type ControllerKind, type Pod, templateOf } from '../../model/objects';
+import type { Container } from '../../model/pod';
 import { accountNameOf, type PodTemplate } from '../../model/pod';
 import { type Ref, ref } from '../../model/ref';
 import { TEMPLATE_HASH_LABEL } from '../../model/wellKnown';
@@ -91,3 +92,10 @@ export const workloadsRunningAs = (cluster: Cluster, { kind, name, namespace }: 
     : [];
 
 export const describeWorkload = ({ ref: { kind, name } }: Workload): string => `${kind} ${name}`;
+
+/** Containers that running pods have and their template lacks, as a webhook's sidecars. */
+export function injectedContainers({ template, pods }: Workload): Container[] {
+  const containersOf = ({ spec }: PodTemplate) => [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
+  const own = containersOf(template ?? {}).map(({ name }) => name);
+  return uniqueBy(pods.flatMap(containersOf), ({ name }) => name).filter(({ name }) => !own.includes(name));
+}

@@ -4,7 +4,7 @@ import { ErrorBoundary, type FallbackProps } from 'react-error-boundary';
 import { Route, Routes, useLocation } from 'react-router';
 import { messageOf } from '../../model/errors';
 import type { Trial } from '../../model/view';
-import { attach, useIsLoading } from '../../state/loading';
+import { tryOut, useIsLoading } from '../../state/loading';
 import { copyText } from '../../state/sharing';
 import { useStore } from '../../state/store';
 import { useIsDark } from '../../state/theme';
@@ -89,11 +89,10 @@ const Main = ({ children }: { children: ReactNode }) => (
 
 export function App() {
   const { href, path, go } = useView();
-  const host = useMemo(() => {
-    const tryOut = async ({ name, manifests }: Trial) =>
-      (await attach('manifests', [{ name, content: new Blob([manifests]), found: false }])) && go({ path: '/changes' });
-    return { href, copy: copyText, tryOut };
-  }, [href, go]);
+  const host = useMemo(
+    () => ({ href, copy: copyText, tryOut: async (trial: Trial) => (await tryOut(trial)) && go({ path: '/changes' }) }),
+    [href, go],
+  );
   const toast = useStore((state) => state.toast);
   const isDragging = useFileDrop();
   const isDark = useIsDark();

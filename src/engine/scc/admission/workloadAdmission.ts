@@ -19,6 +19,7 @@ import { allocationOf } from './allocation';
 import { orderedSccs } from './order';
 import { whySccAdmissionSkips } from './skipped';
 import type { Attempt } from './tryScc';
+import { faultOf } from './tryScc';
 /** What SCC admission does to a workload's next pod. */
 export type Admission =
   | { state: 'skipped'; why: string }
@@ -89,6 +90,12 @@ function judge(cluster: Cluster, workload: Workload): Admission {
   const { admitted, error } = admit(request);
   if (admitted) return { state: 'admitted', attempt: admitted, request };
   if (!holdsClusterSccs(cluster)) return { state: 'unknown', why: 'the cluster’s own SCCs are not in the manifests' };
+  const invalid = request.sccs.find((scc) => !scc.metadata.uid && faultOf(scc));
+  if (invalid)
+    return {
+      state: 'unknown',
+      why: `the server would refuse the manifest of SCC ${invalid.metadata.name}, as ${faultOf(invalid)}`,
+    };
   return creatorOf(workload)
     ? { state: 'refused', error, request }
     : { state: 'unknown', why: 'its account’s SCCs refuse it, but those of whoever creates it count too', request };

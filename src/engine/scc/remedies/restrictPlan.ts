@@ -1,16 +1,18 @@
 import { sortBy, uniqueBy } from '../../../model/collections';
 import { levelLabel } from '../../../model/level';
 import type { Scc } from '../../../model/objects';
+import type { Container } from '../../../model/pod';
 import { accountNameOf } from '../../../model/pod';
 import type { Ref } from '../../../model/ref';
 import { describeRef, isSameRef, ref, refKey, refOf } from '../../../model/ref';
 import { account, accountGroup } from '../../../model/subjects';
+import { listed } from '../../../model/text';
 import { workloadLevel } from '../../advice/workloadLevel';
 import type { Cluster } from '../../cluster';
 import { levelOfPod } from '../../podSecurity/evaluatePod';
 import { policyIn } from '../../podSecurity/policy';
 import type { Workload } from '../../workloads/workloads';
-import { workloadsIn } from '../../workloads/workloads';
+import { injectedContainers, workloadsIn } from '../../workloads/workloads';
 import type { PodRequest } from '../admission/admit';
 import { admit, usableSccs } from '../admission/admit';
 import { orderedSccs } from '../admission/order';
@@ -52,6 +54,11 @@ function whyItStays(grant: SccGrant, namespace: string): string | undefined {
 }
 
 const keyOf = (grant: SccGrant) => `${refKey(refOf(holderOf(grant)))} ${refKey(grant.subject)}`;
+
+function withContainers(request: PodRequest, more: Container[]): PodRequest {
+  const { metadata, spec } = request.template;
+  return { ...request, template: { metadata, spec: { ...spec, containers: [...(spec?.containers ?? []), ...more] } } };
+}
 
 function changesFor(workload: Workload, request: PodRequest, strict: Scc[], minor: number) {
   const subject = account(workload.ref.namespace, accountNameOf(request.template));
@@ -121,8 +128,16 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
     const isFine = first && strict.includes(first.scc) && levelOfPod(first.pod, minor) === 'restricted';
     const patch = isFine ? least : { ...least, ...pinTo(scc) };
     if (patch.spec || patch.metadata) plan.changes.push({ type: 'patch', workload, patch });
-    if (admit(withPatch(granted, patch)).admitted) plan.outcomes.push({ workload, scc: isFine ? first.scc : scc });
-    else block(workload.ref, 'would be refused');
+    const injected = injectedContainers(workload);
+    const last = admit(withContainers(withPatch(granted, patch), injected)).admitted;
+    if (last && levelOfPod(last.pod, minor) === 'restricted') plan.outcomes.push({ workload, scc: last.scc });
+    else
+      block(
+        workload.ref,
+        injected.length
+          ? `runs with ${listed(injected.map(({ name }) => name))}, which its template lacks and restricted would refuse`
+          : 'would be refused',
+      );
   }
   if (plan.blockers.length) return plan;
 

@@ -16,7 +16,7 @@ function rangesOf(field: Field, scc: Scc, { groups }: Allocation): Ids[] | undef
 }
 
 const strategyFor = (field: Field): Strategy => ({
-  fault: (scc) => unknownType(field, scc[field]?.type, ['MustRunAs', 'RunAsAny']),
+  fault: (scc) => unknownType(field, scc[field]?.type ?? 'RunAsAny', ['MustRunAs', 'RunAsAny']),
 
   fill({ pod: { context } }, scc, allocation) {
     const first = rangesOf(field, scc, allocation)?.[0]?.min;
