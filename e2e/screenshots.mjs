@@ -7,6 +7,7 @@ import { launch } from './support/processes.js';
 const PICTURES = {
   sccs: { view: '/sccs' },
   overview: { view: '/' },
+  admission: { view: '/workload?workload=Deployment/storefront/cache' },
   namespaces: { view: '/namespaces' },
   paths: { view: '/paths', colorScheme: 'dark' },
   seeds: {

@@ -15,6 +15,11 @@ test('from a refused workload to a copied fix', async ({ page, open }) => {
   await expect(row(page, 'SCC of its next pod')).toContainText(/storefront\/cache.*refused.*nonroot-v2/);
 });
 
+test('a what-if leads with the workloads that it would stop', async ({ page, open }) => {
+  await open(['--demo'], '/changes?without=RoleBinding/payments/ledger-anyuid');
+  await expect(page.getByText('No usable SCC would admit StatefulSet payments/ledger-db.')).toBeVisible();
+});
+
 test('a namespace is taken to restricted step by step', async ({ page, open }) => {
   await open(['--demo'], '/namespaces/legacy-erp');
   await page.getByRole('link', { name: 'Take this namespace to restricted' }).click();

@@ -9,6 +9,7 @@ import { Button, FileButton } from '../ui/controls';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
 import { GraphPanel } from './shared/GraphPanel';
+import { Warnings } from './shared/Warnings';
 
 const TABLES = {
   unknown: 'Unknown changes',
@@ -34,7 +35,12 @@ function Comparison() {
   return (
     <>
       <Answered query={graph}>
-        {(answer) => <GraphPanel answer={answer} actions={actions} empty="No gain or loss is visible" />}
+        {(answer) => (
+          <>
+            <Warnings warnings={answer.graph.caption.warnings} />
+            <GraphPanel answer={answer} actions={actions} empty="No gain or loss is visible" />
+          </>
+        )}
       </Answered>
       <Answered query={useAnswer('changes')}>
         {(answer) => (

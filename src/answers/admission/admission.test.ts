@@ -150,6 +150,7 @@ describe('a refused workload', () => {
     const context = await contextWith(shop(ANYUID, app({}, { runAsUser: 0 })), {
       without: ['RoleBinding/shop/anyuid'],
     });
+    expect(changes(context).json().warnings).toEqual(['No usable SCC would admit Deployment shop/app.']);
     expect(rowsOf(changes(context).effects)[0]).toEqual(expect.arrayContaining(['shop/app', 'anyuid', 'refused']));
   });
 });

@@ -1,3 +1,4 @@
+import { newlyRefused } from '../../engine/changes/effects';
 import { roleChanges } from '../../engine/changes/roleChanges';
 import type { GrantedPermission, SubjectChange } from '../../engine/changes/subjectChanges';
 import { subjectChanges, unknownChanges } from '../../engine/changes/subjectChanges';
@@ -47,6 +48,8 @@ function titleOf({ roles, subjects, unknown, isSure }: ReturnType<typeof compare
 
 export function comparisonCaption(context: QueryContext): Caption {
   const { before, renamed } = compare(context);
+  const refused = newlyRefused(before, context.cluster);
+  const refusals = refused.length ? [{ text: `No usable SCC would admit ${listed(refused.map(describeRef))}.` }] : [];
   return captionOf(
     context,
     titleOf(compare(context)),
@@ -55,6 +58,6 @@ export function comparisonCaption(context: QueryContext): Caption {
       renamed.length > 0 &&
         `Renamed, with the same permissions: ${listed(renamed.map(([from, to]) => `${describeRef(from)} to ${to.name}`))}.`,
     ],
-    missingRoleWarnings(before, context.cluster),
+    [...refusals, ...missingRoleWarnings(before, context.cluster)],
   );
 }

@@ -124,3 +124,11 @@ export function effectsOf(before: Cluster, after: Cluster): Effect[] {
   const seeds = seedNames(after).filter((name) => before.get('Seed', name));
   return [...ASPECTS, ...seeds.map(deletionOf)].flatMap((aspect) => differences(aspect, before, after));
 }
+
+/** The workloads that SCC admission refuses only afterwards. */
+export function newlyRefused(before: Cluster, after: Cluster): Ref[] {
+  const refusedIn = (cluster: Cluster) =>
+    allAdmissions(cluster).flatMap(({ workload, admission }) => (admission.state === 'refused' ? [workload.ref] : []));
+  const earlier = new Set(refusedIn(before).map(refKey));
+  return refusedIn(after).filter((workload) => !earlier.has(refKey(workload)));
+}

@@ -3,7 +3,7 @@ import type { Warning } from '../../model/view';
 import { useView } from '../../state/view';
 import { Banner } from '../../ui/controls';
 
-/** Stands above an answer whose question may not be the one that was meant. */
+/** Stands above an answer that needs care, as where its question may not be the one that was meant. */
 export function Warnings({ warnings }: { warnings: Warning[] }) {
   const { path, params, href } = useView();
   return warnings.map(({ text, instead = [] }) => (
