@@ -24,7 +24,7 @@ const WRITE = `${READ} create update patch delete deletecollection`;
 const SCCS = {
   anyuid: { runAsUser: { type: 'RunAsAny' } },
   nonroot: { runAsUser: { type: 'MustRunAsNonRoot' } },
-  hostnetwork: { allowHostNetwork: true },
+  hostnetwork: { allowHostNetwork: true, allowHostPorts: true },
   privileged: { allowPrivilegedContainer: true, volumes: ['*'] },
   restricted: { groups: ['system:authenticated'] },
 };
@@ -49,7 +49,11 @@ function* platform() {
   yield role('image-puller', [rule('get', 'imagestreams/layers', 'image.openshift.io')]);
   yield role('image-builder', [rule('get update', 'imagestreams/layers', 'image.openshift.io')]);
   yield role('pod-runner', [rule('create', 'pods')]);
-  for (const [name, fields] of Object.entries(SCCS)) yield* [scc(name, fields), role(`scc-${name}`, [useScc(name)])];
+  for (const [name, fields] of Object.entries(SCCS))
+    yield* [
+      scc(name, { volumes: ['configMap', 'projected', 'secret'], ...fields }),
+      role(`scc-${name}`, [useScc(name)]),
+    ];
   yield namespace('platform');
   for (let at = 0; at < 80; at++) {
     yield account(`platform/agent-${at}`);
@@ -95,7 +99,10 @@ function* tenant(team) {
   yield namespace(
     name,
     { 'kubernetes.io/metadata.name': name },
-    { 'openshift.io/sa.scc.uid-range': `${1e9 + team * 1e4}/10000` },
+    {
+      'openshift.io/sa.scc.uid-range': `${1e9 + team * 1e4}/10000`,
+      'openshift.io/sa.scc.mcs': `s0:c${team % 1000},c1000`,
+    },
   );
   yield* ['default', 'builder', 'deployer', 'backend', 'batch'].map((each) => account(inside(each)));
   yield* grant(inside('settings'), [rule(READ, 'configmaps secrets')], inside('backend'));

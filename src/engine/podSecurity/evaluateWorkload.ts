@@ -3,7 +3,7 @@ import { isLooser, type Level } from '../../model/level';
 import type { Pod } from '../../model/objects';
 import type { PodSpec, PodTemplate } from '../../model/pod';
 import type { Cluster } from '../cluster';
-import { attemptWith, fittingSccs } from '../scc/admission/admit';
+import { firstFitting } from '../scc/admission/admit';
 import { pointsOf } from '../scc/admission/order';
 import type { Admission } from '../scc/admission/workloadAdmission';
 import { admissionOf, runningSccs } from '../scc/admission/workloadAdmission';
@@ -27,12 +27,11 @@ function isReplicaOf({ spec, metadata }: Pod, other: Pod | undefined): boolean {
   return true;
 }
 
-/** A refused pod runs only once it gets an SCC that fits, so it is judged as the first of those would fill it in. */
+/** A refused pod runs only once it gets an SCC that fits, so it is judged as the narrowest of those would fill it in. */
 function nextPodOf(admission: Admission | undefined): PodTemplate | undefined {
   if (admission?.state === 'admitted') return admission.attempt.pod;
   const request = admission?.state === 'refused' ? admission.request : undefined;
-  const strictest = request && sortBy(fittingSccs(request), pointsOf)[0];
-  return request && (strictest ? attemptWith(request, strictest).pod : request.template);
+  return request && (firstFitting(request, sortBy(request.sccs, pointsOf))?.pod ?? request.template);
 }
 
 /** What a workload is evaluated by: its next pod, then those that run. Where the first is unknown, the others stand in. */

@@ -1,5 +1,4 @@
 import { firstOf } from '../../../model/collections';
-import { memoize } from '../../../model/memoize';
 import type { Scc } from '../../../model/objects';
 import type { PodTemplate, Volume } from '../../../model/pod';
 import { REQUIRED_SCC_ANNOTATION } from '../../../model/wellKnown';
@@ -46,6 +45,12 @@ export const requiredSccOf = ({ metadata }: PodTemplate): string | undefined =>
 export const usableSccs = ({ sccs, grants }: PodRequest): Scc[] =>
   sccs.filter((scc) => grants.some((grant) => grant.scc === scc));
 
+export const firstFitting = (request: PodRequest, sccs: Scc[]): Attempt | undefined =>
+  firstOf(sccs, (scc) => {
+    const attempt = attemptWith(request, scc);
+    return fits(attempt) ? attempt : undefined;
+  });
+
 /** The first usable SCC that fits. */
 export function admit(request: PodRequest): Verdict {
   const required = requiredSccOf(request.template);
@@ -56,17 +61,10 @@ export function admit(request: PodRequest): Verdict {
       error: `it requires SCC ${required}, which ${request.sccs.some(isWanted) ? 'its account may not use' : 'does not exist'}`,
     };
   // Admission sets up every SCC before it asks who may use them, so one broken SCC stops all pods.
-  const broken = request.sccs.find((scc) => isWanted(scc) && knownFault(scc));
-  if (broken) return { error: `SCC ${broken.metadata.name} cannot be set up, as ${knownFault(broken)}` };
-  return {
-    admitted: firstOf(candidates, (scc) => {
-      const attempt = attemptWith(request, scc);
-      return attempt.refusals.length ? undefined : attempt;
-    }),
-  };
+  const broken = request.sccs.find((scc) => isWanted(scc) && faultOf(scc));
+  if (broken) return { error: `SCC ${broken.metadata.name} cannot be set up, as ${faultOf(broken)}` };
+  return { admitted: firstFitting(request, candidates) };
 }
-
-const knownFault = memoize(faultOf);
 
 /** Every SCC that would fit, usable or not. */
 export const fittingSccs = (request: PodRequest): Scc[] =>

@@ -1,4 +1,5 @@
 import { firstOf } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
 import type { Scc } from '../../../model/objects';
 import type { PodSpec, PodTemplate } from '../../../model/pod';
 import { CONTAINER_LISTS } from '../../../model/pod';
@@ -40,7 +41,7 @@ export interface Attempt {
   refusals: Refusal[];
 }
 
-export const faultOf = (scc: Scc): string | undefined => firstOf(STRATEGIES, ({ fault }) => fault?.(scc));
+export const faultOf = memoize((scc: Scc) => firstOf(STRATEGIES, ({ fault }) => fault?.(scc)));
 
 function withOwnContexts({ metadata, spec }: PodTemplate): PodTemplate {
   const copy: PodSpec = { ...spec, securityContext: { ...spec?.securityContext } };
