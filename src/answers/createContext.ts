@@ -52,9 +52,9 @@ function checkSameNames({ current, baseline, manifests }: Workspace): void {
   );
 }
 
-/** Two sets of manifests as one what-if. */
+/** A proposed change as a what-if, on top of any earlier manifests. */
 export function stackedManifests(earlier: Snapshot | undefined, added: Snapshot): Snapshot {
-  if (!earlier) return added;
+  if (!earlier) return { ...added, source: { ...added.source, isProposal: true } };
   return {
     ...withManifests(earlier, added),
     source: { ...earlier.source, name: `${earlier.source.name} and ${added.source.name}` },
@@ -93,6 +93,7 @@ export function createContext(workspace: Workspace, given: ViewOptions, key?: st
       original: context.cluster,
       removed: removed.map(parseRefKey),
       missing: removed.map(parseRefKey).filter((target) => !exists(before, target)),
+      isProposal: manifests?.source.isProposal,
       manifests: manifests && (manifests.source.hiddenWith ? 'manifests' : manifests.source.name),
     },
   };

@@ -35,6 +35,7 @@ const header = object<SnapshotHeader>(
         readAt: text,
         serverVersion: text,
         hiddenWith: text,
+        isProposal: flag,
       },
       ['type', 'name', 'readAt'],
     ),

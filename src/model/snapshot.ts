@@ -9,6 +9,8 @@ export interface Source {
   serverVersion?: string;
   /** Where names are hidden: tells the key apart from others, without revealing it. */
   hiddenWith?: string;
+  /** Manifests that stand for a change which Grantmap proposed, so the user has no such file. */
+  isProposal?: boolean;
 }
 
 /**

@@ -3,6 +3,7 @@ import { useView } from '../state/view';
 import { Page, Panel, Sections } from '../ui/content';
 import { Answered } from './shared/Answered';
 import { DataTable } from './shared/DataTable';
+import { Warnings } from './shared/Warnings';
 
 export function RestrictPage() {
   const { params } = useView();
@@ -13,6 +14,7 @@ export function RestrictPage() {
           title={caption.title}
           intro="Take the steps in this order. Grantmap only writes the commands; you run them."
         >
+          <Warnings warnings={caption.warnings} />
           <Panel title="Steps" caption={caption}>
             <Sections sections={sections} />
           </Panel>

@@ -10,6 +10,7 @@ import { changes } from '../changes/changes';
 import { findings } from '../findings/findings';
 import { levelPreview } from '../podSecurity/levelPreview';
 import { namespaces } from '../podSecurity/namespaces';
+import { plan } from '../podSecurity/plan';
 import { workloads } from '../podSecurity/workloads';
 import { restrict } from './restrict';
 import { workloadAdmission } from './workloadAdmission';
@@ -76,7 +77,7 @@ describe('the SCC of the next pod', () => {
 
   test('a stored namespace without its annotations admits nothing', async () => {
     const stored = object('v1', 'Namespace', 'shop', {}, { uid: 'u' });
-    expect((await explained([stockSccs(), stored, app()])).sections[0].text).toContain(
+    expect((await explained([stockSccs(), stored, account('shop/default'), app()])).sections[0].text).toContain(
       'lacks the annotation openshift.io/sa.scc.uid-range',
     );
     expect((await admissionIn([stockSccs(), namespace('shop'), app()])).scc).toBe('restricted-v2');
@@ -205,6 +206,53 @@ test('the way to restricted is ordered, and takes one subject out of a shared bi
   ]);
   expect(sections[2].code).toContain(
     '{"op":"test","path":"/subjects/1/namespace","value":"shop"},{"op":"remove","path":"/subjects/1"}',
+  );
+});
+
+test('a patch that drops a uid pins the pod, so that anyuid cannot take it meanwhile', async () => {
+  const stuck = workload('DaemonSet', 'shop/stuck', podSpec({ hostPID: true }));
+  const snapshot = await readWhole(
+    shop(ANYUID, app({}, { runAsUser: 0 }), workload('Deployment', 'shop/idle', podSpec({}, {})), stuck),
+  );
+  const { sections, table } = restrict(contextOf(snapshot), { name: 'shop' });
+  const after = admissions(await tried(snapshot, sections.at(-1).trial)).map(({ admission }) => admission.scc);
+  expect(after).toEqual(['restricted-v2', 'anyuid', null]);
+  expect(rowsOf(table).map((row) => row[2])).toEqual(['restricted-v2', 'anyuid', 'no plan']);
+});
+
+test('a workload that an operator manages is not patched behind its back', async () => {
+  const managed = workload('Deployment', 'shop/app', podSpec({}, { runAsUser: 0 }), {}, ownedBy('Database', 'main'));
+  const { sections } = restrict(await contextWith(shop(ANYUID, managed)), { name: 'shop' });
+  expect(sections.map(({ title }) => title)).toEqual(['In the way', '1. Patch workloads']);
+  expect(sections[1].code).toMatch(/^(#.*\n?)+$/);
+});
+
+test('a missing account comes before any SCC', async () => {
+  expect((await explained(shop(app({ serviceAccountName: 'defualt' })))).sections[0].verdict.text).toBe(
+    'no pod can be created',
+  );
+});
+
+test('the cause is that of the SCC which a patch can satisfy', async () => {
+  const inUserNamespace = scc('v3', {
+    userNamespaceLevel: 'RequirePodLevel',
+    runAsUser: { type: 'MustRunAsNonRoot' },
+    groups: ['system:authenticated'],
+  });
+  const { sections } = await explained(
+    shop(inUserNamespace, app({ securityContext: { runAsUser: 1001, fsGroup: 1001 } })),
+  );
+  expect(sections[0].text).toContain('SCC restricted-v2 does not allow runAsUser 1001');
+});
+
+test('a mistyped namespace in a plan’s filter is no empty plan', async () => {
+  const context = await contextWith(shop());
+  expect(() => plan(context, { among: 'shpo' })).toThrow('shpo is not in this snapshot');
+});
+
+test('a chosen version is pinned, also where the syncer would write latest', async () => {
+  expect(plan(await contextWith(shop(app())), { names: 'shop', version: 'v1.30' }).text).toContain(
+    'warn-version=v1.30',
   );
 });
 

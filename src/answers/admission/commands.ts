@@ -5,7 +5,7 @@ import { placedIn } from '../../engine/podSecurity/patch';
 import type { Change } from '../../engine/scc/remedies/change';
 import { grantObjects, holderOf, objectsAfter } from '../../engine/scc/remedies/change';
 import type { Workload } from '../../engine/workloads/workloads';
-import { describeWorkload } from '../../engine/workloads/workloads';
+import { describeWorkload, managerOf } from '../../engine/workloads/workloads';
 import { comment, kubectl, objectWords } from '../../formats/shell';
 import { groupBy, unique } from '../../model/collections';
 import { isKind } from '../../model/kinds';
@@ -24,7 +24,9 @@ const applying = (objects: object[]) => `kubectl apply -f - <<'EOF'\n${objects.m
 export const patchText = ({ ref: { kind } }: Workload, patch: TemplatePatch): string => yaml(placedIn(kind, patch));
 
 /** Why kubectl cannot patch a workload's pods, and what to do instead. */
-export function insteadOfPatching({ ref: { kind } }: Workload): string | undefined {
+export function insteadOfPatching(workload: Workload): string | undefined {
+  const [{ kind }, manager] = [workload.ref, managerOf(workload)];
+  if (manager) return `${manager.kind} ${manager.name} manages it, and would revert a patch: set these fields there.`;
   if (!isKind(kind)) return `Set these fields wherever a ${kind} takes its pods’ settings.`;
   return kind === 'Pod' || kind === 'Job'
     ? `A ${kind}’s securityContext cannot be changed: merge the patch into its manifest and create it again.`

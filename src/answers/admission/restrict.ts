@@ -1,6 +1,7 @@
 import { adviceFor, describeSccGrant } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import type { WorkloadResult } from '../../engine/podSecurity/evaluateWorkload';
+import { sccLevel } from '../../engine/scc/level';
 import type { Change } from '../../engine/scc/remedies/change';
 import { holderOf } from '../../engine/scc/remedies/change';
 import type { RestrictPlan } from '../../engine/scc/remedies/restrictPlan';
@@ -9,7 +10,7 @@ import { describeWorkload } from '../../engine/workloads/workloads';
 import { InputError } from '../../model/errors';
 import { describeRef, refOf } from '../../model/ref';
 import type { Cell, Section } from '../../model/view';
-import { linkTo, workloadLink } from '../../model/view';
+import { levelTone, linkTo, workloadLink } from '../../model/view';
 import { captionOf, requireNamespace } from '../shared/context';
 import { nameParam } from '../shared/params';
 import { defineQuestion } from '../shared/question';
@@ -22,12 +23,12 @@ const STEPS: { type: Change['type']; title: string; text: string }[] = [
   {
     type: 'patch',
     title: 'Patch workloads',
-    text: 'Each restarts its pods. Whether the programs still work so is for you to test.',
+    text: 'Most controllers then restart their pods. Whether the programs still work so is for you to test.',
   },
   {
     type: 'revoke',
     title: 'Remove grants',
-    text: 'Other subjects keep theirs. Then restart the workloads whose SCC changes: they get another user id, and an image that needs root will fail.',
+    text: 'Other subjects keep theirs. A command is refused if it has run before or the list has changed since: then read the cluster again. Afterwards, restart the workloads whose SCC changes: they get another user id, and an image that needs root will fail.',
   },
   { type: 'label', title: 'Set the labels', text: 'Warn and audit first, then enforce, once the old pods are gone.' },
 ];
@@ -96,6 +97,10 @@ function stepSections(cluster: Cluster, { changes, blockers, isLeftToSyncer }: R
     : steps;
 }
 
+const UNDER_WHAT_IF = {
+  text: 'These steps take the what-if as done, and leave out what it changes. Undo it to see every step before you run any.',
+};
+
 /** The ordered change that takes an OpenShift namespace to restricted. */
 export const restrict = defineQuestion({
   params: { name: nameParam },
@@ -108,10 +113,10 @@ export const restrict = defineQuestion({
     const plan = restrictPlan(cluster, name, minor);
     const after = ({ workload }: WorkloadResult): Cell => {
       const scc = plan.outcomes.find((each) => each.workload === workload)?.scc;
-      return scc ? { text: scc.metadata.name, tone: 'good' } : { text: 'no plan', tone: 'bad' };
+      return scc ? { text: scc.metadata.name, tone: levelTone(sccLevel(scc).level) } : { text: 'no plan', tone: 'bad' };
     };
     return {
-      caption: captionOf(context, `Take ${name} to restricted`),
+      caption: captionOf(context, `Take ${name} to restricted`, [], context.whatIf ? [UNDER_WHAT_IF] : []),
       sections: stepSections(cluster, plan),
       table: new Table(
         'Workloads',
@@ -127,7 +132,7 @@ export const restrict = defineQuestion({
             title: 'SCC now',
             cell: ({ workload, admission }) => (admission ? admissionCell(workload, admission) : ''),
           },
-          { id: 'after', title: 'SCC afterwards', cell: after },
+          { id: 'after', title: 'SCC after these steps', cell: after },
         ],
       ),
     };

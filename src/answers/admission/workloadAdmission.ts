@@ -11,7 +11,7 @@ import { creatorOf, runningSccs } from '../../engine/scc/admission/workloadAdmis
 import { holderOf } from '../../engine/scc/remedies/change';
 import { waysOut } from '../../engine/scc/remedies/waysOut';
 import type { Workload } from '../../engine/workloads/workloads';
-import { injectedContainers } from '../../engine/workloads/workloads';
+import { injectedContainers, lacksAccount } from '../../engine/workloads/workloads';
 import { groupBy, present, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { isLooser } from '../../model/level';
@@ -180,6 +180,11 @@ export const workloadAdmission = defineQuestion({
     const request = admission.state === 'skipped' ? undefined : admission.request;
     const ways = request && admission.state !== 'admitted' ? waysOut(cluster, workload, request, advice.minor) : [];
     const sections = [
+      lacksAccount(cluster, workload) && {
+        title: 'Service account',
+        verdict: { text: 'no pod can be created', tone: 'bad' as const },
+        text: `${accountNameOf(workload.template ?? {})} does not exist, and the server refuses such a pod before any SCC is tried. The rest holds once it does.`,
+      },
       verdictSection(advice, admission),
       filledInSection(admission),
       runningSection(workload, admission),

@@ -6,14 +6,15 @@ import type { WhatIf } from '../shared/context';
 import { removalCommand } from '../shared/removalCommand';
 
 /** The commands that would make a what-if real. */
-export function whatIfCommands({ original, removed, manifests }: WhatIf): string {
+export function whatIfCommands({ original, removed, manifests, isProposal }: WhatIf): string {
   const subjects = new Set(removed.filter(isSubject).map((each) => refKey(canonical(each))));
   const deleted = removed.filter((each) => !isSubject(each));
   const holders = subjects.size
     ? [...allBindings(original), ...original.all('SecurityContextConstraints'), ...original.all('Group')]
     : [];
   return [
-    ...(manifests ? [comment(`Apply the manifests, ${manifests}:`), 'kubectl apply -f MANIFESTS'] : []),
+    ...(isProposal ? [comment(`The commands for ${manifests} are on the screen that proposed it.`)] : []),
+    ...(manifests && !isProposal ? [comment(`Apply the manifests, ${manifests}:`), 'kubectl apply -f MANIFESTS'] : []),
     ...deleted.map(({ kind, name, namespace }) => kubectl('delete', ...objectWords(kind, name, namespace))),
     ...holders
       .filter((holder) => !deleted.some((each) => isSameRef(each, refOf(holder))))

@@ -19,8 +19,8 @@ import { PLAN_FORMATS, type PlanDraft, type PlanFormat, stageSections } from './
 
 const FORMAT_IDS = Object.keys(PLAN_FORMATS) as PlanFormat[];
 
-function newStarts(cluster: Cluster, names: string[]): PlanStart[] {
-  for (const name of names) requireNamespace(cluster, name);
+function newStarts(cluster: Cluster, names: string[], among: string[]): PlanStart[] {
+  for (const name of [...names, ...among]) requireNamespace(cluster, name);
   const advised = names.length
     ? unique(names).map((name) => adviceFor(cluster, name))
     : allAdvice(cluster).filter(
@@ -66,7 +66,7 @@ export const plan = defineQuestion({
   answer(context, { names, among, from, level, version, allowLoosening, release, format = 'commands' }) {
     const { cluster } = context;
     const shown = new Set(among);
-    const starts = (from ?? newStarts(cluster, names)).filter(({ name }) => !shown.size || shown.has(name));
+    const starts = (from ?? newStarts(cluster, names, among)).filter(({ name }) => !shown.size || shown.has(name));
     if (!from) for (const name of release) requireNamespace(cluster, name);
     const minor = version ?? parseVersion(cluster.assumptions.pssVersion);
     const choices = { level, minor, allowLoosening, release };

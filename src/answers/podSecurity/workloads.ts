@@ -2,6 +2,7 @@ import { adviceFor, allAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { describeFound } from '../../engine/podSecurity/evaluatePod';
 import { isRefused, type WorkloadResult, workloadViolations } from '../../engine/podSecurity/evaluateWorkload';
+import { lacksAccount } from '../../engine/workloads/workloads';
 import { sortBy, unique } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
@@ -27,7 +28,7 @@ export const describeState = ({ workload: { finished, pods }, uncertain }: Workl
 export const reasonsAt = (cluster: Cluster, { workload }: WorkloadResult, level: Level, minor: number): string[] =>
   unique(workloadViolations(cluster, workload, level, minor).map(({ check }) => check.reason));
 
-type Row = WorkloadResult & { minor: number };
+type Row = WorkloadResult & { minor: number; lacksAccount: boolean };
 
 const sccColumn: Column<Row> = {
   id: 'scc',
@@ -41,7 +42,9 @@ export const workloads = defineQuestion({
     const { cluster } = context;
     if (namespace) requireNamespace(cluster, namespace);
     const advised = namespace ? [adviceFor(cluster, namespace)] : allAdvice(cluster);
-    const all = advised.flatMap(({ workloads: { results }, minor }) => results.map((each) => ({ ...each, minor })));
+    const all = advised.flatMap(({ workloads: { results }, minor }) =>
+      results.map((each) => ({ ...each, minor, lacksAccount: lacksAccount(cluster, each.workload) })),
+    );
     const caption = captionOf(
       context,
       'The strictest Pod Security level that admits each workload',
@@ -65,7 +68,7 @@ export const workloads = defineQuestion({
     return {
       caption,
       table: new Table<Row>(
-        'Workloads',
+        cluster.hasSccs ? 'Workloads and their SCCs' : 'Workloads',
         sortBy(all, (each) => (isRefused(each) ? 0 : 1)),
         [
           { id: 'namespace', title: 'Namespace', cell: ({ workload }) => workload.ref.namespace ?? '' },
@@ -77,7 +80,14 @@ export const workloads = defineQuestion({
               link: admission && workloadLink(ref),
             }),
           },
-          { id: 'pods', title: 'Pods', cell: describeState },
+          {
+            id: 'pods',
+            title: 'Pods',
+            cell: (each) => ({
+              text: describeState(each),
+              sub: each.lacksAccount ? 'its service account does not exist' : undefined,
+            }),
+          },
           { id: 'level', title: 'Level', cell: ({ level }) => levelCell(level) },
           {
             id: 'blocks-the-next-level',

@@ -30,6 +30,7 @@ export interface WhatIf {
   missing: Ref[];
   /** The name of the manifests on top of it. */
   manifests?: string;
+  isProposal?: boolean;
 }
 
 const SOURCE_WORDS = { live: 'live cluster', export: 'export', manifests: 'manifests', demo: 'invented data' };

@@ -90,7 +90,7 @@ function modeChange(
   const oldVersion = before?.[versionKey];
   const isInvalid = oldVersion !== undefined && validValue(versionKey, oldVersion) !== oldVersion;
   // Pinning a version would take a label from a syncer that already has the level right.
-  const isLeftToSyncer = syncer?.level === level && syncer.writes.includes(versionKey);
+  const isLeftToSyncer = !isVersionChosen && syncer?.level === level && syncer.writes.includes(versionKey);
   const setsVersion =
     oldVersion !== version && !isLeftToSyncer && (isVersionChosen || ((setsLevel || isInvalid) && !older));
 

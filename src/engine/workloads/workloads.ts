@@ -1,9 +1,11 @@
 import { cached, sortBy, uniqueBy } from '../../model/collections';
 import { memoizeEach } from '../../model/memoize';
+import type { Owner } from '../../model/objects';
 import { CONTROLLER_KINDS, type Controller, type ControllerKind, type Pod, templateOf } from '../../model/objects';
 import type { Container } from '../../model/pod';
 import { accountNameOf, type PodTemplate } from '../../model/pod';
 import { type Ref, ref } from '../../model/ref';
+import { account } from '../../model/subjects';
 import { TEMPLATE_HASH_LABEL } from '../../model/wellKnown';
 import type { Cluster } from '../cluster';
 
@@ -98,4 +100,14 @@ export function injectedContainers({ template, pods }: Workload): Container[] {
   const containersOf = ({ spec }: PodTemplate) => [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])];
   const own = containersOf(template ?? {}).map(({ name }) => name);
   return uniqueBy(pods.flatMap(containersOf), ({ name }) => name).filter(({ name }) => !own.includes(name));
+}
+
+/** The operator's object that owns a workload, and puts back what others change. */
+export const managerOf = ({ object }: Workload): Owner | undefined =>
+  object?.kind === 'Pod' ? undefined : object?.metadata.ownerReferences?.find(({ controller }) => controller);
+
+/** Whether its account is known not to exist, so that no pod of it can be created. */
+export function lacksAccount(cluster: Cluster, { template, ref: { namespace } }: Workload): boolean {
+  const name = accountNameOf(template ?? {});
+  return cluster.coverage.showsStored('ServiceAccount', namespace) && cluster.lacks(account(namespace, name));
 }

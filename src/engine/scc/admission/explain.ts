@@ -11,6 +11,9 @@ import type { Attempt } from './tryScc';
 export const describeRefusal = ({ owner, field, found, allowed }: Refusal): string =>
   `${owner?.container ? `container ${owner.container.name}: ` : ''}${field} is ${describeFound(found)}; must be ${allowed}`;
 
+/** An SCC that a patch can satisfy is nearer than any that none can. */
+const UNPATCHABLE = 1000;
+
 /** The cause in one line: what the nearest usable SCC refuses. */
 export function whyRefused({ error, request }: { error?: string; request?: PodRequest }): string {
   if (error || !request) return error ?? '';
@@ -18,7 +21,7 @@ export function whyRefused({ error, request }: { error?: string; request?: PodRe
   const tried = usableSccs(request).filter(({ metadata }) => !required || metadata.name === required);
   const [nearest] = sortBy(
     tried.map((scc) => attemptWith(request, scc)),
-    ({ refusals }) => refusals.length,
+    ({ refusals }) => refusals.length + (refusals.every(({ fix }) => fix) ? 0 : UNPATCHABLE),
   );
   if (!nearest) return 'its account may use no SCC';
   const fields = unique(

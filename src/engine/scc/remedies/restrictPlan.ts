@@ -12,11 +12,12 @@ import type { Cluster } from '../../cluster';
 import { levelOfPod } from '../../podSecurity/evaluatePod';
 import { policyIn } from '../../podSecurity/policy';
 import type { Workload } from '../../workloads/workloads';
-import { injectedContainers, workloadsIn } from '../../workloads/workloads';
+import { injectedContainers, managerOf, workloadsIn } from '../../workloads/workloads';
 import type { PodRequest } from '../admission/admit';
 import { admit, usableSccs } from '../admission/admit';
-import { orderedSccs } from '../admission/order';
+import { orderedSccs, pointsOf } from '../admission/order';
 import { whySccAdmissionSkips } from '../admission/skipped';
+import type { Attempt } from '../admission/tryScc';
 import { admissionOf } from '../admission/workloadAdmission';
 import type { SccGrant } from '../grants';
 import { levelIn, namespaceSccs } from '../namespaceSccs';
@@ -28,7 +29,7 @@ import { patchToFit, pinTo, strictestFirst, withGrant, withPatch } from './fitti
 export interface RestrictPlan {
   /** In an order that keeps every workload admitted after each. */
   changes: Change[];
-  /** The SCC that each workload ends with. */
+  /** The SCC that each workload has once these changes are made. */
   outcomes: { workload: Workload; scc: Scc }[];
   /** While there are any, no grant is removed and no label set. */
   blockers: { about: Ref; why: string }[];
@@ -50,7 +51,7 @@ function whyItStays(grant: SccGrant, namespace: string): string | undefined {
   if (!isOwn) return `gives SCC ${scc.metadata.name} to ${subject.name} in other namespaces too`;
   return givesOnlySccs(grant)
     ? undefined
-    : `gives ${describeRef(subject)} SCC ${scc.metadata.name} along with other rights; split its role first`;
+    : `gives ${describeRef(subject)} SCC ${scc.metadata.name} along with other rights; bind a role without SCCs in its place`;
 }
 
 const keyOf = (grant: SccGrant) => `${refKey(refOf(holderOf(grant)))} ${refKey(grant.subject)}`;
@@ -86,7 +87,10 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
   if (plan.blockers.length) return plan;
 
   const loose = uniqueBy(
-    grants.filter((grant) => levelIn(cluster, grant, namespace).level !== 'restricted'),
+    sortBy(
+      grants.filter((grant) => levelIn(cluster, grant, namespace).level !== 'restricted'),
+      ({ scc }) => -pointsOf(scc),
+    ),
     keyOf,
   );
   for (const grant of loose) {
@@ -103,7 +107,7 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
     const now = admission.state === 'skipped' ? undefined : admission.request;
     const request = now && { ...now, grants: now.grants.filter((grant) => !removed.has(keyOf(grant))) };
     const option = request && changesFor(workload, request, strict, minor);
-    if (option) return [{ workload, request, ...option }];
+    if (option) return [{ workload, now, request, ...option }];
     if (request) block(workload.ref, 'needs more than any restricted SCC allows, whatever its securityContext');
     else
       block(
@@ -118,27 +122,38 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
     ({ scc, subject }) => `${scc.metadata.name} ${subject.name}`,
   );
   plan.changes.push(...added.map(({ scc, subject }): Change => ({ type: 'grant', scc, account: subject })));
-  for (const { workload, request, scc, subject, patch: least } of chosen) {
-    const granted = added.reduce(
-      (all, each) => (isSameRef(each.subject, subject) ? withGrant(all, each.scc, subject) : all),
-      request,
-    );
-    // Another SCC may come first and fill in something that restricted forbids. A pin rules that out.
-    const first = admit(withPatch(granted, least)).admitted;
-    const isFine = first && strict.includes(first.scc) && levelOfPod(first.pod, minor) === 'restricted';
+  const ends = chosen.map(({ workload, now, request, scc, subject, patch: least }) => {
+    const granted = (base: PodRequest) =>
+      added.reduce((all, each) => (isSameRef(each.subject, subject) ? withGrant(all, each.scc, subject) : all), base);
+    const isRestricted = (attempt?: Attempt) =>
+      attempt && strict.includes(attempt.scc) && levelOfPod(attempt.pod, minor) === 'restricted';
+    // Another SCC may come first. Above all, a pod that has lost its uid must not run under anyuid until that is removed.
+    const stages = least.spec ? [now, request] : [request];
+    const isFine = stages.every((stage) => isRestricted(admit(withPatch(granted(stage), least)).admitted));
     const patch = isFine ? least : { ...least, ...pinTo(scc) };
-    if (patch.spec || patch.metadata) plan.changes.push({ type: 'patch', workload, patch });
+    const manager = managerOf(workload);
+    if (patch.spec || patch.metadata) {
+      plan.changes.push({ type: 'patch', workload, patch });
+      if (manager)
+        block(workload.ref, `is managed by ${manager.kind} ${manager.name}, where its patch has to be made first`);
+    }
     const injected = injectedContainers(workload);
-    const last = admit(withContainers(withPatch(granted, patch), injected)).admitted;
-    if (last && levelOfPod(last.pod, minor) === 'restricted') plan.outcomes.push({ workload, scc: last.scc });
-    else
+    const [kept, revoked] = [now, request].map(
+      (stage) => admit(withContainers(withPatch(granted(stage), patch), injected)).admitted,
+    );
+    if (!isRestricted(revoked))
       block(
         workload.ref,
         injected.length
           ? `runs with ${listed(injected.map(({ name }) => name))}, which its template lacks and restricted would refuse`
           : 'would be refused',
       );
-  }
+    return { workload, kept, revoked };
+  });
+  plan.outcomes = ends.flatMap(({ workload, kept, revoked }) => {
+    const end = plan.blockers.length ? kept : revoked;
+    return end ? [{ workload, scc: end.scc }] : [];
+  });
   if (plan.blockers.length) return plan;
 
   plan.changes.push(...loose.map((grant): Change => ({ type: 'revoke', grant })));
