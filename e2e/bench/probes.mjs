@@ -1,5 +1,6 @@
 // node --expose-gc probes.js memory|sccs FILE, once bundled. Measures the engine from inside, and prints JSON.
 
+import { createContext } from '../../src/answers/createContext';
 import { QUESTIONS } from '../../src/answers/questions';
 import { inputsAt } from '../../src/cli/diskInputs';
 import { Cluster } from '../../src/engine/cluster';

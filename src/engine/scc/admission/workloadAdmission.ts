@@ -70,6 +70,10 @@ const holdsClusterSccs = (cluster: Cluster) =>
   cluster.coverage.showsStored('SecurityContextConstraints') ||
   orderedSccs(cluster).some(({ metadata }) => STOCK_SCCS.includes(metadata.name));
 
+const allocationIn = memoizeEach((cluster: Cluster, namespace: string) =>
+  allocationOf(cluster.get('Namespace', namespace)),
+);
+
 function judge(cluster: Cluster, workload: Workload): Admission {
   const {
     template,
@@ -84,7 +88,7 @@ function judge(cluster: Cluster, workload: Workload): Admission {
       why: 'a snapshot of format 1 lacks fields that admission reads; read the cluster again',
     };
   if (!template) return { state: 'unknown', why: 'the template of its pods was not read' };
-  const allocation = allocationOf(cluster.get('Namespace', namespace));
+  const allocation = allocationIn(cluster, namespace);
   if ('error' in allocation) return { state: 'refused', error: allocation.error };
   const request = requestFor(cluster, workload, template, allocation);
   const { admitted, error } = admit(request);
