@@ -2,9 +2,10 @@ import type { NamespaceAdvice } from '../../engine/advice/namespaceAdvice';
 import type { Cluster } from '../../engine/cluster';
 import { sccLevel } from '../../engine/scc/level';
 import type { WayOut } from '../../engine/scc/remedies/waysOut';
+import { managesEnforce } from '../../engine/scc/syncer';
 import { describeWorkload } from '../../engine/workloads/workloads';
 import { present } from '../../model/collections';
-import { isLooser, levelLabel } from '../../model/level';
+import { isLooser } from '../../model/level';
 import { listed } from '../../model/text';
 import type { Section } from '../../model/view';
 import { levelTone } from '../../model/view';
@@ -14,8 +15,7 @@ const CAUTION = 'It passes admission; whether the program still works so is for 
 
 function labelNote({ policy, syncer, sccs }: NamespaceAdvice, { type, scc, level }: WayOut): string | undefined {
   const raised = type !== 'patch' && sccLevel(scc).level;
-  const isSynced = syncer?.state === 'manages' && syncer.writes.includes(levelLabel('enforce'));
-  if (isSynced && raised && isLooser(raised, sccs?.syncer.level ?? 'restricted'))
+  if (syncer && managesEnforce(syncer) && raised && isLooser(raised, sccs?.syncer.level ?? 'restricted'))
     return `The label syncer will then loosen the whole namespace to ${raised}.`;
   const enforced = policy.enforce.level;
   return enforced && isLooser(level, enforced)

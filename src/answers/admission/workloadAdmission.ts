@@ -177,7 +177,7 @@ export const workloadAdmission = defineQuestion({
     if (!found) throw notInSnapshot(wanted);
     const { workload, admission } = found;
     if (!admission) throw new InputError('This cluster has no SCCs, so no pod goes through SCC admission.');
-    const request = admission.state === 'skipped' ? undefined : admission.request;
+    const { request } = admission;
     const ways = request && admission.state !== 'admitted' ? waysOut(cluster, workload, request, advice.minor) : [];
     const sections = [
       lacksAccount(cluster, workload) && {

@@ -63,7 +63,7 @@ function explainWorkload(cluster: Cluster, results: WorkloadResult, level: Level
 
 /** What passes Pod Security must get through SCC admission first. */
 function refusalAfter({ admission }: WorkloadResult, patch: TemplatePatch): string | undefined {
-  const request = admission?.state === 'skipped' ? undefined : admission?.request;
+  const request = admission?.request;
   const after = request && withPatch(request, patch);
   const verdict = after && admit(after);
   return verdict && !verdict.admitted

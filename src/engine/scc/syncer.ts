@@ -28,6 +28,9 @@ export const psaLabelsOf = (namespace: Namespace | undefined): Labels =>
 
 const ENFORCE = levelLabel('enforce');
 
+export const managesEnforce = ({ state, writes }: SyncerOutcome): boolean =>
+  state === 'manages' && writes.includes(ENFORCE);
+
 /** The feature gate is not in a snapshot, but what the syncer wrote shows it. */
 function inferSyncMode(cluster: Cluster): Setting<SyncMode> {
   if (cluster.assumptions.syncMode) return chosen(cluster.assumptions.syncMode);

@@ -4,11 +4,11 @@ import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Container, PodTemplate } from '../../../model/pod';
 import { accountNameOf } from '../../../model/pod';
 import type { Ref } from '../../../model/ref';
-import { account, userNameOf } from '../../../model/subjects';
+import { account } from '../../../model/subjects';
 import { POD_SCC_ANNOTATION, STOCK_SCCS, TOKEN_MOUNT_PATH } from '../../../model/wellKnown';
 import type { Cluster } from '../../cluster';
 import { namespaceNames } from '../../namespaces';
-import { accountGroups } from '../../rbac/identity';
+import { identityOf } from '../../rbac/identity';
 import type { Workload } from '../../workloads/workloads';
 import { workloadsIn } from '../../workloads/workloads';
 import { sccGrantsOf } from '../grants';
@@ -22,7 +22,7 @@ import type { Attempt } from './tryScc';
 import { faultOf } from './tryScc';
 /** What SCC admission does to a workload's next pod. */
 export type Admission =
-  | { state: 'skipped'; why: string }
+  | { state: 'skipped'; why: string; request?: undefined }
   | { state: 'unknown'; why: string; request?: PodRequest }
   | { state: 'refused'; error?: string; request?: PodRequest }
   | { state: 'admitted'; attempt: Attempt; request: PodRequest };
@@ -59,9 +59,7 @@ function requestFor(cluster: Cluster, workload: Workload, template: PodTemplate,
     allocation,
     getsToken: automounts !== false && [...initContainers, ...containers].some(lacksToken),
     sccs: orderedSccs(cluster),
-    grants: accounts.flatMap((each) =>
-      sccGrantsOf(cluster, { user: userNameOf(each), groups: accountGroups(each.namespace) }, namespace),
-    ),
+    grants: accounts.flatMap((each) => sccGrantsOf(cluster, identityOf(cluster, each), namespace)),
   };
 }
 

@@ -1,5 +1,4 @@
 import { sortBy, uniqueBy } from '../../../model/collections';
-import { levelLabel } from '../../../model/level';
 import type { Scc } from '../../../model/objects';
 import type { Container } from '../../../model/pod';
 import { accountNameOf } from '../../../model/pod';
@@ -21,7 +20,7 @@ import type { Attempt } from '../admission/tryScc';
 import { admissionOf } from '../admission/workloadAdmission';
 import type { SccGrant } from '../grants';
 import { levelIn, namespaceSccs } from '../namespaceSccs';
-import { syncerOutcome } from '../syncer';
+import { managesEnforce, syncerOutcome } from '../syncer';
 import type { Change } from './change';
 import { holderOf } from './change';
 import { patchToFit, pinTo, strictestFirst, withGrant, withPatch } from './fitting';
@@ -104,7 +103,7 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
   const chosen = workloadsIn(cluster, namespace).flatMap((workload) => {
     const admission = workload.finished ? undefined : admissionOf(cluster, workload);
     if (!admission) return [];
-    const now = admission.state === 'skipped' ? undefined : admission.request;
+    const now = admission.request;
     const request = now && { ...now, grants: now.grants.filter((grant) => !removed.has(keyOf(grant))) };
     const option = request && changesFor(workload, request, strict, minor);
     if (option) return [{ workload, now, request, ...option }];
@@ -157,8 +156,7 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
   if (plan.blockers.length) return plan;
 
   plan.changes.push(...loose.map((grant): Change => ({ type: 'revoke', grant })));
-  const syncer = syncerOutcome(cluster, namespace);
-  plan.isLeftToSyncer = syncer.state === 'manages' && syncer.writes.includes(levelLabel('enforce'));
+  plan.isLeftToSyncer = managesEnforce(syncerOutcome(cluster, namespace));
   if (!plan.isLeftToSyncer && policyIn(cluster, namespace).enforce.level !== 'restricted')
     plan.changes.push({ type: 'label', namespace, level: 'restricted' });
   return plan;
