@@ -128,7 +128,11 @@ export function PlanPage() {
               caption={caption}
               table={table}
               above={<Choices />}
-              empty="No namespace has a label change to make"
+              empty={
+                caption.gaps.length
+                  ? 'No label change can be planned from what was read'
+                  : 'No namespace has a label change to make'
+              }
             />
             {(filter ? Boolean(shown?.length) : table.size > 0) && (
               <Exports question={shown ? { ...question, among: shown.join('/') } : question} />

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readFiles, textInput } from '../../ingest/files/readFiles';
 import { writeSnapshot } from '../../ingest/snapshotFormat';
+import { linkTo } from '../../model/view';
 import { contextOf, contextWith, NOW, readWhole, rowsOf } from '../../testing/contexts';
 import { account, ENFORCE, namespace, object, ownedBy, pod, podSpec, scc, workload } from '../../testing/objects';
 import { allocated, randomProject, sccBinding, stockSccs } from '../../testing/randomOpenShift';
@@ -253,6 +254,22 @@ test('a mistyped namespace in a plan’s filter is no empty plan', async () => {
 test('a chosen version is pinned, also where the syncer would write latest', async () => {
   expect(plan(await contextWith(shop(app())), { names: 'shop', version: 'v1.30' }).text).toContain(
     'warn-version=v1.30',
+  );
+});
+
+test('a refused workload is no plain pass, and its finding leads to it', async () => {
+  const context = await contextWith(shop(app({}, { runAsUser: 1001 })));
+  const [{ cells }] = levelPreview(context, { name: 'shop' }).table.page({ all: true }).rows;
+  expect(cells[2]).toMatchObject({ tone: 'warn', sub: 'but no usable SCC admits it' });
+  expect(linkTo(findings(context, {}).json().findings[0].objects[0])).toEqual({
+    path: '/namespaces/shop',
+    params: { workload: 'Deployment/shop/app' },
+  });
+});
+
+test('a plan names the namespaces whose level is unknown', async () => {
+  expect(plan(await contextWith(shop(app()), {}, ['RoleBinding'])).text).toContain(
+    'No level can be suggested for shop',
   );
 });
 

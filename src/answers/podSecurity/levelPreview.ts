@@ -4,6 +4,7 @@ import { describeFound } from '../../engine/podSecurity/evaluatePod';
 import {
   evaluateWorkload,
   failing,
+  isRefused,
   type WorkloadResult,
   workloadViolations,
 } from '../../engine/podSecurity/evaluateWorkload';
@@ -94,7 +95,9 @@ export const levelPreview = defineQuestion({
             tone: each.workload.finished ? 'muted' : each.uncertain ? 'warn' : 'bad',
             sub: reasonsAt(cluster, each, level, minor).join('; '),
           }
-        : { text: 'passes', tone: 'good' };
+        : isRefused(each)
+          ? { text: 'passes', tone: 'warn', sub: 'but no usable SCC admits it' }
+          : { text: 'passes', tone: 'good' };
     const amount = count(all.length, 'workload');
     const title =
       !advice.workloads.level && !all.length

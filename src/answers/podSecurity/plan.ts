@@ -73,13 +73,19 @@ export const plan = defineQuestion({
     const rows = starts.map((start) => planRow(cluster, start, choices));
     const plans = rows.flatMap((row) => row.plan ?? []);
     const gone = rows.filter(({ advice }) => !advice).map(({ start }) => start.name);
+    const isWhole = !names.length && !among.length;
+    const unknown = isWhole ? allAdvice(cluster).filter(({ labelStatus }) => labelStatus === 'unknown') : [];
     const caption = captionOf(
       context,
       `Pod Security roll-out for ${count(plans.length, 'namespace')}`,
-      [...podSecurityNotes(cluster), gone.length > 0 && `Not planned, as terminating or not found: ${listed(gone)}.`],
+      [
+        ...podSecurityNotes(cluster),
+        gone.length > 0 && `Not planned, as terminating or not found: ${listed(gone)}.`,
+        unknown.length > 0 &&
+          `No level can be suggested for ${listed(unknown.map(({ name }) => name))}, so whether a change is due there is unknown.`,
+      ],
       warningsOn(cluster, plans, choices),
     );
-    const isWhole = !names.length && !among.length;
     const stated = isWhole
       ? namespaceNames(cluster).filter((name) => !isTerminating(cluster, name))
       : rows.flatMap(({ advice }) => advice?.name ?? []);
