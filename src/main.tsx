@@ -9,8 +9,13 @@ import './ui/styles/controls.css';
 import './ui/styles/content.css';
 import './ui/styles/graph.css';
 import './ui/styles/shell.css';
+import './ui/styles/rail.css';
 import './ui/styles/overview.css';
 import './ui/styles/fix.css';
+import './ui/styles/garden.css';
+import './ui/styles/review.css';
+import './ui/styles/access.css';
+import './ui/styles/findings.css';
 
 void start();
 

@@ -38,9 +38,11 @@ export const test = base.extend({
   },
 });
 
-export async function choose(page, menu, item, nth = 0) {
-  await page.getByRole('button', { name: menu, exact: true }).nth(nth).click();
-  await page.getByRole('menuitem', { name: item }).click();
+/** `submenu` names the answer, where a page exports several and this one is not its first. */
+export async function choose(page, menu, item, submenu = undefined) {
+  await page.getByRole('button', { name: menu, exact: true }).first().click();
+  if (submenu) await page.getByRole('menuitem', { name: submenu }).click();
+  await page.getByRole('menu').last().getByRole('menuitem', { name: item }).click();
 }
 
 export async function downloaded(page, ...choice) {
@@ -80,9 +82,9 @@ export async function pick(page, button, path) {
   await settled(page);
 }
 
-/** Follows a link in the top bar, which keeps the view's options. */
+/** Follows a link in the rail, which keeps the view's options. */
 export async function screen(page, name) {
-  await page.getByRole('banner').getByRole('link', { name }).click();
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name }).click();
   await settled(page);
 }
 

@@ -1,5 +1,6 @@
 import { useIsFetching, useIsMutating } from '@tanstack/react-query';
-import { type ReactNode, useLayoutEffect, useMemo } from 'react';
+import { clsx } from 'clsx';
+import { type ReactNode, useLayoutEffect, useMemo, useState } from 'react';
 import type { Params } from '../model/view';
 import { copyText } from '../state/sharing';
 import { useStore } from '../state/store';
@@ -8,6 +9,7 @@ import { useView } from '../state/view';
 import { Host } from '../ui/content';
 import { Banners } from './Banners';
 import { LoadProgress } from './LoadProgress';
+import { Rail } from './Rail';
 import { Screen } from './Screen';
 import { ShownCluster } from './ShownCluster';
 import { TopBar } from './TopBar';
@@ -23,6 +25,9 @@ const Main = ({ children }: { children: ReactNode }) => (
 
 export function App() {
   const { href, path, params } = useView();
+  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  const [isRailDrawn, setRailDrawn] = useState(false);
+  useLayoutEffect(() => setRailDrawn(false), [path]);
   const host = useMemo(
     () => ({
       href,
@@ -40,8 +45,12 @@ export function App() {
   }, [isDark]);
   return (
     <Host value={host}>
-      <div className={isDragging ? 'dropping' : undefined}>
-        <TopBar />
+      <div className={clsx('shell', { dropping: isDragging })}>
+        <button type="button" className="button skip" onClick={() => document.querySelector('main')?.focus()}>
+          Skip to content
+        </button>
+        <Rail isDrawn={isRailDrawn} />
+        {isLoaded && <TopBar isRailDrawn={isRailDrawn} onDrawRail={() => setRailDrawn(!isRailDrawn)} />}
         <Main>
           <Banners />
           <LoadProgress />

@@ -14,7 +14,7 @@ import { useLaterScreens } from './useLaterScreens';
 
 const NoSuchPage = () => (
   <Page title="No such screen">
-    <Empty title="This link leads nowhere. Choose a screen above." />
+    <Empty title="This link leads nowhere. Choose a screen from the menu." />
   </Page>
 );
 

@@ -9,13 +9,20 @@ import { Button, choicesOf, FileButton, Segments, Select, Toggle } from '../ui/c
 import { Popup } from '../ui/overlays';
 import { useHideNames } from './useHideNames';
 
+const trigger = (
+  <button type="button" className="entry" title="Settings">
+    <SlidersHorizontal size={16} aria-hidden />
+    <span>Settings</span>
+  </button>
+);
+
 export function Settings() {
   const { options, setOptions } = useView();
   const hideNames = useHideNames();
   const theme = useTheme(({ choice }) => choice);
   const { switches = [], admissionConfig } = useAnswer('clusterInfo').data ?? {};
   return (
-    <Popup label="Settings" trigger={<Button icon={SlidersHorizontal} label="Settings" quiet />}>
+    <Popup label="Settings" trigger={trigger}>
       <Segments
         label="Theme"
         choices={choicesOf(THEMES)}
@@ -24,7 +31,7 @@ export function Settings() {
       />
       <div>
         <Toggle label="Hide names" checked={Boolean(options.hideNames)} onChange={hideNames} />
-        <small>Stand-ins replace custom names, on screen and in every export.</small>
+        <small>Replaces your own names with made-up ones, on screen and in every export.</small>
       </div>
       {switches.map(
         ({ id, name, value, basis, why, choices, unset = basis === 'assumed' ? `${value} (assumed)` : value }) => (

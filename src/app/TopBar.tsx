@@ -1,18 +1,15 @@
-import { Database, Pause, Play, Search, Share2, Waypoints } from 'lucide-react';
+import { Menu as MenuIcon, Pause, Play, Search, Share2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { SCREENS } from '../model/screens';
-import { escapeControls } from '../model/text';
-import { session, useAnswer } from '../state/answers';
+import { session } from '../state/answers';
 import { saveReport, saveSnapshot, share } from '../state/sharing';
 import { useStore } from '../state/store';
 import { useView } from '../state/view';
 import { Button } from '../ui/controls';
 import { Menu } from '../ui/overlays';
-import { Settings } from './Settings';
 import { useLaterScreens } from './useLaterScreens';
 import { followLink } from './useScrolling';
 
-const LINK_COPIED = 'Link copied. It holds the view, but no file that you opened: to pass those on, save a report.';
+const LINK_COPIED = 'Link copied. It opens this view, but holds none of your files. To pass those on, save a report.';
 
 function GlobalSearch() {
   const { href } = useView();
@@ -31,9 +28,11 @@ function GlobalSearch() {
   }, []);
   return (
     <>
-      <Button icon={Search} onClick={() => setOpen(true)} aria-keyshortcuts="/ Control+K" title="Press / or Ctrl-K">
-        Search
-      </Button>
+      <button type="button" className="search" onClick={() => setOpen(true)} aria-keyshortcuts="/ Control+K">
+        <Search size={15} aria-hidden />
+        <span>Search for a person, account, role or namespace</span>
+        <kbd aria-hidden>/</kbd>
+      </button>
       {isOpen && later && (
         <later.SearchDialog
           title="Find any object"
@@ -45,68 +44,53 @@ function GlobalSearch() {
   );
 }
 
-function Tools() {
-  const { path, params, options, href } = useView();
-  const source = useAnswer('clusterInfo').data?.source;
-  const live = useStore((state) => state.live);
-  const isPaused = live?.state === 'paused';
+function LiveState() {
+  const state = useStore(({ live }) => live?.state);
+  if (!state) return null;
+  const isPaused = state === 'paused';
+  return (
+    <>
+      <span className={`badge live ${{ live: 'good', paused: 'muted', stale: 'warn' }[state]}`}>{state}</span>
+      <Button
+        icon={isPaused ? Play : Pause}
+        label={isPaused ? 'Resume updates' : 'Pause updates'}
+        quiet
+        onClick={() => session().setPaused(!isPaused)}
+      />
+    </>
+  );
+}
+
+function ShareMenu() {
+  const { path, params, options } = useView();
   const items = [
     {
       name: 'Copy link to this view',
       run: () => share(() => navigator.clipboard.writeText(location.href), LINK_COPIED),
     },
-    { name: 'Save report', run: () => saveReport({ path, params }, options) },
-    { name: 'Save snapshot', run: () => saveSnapshot(options) },
+    {
+      name: 'Save report',
+      hint: 'Every screen, in one file that opens offline',
+      run: () => saveReport({ path, params }, options),
+    },
+    {
+      name: 'Save snapshot',
+      hint: 'The cluster as it is now, to compare with later',
+      run: () => saveSnapshot(options),
+    },
   ];
-  return (
-    <>
-      <GlobalSearch />
-      <a className="button source" href={href({ path: '/sources' })} title="Sources: open files, and see what was read">
-        <Database size={15} aria-hidden />
-        <span>{escapeControls(source?.name ?? 'Sources')}</span>
-        {live && (
-          <span className={`badge ${{ live: 'good', paused: 'muted', stale: 'warn' }[live.state]}`}>{live.state}</span>
-        )}
-      </a>
-      {live && (
-        <Button
-          icon={isPaused ? Play : Pause}
-          label={isPaused ? 'Resume updates' : 'Pause updates'}
-          quiet
-          onClick={() => session().setPaused(!isPaused)}
-        />
-      )}
-      <Menu label="Share" icon={Share2} items={items} />
-      <Settings />
-    </>
-  );
+  return <Menu label="Share" icon={Share2} items={items} />;
 }
 
-export function TopBar() {
-  const { home, href } = useView();
-  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
-  const info = useAnswer('clusterInfo', {}, isLoaded).data;
-  const screens = Object.entries(SCREENS).filter(
-    ([path, { menu, needs }]) => menu && (!needs || info?.[needs] || path === home),
-  );
+export function TopBar({ isRailDrawn, onDrawRail }: { isRailDrawn: boolean; onDrawRail(): void }) {
   return (
     <header className="top">
-      <button type="button" className="button skip" onClick={() => document.querySelector('main')?.focus()}>
-        Skip to content
-      </button>
-      <a className="brand" href={href({ path: '/' })}>
-        <Waypoints size={26} aria-hidden />
-        <span>Grantmap</span>
-      </a>
-      <nav aria-label="Screens">
-        {isLoaded &&
-          screens.map(([path, { menu }]) => (
-            <a key={path} href={href({ path })} aria-current={path === home ? 'page' : undefined}>
-              {menu}
-            </a>
-          ))}
-      </nav>
-      {isLoaded && <Tools />}
+      <span className="drawer">
+        <Button icon={MenuIcon} label="Screens" aria-expanded={isRailDrawn} onClick={onDrawRail} />
+      </span>
+      <GlobalSearch />
+      <LiveState />
+      <ShareMenu />
     </header>
   );
 }

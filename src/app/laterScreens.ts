@@ -2,7 +2,7 @@ import type { ComponentType } from 'react';
 
 export { SearchDialog } from '../components/SearchDialog';
 // The first screen asks for these on a click, and finds them fetched.
-export { mapExports } from '../features/overview/mapExports';
+export { default as MapExport } from '../features/overview/mapExports';
 export { FloatingMenu } from '../ui/floating';
 
 /** By name, the pages of all screens but the Overview, which need not wait for their code. */

@@ -1,16 +1,17 @@
-import { Download } from 'lucide-react';
 import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
 import { useLocation, useNavigationType } from 'react-router';
 import type { Caption, Cell, TableState as View } from '../model/view';
 import { useTablePage } from '../state/answers';
 import { useView } from '../state/view';
 import { CellView, Empty, type Selecting } from '../ui/content';
-import { Menu } from '../ui/overlays';
+import { useExport } from '../ui/exportMenu';
+import type { MenuItem } from '../ui/overlays';
 import { Panel } from '../ui/page';
 import { TableView, type Ticking } from '../ui/TableView';
 import type { TableHandle } from '../worker/protocol';
 import { Answered } from './Answered';
 import { tableExports } from './exports';
+import { SidePanel } from './SidePanel';
 
 export interface TableProps extends Selecting {
   table: TableHandle;
@@ -79,9 +80,19 @@ export function TableRows({ table, id, empty = 'Nothing to show', ...rest }: Tab
   );
 }
 
-export function TableExport({ table, id, caption }: TableProps & { caption: Caption }) {
+interface ExportProps extends TableProps {
+  caption: Caption;
+  title?: string;
+  isMain?: boolean;
+  further?: MenuItem[];
+}
+
+/** Offers a table in the Export menu of its page. `further` are its other forms. */
+export function TableExport({ table, id, caption, title = caption.title, isMain, further = [] }: ExportProps) {
   const { text, picture } = tableExports(table, useTableView(id).view, caption);
-  return table.size ? <Menu label="Export" icon={Download} items={[...text, ...picture]} /> : null;
+  const items = [...further, ...(table.size ? [...text, ...picture] : [])];
+  useExport(items.length ? { title, items, isMain } : undefined);
+  return null;
 }
 
 interface PanelProps extends TableProps {
@@ -93,9 +104,21 @@ interface PanelProps extends TableProps {
   side?: ReactNode;
   /** The words in the cells, each with its meaning. */
   legend?: Cell[];
+  /** Exports besides those that every table has. */
+  exports?: MenuItem[];
 }
 
-export function DataTable({ caption, title, isHeadline, actions, above, side, legend = [], ...table }: PanelProps) {
+export function DataTable({
+  caption,
+  title,
+  isHeadline,
+  actions,
+  above,
+  side,
+  legend = [],
+  exports,
+  ...table
+}: PanelProps) {
   const exported = {
     ...caption,
     title: title ? `${title}: ${caption.title}` : caption.title,
@@ -105,11 +128,11 @@ export function DataTable({ caption, title, isHeadline, actions, above, side, le
     <>
       {actions}
       <TableFilter {...table} />
-      <TableExport {...table} caption={exported} />
     </>
   );
   return (
     <Panel title={title ?? caption.title} caption={caption} isHeadline={isHeadline} actions={tools}>
+      <TableExport {...table} caption={exported} title={title ?? caption.title} isMain={isHeadline} further={exports} />
       {above}
       {/* The rows keep their place in the tree when a selection opens the side, and so keep the focus. */}
       <div className={side ? 'split wide' : undefined}>
@@ -125,17 +148,12 @@ export function DataTable({ caption, title, isHeadline, actions, above, side, le
             </ul>
           )}
         </div>
-        {side && <SidePanel label={`Details: ${title ?? caption.title}`}>{side}</SidePanel>}
+        {side && (
+          <SidePanel label={`Details: ${title ?? caption.title}`} selected={table.selected}>
+            {side}
+          </SidePanel>
+        )}
       </div>
     </Panel>
-  );
-}
-
-export function SidePanel({ label, children }: { label: string; children: ReactNode }) {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-    <section className="side stack" aria-label={label} tabIndex={0} aria-live="polite">
-      {children}
-    </section>
   );
 }

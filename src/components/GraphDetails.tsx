@@ -1,6 +1,6 @@
 import { ImageDown, X } from 'lucide-react';
 import { useState } from 'react';
-import { sortBy, unique } from '../model/collections';
+import { unique } from '../model/collections';
 import type { Card, Graph, Route } from '../model/graph';
 import { RBAC_KINDS } from '../model/kinds';
 import type { Kind } from '../model/objects';
@@ -17,12 +17,11 @@ import { pictureExports } from './exports';
 
 interface Props {
   graph: Graph;
-  selected: string | undefined;
+  selected: string;
   routes: Route[];
 }
 
 const FIRST = { choices: 8, routes: 3 };
-const WITHOUT_PAGE = ['ManagedSeed', 'Shoot'];
 
 const cardOf = ({ cards }: Graph, id: string | undefined) => cards.find((card) => card.id === id);
 const startsOf = (graph: Graph, routes: Route[]) =>
@@ -31,7 +30,7 @@ const nameOf = (card: Card | undefined) => (card?.ref ? fullName(card.ref) : (ca
 
 function CardLinks({ card: { ref } }: { card: Card }) {
   const { href } = useView();
-  if (!ref || WITHOUT_PAGE.includes(ref.kind)) return null;
+  if (!ref) return null;
   return (
     <div className="row">
       <a className="button" href={href(linkTo(ref))}>
@@ -128,21 +127,14 @@ function Steps({ graph, routes }: { graph: Graph; routes: Route[] }) {
 export function GraphDetails({ graph, selected, routes }: Props) {
   const { set } = useView();
   const starts = startsOf(graph, routes);
-  if (!selected || !routes.length) {
+  const clear = <Button icon={X} label="Clear the selection" quiet onClick={() => set({ selected: undefined })} />;
+  if (!routes.length)
     return (
-      <>
-        <p>
-          {selected
-            ? 'The selection is not in this answer.'
-            : 'Select a card or an edge to see the bindings and rules behind it.'}
-        </p>
-        <Choices
-          title="Start with"
-          cards={sortBy(startsOf(graph, graph.routes), ({ group }) => Number(Boolean(group)))}
-        />
-      </>
+      <div className="selection-head">
+        <p className="grow">The selection is not in this answer.</p>
+        {clear}
+      </div>
     );
-  }
   const card = cardOf(graph, selected) ?? (starts.length === 1 ? starts[0] : undefined);
   const noun = graph.columns[0]?.noun ?? '';
   const onRoutes = unique(routes.flatMap(({ cards }) => cards)).flatMap((id) => cardOf(graph, id) ?? []);
@@ -158,7 +150,7 @@ export function GraphDetails({ graph, selected, routes }: Props) {
             <small key={fact}>{escapeControls(fact)}</small>
           ))}
         </div>
-        <Button icon={X} label="Clear the selection" quiet onClick={() => set({ selected: undefined })} />
+        {clear}
       </div>
       {card && <CardLinks card={card} />}
       {!card && bindings.length > 0 && (

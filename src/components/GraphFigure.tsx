@@ -1,5 +1,16 @@
-import { lazy, type RefObject, Suspense, use, useEffect, useImperativeHandle, useMemo, useRef } from 'react';
+import {
+  lazy,
+  type ReactNode,
+  type RefObject,
+  Suspense,
+  use,
+  useEffect,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+} from 'react';
 import type { Graph } from '../model/graph';
+import { useWantedWidth } from '../state/rail';
 import { useIsDark } from '../state/theme';
 import { useView } from '../state/view';
 import { Loading } from '../ui/controls';
@@ -11,9 +22,8 @@ import { routesAlong, routesOf } from '../ui/graph/selection';
 import { MARGIN, useRoom } from '../ui/graph/useRoom';
 import { DARK, LIGHT } from '../ui/palette';
 import { type Drawing, fontLoaded } from '../ui/picture';
-import { SidePanel } from './DataTable';
 import { GraphDetails } from './GraphDetails';
-import { useMedia } from './useMedia';
+import { SidePanel } from './SidePanel';
 
 const Viewport = lazy(() => import('../ui/graph/Viewport'));
 
@@ -27,23 +37,26 @@ interface Props {
   question: string;
   selected: string | undefined;
   path?: string[];
-  /** It takes the rest of the window, and has room for the side panel from the start. */
+  aside?: ReactNode;
+  /** It takes the rest of the window. */
   isMain: boolean;
   ref: RefObject<Drawable | null>;
 }
 
 const LEAST_HEIGHT = 220;
+const WIDTH = { column: 260, side: 300 };
 
 const shows = ({ tiles }: Layout, id: string) => tiles.some(({ tile }) => tile.id === id);
 
 /** A graph in its viewport, with the side panel of its selection. */
-export function GraphFigure({ graph, question, selected, path, isMain, ref }: Props) {
+export function GraphFigure({ graph, question, selected, path, aside, isMain, ref }: Props) {
   use(fontLoaded);
   const { params, set } = useView();
   const frame = useRef<HTMLDivElement>(null);
   const room = useRoom(frame);
   const palette = useIsDark() ? DARK : LIGHT;
-  const isWide = useMedia('(min-width: 1400px)');
+  const columns = new Set(graph.cards.filter(({ asEdge }) => !asEdge).map(({ column }) => column)).size;
+  useWantedWidth(isMain ? columns * WIDTH.column + (aside ? WIDTH.side : 0) : 0);
   const open = useMemo(() => params.open?.split(',') ?? [], [params.open]);
   const unpinned = useMemo(() => room && layOut(graph, room, { open, pinned: [] }), [graph, room, open]);
   const routes = useMemo(
@@ -110,10 +123,10 @@ export function GraphFigure({ graph, question, selected, path, isMain, ref }: Pr
           )}
         </Suspense>
       </section>
-      {(selected || (isMain && isWide)) && (
+      {(selected || aside) && (
         <div className="graph-side">
-          <SidePanel label="Selection">
-            <GraphDetails graph={graph} selected={selected} routes={routes} />
+          <SidePanel label={selected ? 'Selection' : 'Beside the graph'} selected={selected}>
+            {selected ? <GraphDetails graph={graph} selected={selected} routes={routes} /> : aside}
           </SidePanel>
         </div>
       )}

@@ -1,4 +1,3 @@
-import { Download } from 'lucide-react';
 import { type ReactNode, Suspense, useMemo, useRef } from 'react';
 import { mayHoldMore } from '../model/gaps';
 import type { Graph } from '../model/graph';
@@ -6,15 +5,16 @@ import { useTrace } from '../state/answers';
 import { useView } from '../state/view';
 import { Empty } from '../ui/content';
 import { Loading, Segments } from '../ui/controls';
+import { useExport } from '../ui/exportMenu';
 import { isLinkId } from '../ui/graph/fold';
 import { routesOf, withTraced } from '../ui/graph/selection';
-import { Menu } from '../ui/overlays';
 import { Panel } from '../ui/page';
 import type { TableHandle } from '../worker/protocol';
-import { SidePanel, TableFilter, TableRows, useTableView } from './DataTable';
+import { TableFilter, TableRows, useTableView } from './DataTable';
 import { pictureExports, tableExports } from './exports';
 import { GraphDetails } from './GraphDetails';
 import { type Drawable, GraphFigure } from './GraphFigure';
+import { SidePanel } from './SidePanel';
 import { useMedia } from './useMedia';
 
 interface Props {
@@ -28,6 +28,8 @@ interface Props {
   isHeadline?: boolean;
   /** It shares its row with another panel. */
   isCompact?: boolean;
+  /** Stands beside the graph while nothing is selected. */
+  aside?: ReactNode;
 }
 
 const FORMS = [
@@ -51,6 +53,7 @@ export function GraphPanel({
   actions,
   isHeadline,
   isCompact,
+  aside,
 }: Props) {
   const { params, set } = useView();
   const { selected } = params;
@@ -62,6 +65,8 @@ export function GraphPanel({
   const { view } = useTableView('rows');
   const ofTable = tableExports(table, isTable ? view : { sort: view.sort }, graph.caption);
   const draw = async () => figure.current?.draw() ?? Promise.reject(new Error('the graph is not drawn yet.'));
+  const items = [...(isTable ? ofTable.picture : pictureExports(graph.caption.title, draw)), ...ofTable.text];
+  useExport(table.size ? { title: title ?? graph.caption.title, items, isMain: isHeadline } : undefined);
   const tools = table.size > 0 && (
     <>
       {isTable && <TableFilter table={table} id="rows" />}
@@ -70,11 +75,6 @@ export function GraphPanel({
         choices={FORMS}
         value={isTable ? 'table' : 'graph'}
         onChange={(form) => set({ form: form === usual ? undefined : form })}
-      />
-      <Menu
-        label="Export"
-        icon={Download}
-        items={[...(isTable ? ofTable.picture : pictureExports(graph.caption.title, draw)), ...ofTable.text]}
       />
     </>
   );
@@ -107,13 +107,14 @@ export function GraphPanel({
             question={JSON.stringify(asked)}
             selected={selected}
             path={path}
+            aside={aside}
             isMain={Boolean(isHeadline && !isCompact)}
           />
         </Suspense>
       ) : selected ? (
         <div className="split">
           {rows}
-          <SidePanel label="Selection">
+          <SidePanel label="Selection" selected={selected}>
             <GraphDetails graph={graph} selected={selected} routes={routesOf(graph, undefined, selected)} />
           </SidePanel>
         </div>

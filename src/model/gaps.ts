@@ -1,4 +1,4 @@
-import { groupBy, unique, uniqueBy } from './collections';
+import { groupBy, present, unique, uniqueBy } from './collections';
 import type { Kind } from './objects';
 import { kindLabel } from './ref';
 import type { KindCoverage } from './snapshot';
@@ -95,4 +95,15 @@ export function describeGaps(gaps: readonly Gap[], mostKinds?: number): string {
         `${listed(unique(same.map(({ kind }) => kindLabel(kind))), mostKinds ?? same.length)} (${reason})`,
     )
     .join('; ');
+}
+
+export function gapLines(gaps: Gap[]): string[] {
+  const { assumed = [], unread = [] } = Object.fromEntries(
+    groupBy(gaps, ({ cause }) => (cause === 'assumed' ? cause : 'unread')),
+  );
+  const onlyAssumed = assumed.filter(({ kind }) => !unread.some((gap) => gap.kind === kind));
+  return [
+    unread.length > 0 && `Not read, so there may be more: ${describeGaps(unread)}.`,
+    onlyAssumed.length > 0 && `Not read, so a setting is assumed: ${describeGaps(onlyAssumed)}.`,
+  ].filter(present);
 }

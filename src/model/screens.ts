@@ -1,46 +1,64 @@
 import { after } from './text';
+import type { Params } from './view';
 
 export interface ScreenInfo {
   /** The component that draws it, which a file named …Page.tsx in its topic's folder exports. */
   page: string;
   /** The questions that take the parameters of its address. Hiding names goes by what they declare. */
   questions: string[];
-  /** Its name in the menu, or else the screen that it is found under. */
+  /** Its name in the rail and the topic that it stands under, or else the screen that it is reached from. */
   menu?: string;
+  topic?: 'Pod Security' | 'Access' | 'Gardener';
   under?: string;
-  /** What a cluster must have for the menu to offer it. */
+  /** What a cluster must have for the rail to offer it. */
   needs?: 'hasSccs' | 'isGarden';
 }
 
-/** Every screen, by its address, in the order of the menu. The router, the menu and hidden links all read this. */
+/** Every screen, by its address, in the order of the rail. The router, the rail and hidden links all read this. */
 export const SCREENS: Record<string, ScreenInfo> = {
   '/': { page: 'OverviewPage', menu: 'Overview', questions: ['overview'] },
   '/holders': { page: 'HoldersPage', under: '/', questions: ['holders'] },
-  '/namespaces': { page: 'NamespacesPage', menu: 'Namespaces', questions: ['namespaces', 'plan'] },
+  '/findings': { page: 'FindingsPage', menu: 'Findings', questions: ['findingGroup'] },
+  '/changes': { page: 'ChangesPage', menu: 'Changes', questions: ['changesGraph'] },
+
+  '/namespaces': {
+    page: 'NamespacesPage',
+    menu: 'Namespaces',
+    topic: 'Pod Security',
+    questions: ['namespaces', 'plan'],
+  },
   '/namespaces/:name': { page: 'NamespacePage', under: '/namespaces', questions: ['levelPreview', 'sccGraph'] },
   '/workload': { page: 'WorkloadPage', under: '/namespaces', questions: ['workloadAdmission'] },
   '/restrict': { page: 'RestrictPage', under: '/namespaces', questions: ['restrict'] },
-  '/plan': { page: 'PlanPage', under: '/namespaces', questions: ['plan'] },
-  '/sccs': { page: 'SccsPage', menu: 'SCCs', needs: 'hasSccs', questions: ['sccGraph'] },
+  '/sccs': { page: 'SccsPage', menu: 'SCCs', topic: 'Pod Security', needs: 'hasSccs', questions: ['sccGraph'] },
+  '/plan': { page: 'PlanPage', menu: 'Label plan', topic: 'Pod Security', questions: ['plan'] },
+
+  '/access': { page: 'AccessPage', menu: 'Who can', topic: 'Access', questions: ['whoCan', 'canI'] },
+  '/paths': { page: 'PathsPage', menu: 'Escalation paths', topic: 'Access', questions: ['pathsGraph', 'pathsFrom'] },
+  '/review': { page: 'ReviewPage', menu: 'People', topic: 'Access', questions: ['review', 'reviewGrants'] },
+  '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
+  '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
+  '/object': { page: 'ObjectPage', under: '/subjects', questions: ['object'] },
+  '/usage': { page: 'UsagePage', menu: 'Audit log', topic: 'Access', questions: ['usage', 'objectUsage'] },
+
   '/seeds': {
     page: 'SeedsPage',
     menu: 'Seeds',
+    topic: 'Gardener',
     needs: 'isGarden',
     questions: ['seedMatrix', 'seedStages', 'seedGraph', 'seeds'],
   },
   '/seed': { page: 'SeedPage', under: '/seeds', questions: ['seed', 'seedReach', 'seedGraph'] },
-  '/access': { page: 'AccessPage', menu: 'Access', questions: ['whoCan', 'canI'] },
-  '/object': { page: 'ObjectPage', under: '/access', questions: ['object'] },
-  '/subjects': { page: 'SubjectsPage', under: '/access', questions: ['subjects'] },
-  '/roles': { page: 'RolesPage', under: '/access', questions: ['roles'] },
-  '/review': { page: 'ReviewPage', under: '/access', questions: ['review', 'reviewGrants'] },
-  '/usage': { page: 'UsagePage', under: '/access', questions: ['usage', 'objectUsage'] },
-  '/paths': { page: 'PathsPage', menu: 'Paths', questions: ['pathsGraph', 'pathsFrom'] },
-  '/findings': { page: 'FindingsPage', menu: 'Findings', questions: ['findingGroup'] },
-  '/changes': { page: 'ChangesPage', menu: 'Changes', questions: ['changesGraph'] },
+
   '/sources': { page: 'SourcesPage', questions: [] },
 };
 
 /** The key in `SCREENS` of an address. */
 export const routeOf = (path: string): string =>
   after(path, '/namespaces/') ? '/namespaces/:name' : Object.hasOwn(SCREENS, path) ? path : '/';
+
+/** The screen of the rail that an address belongs to. It needs no name, so it can be shown while names are hidden. */
+export function homeOf(path: string, { ref }: Params): string {
+  if (path === '/object' && /^(Cluster)?Role(Binding)?\//.test(ref ?? '')) return '/roles';
+  return SCREENS[routeOf(path)]?.under ?? routeOf(path);
+}

@@ -1,7 +1,7 @@
 import { isAdmissionKind } from './admissionObjects';
-import { groupBy, present } from './collections';
+import { present } from './collections';
 import type { Gap } from './gaps';
-import { describeGaps } from './gaps';
+import { gapLines } from './gaps';
 import { isIamKind } from './iam';
 import { isWorkloadKind } from './kinds';
 import type { Level } from './level';
@@ -116,6 +116,8 @@ export function linkTo(target: Ref): Link {
   if (isIamKind(target.kind)) return { path: '/sources' };
   if (target.kind === 'Namespace') return namespaceLink(target.name);
   if (target.kind === 'SecurityContextConstraints') return { path: '/sccs', params: { focus: refKey(target) } };
+  if (target.kind === 'Shoot' || target.kind === 'ManagedSeed')
+    return { path: '/shoot', params: { ref: refKey(target) } };
   if (target.kind === 'Seed') return { path: '/seed', params: { name: target.name } };
   if (isWorkloadKind(target.kind))
     return { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
@@ -142,17 +144,6 @@ export function cellText(cell: Cell): string {
   const detail = cellDetail(cell);
   if (!cell.text && cell.items) return detail;
   return detail ? `${cell.text} (${detail})`.trim() : cell.text;
-}
-
-export function gapLines(gaps: Gap[]): string[] {
-  const { assumed = [], unread = [] } = Object.fromEntries(
-    groupBy(gaps, ({ cause }) => (cause === 'assumed' ? cause : 'unread')),
-  );
-  const onlyAssumed = assumed.filter(({ kind }) => !unread.some((gap) => gap.kind === kind));
-  return [
-    unread.length > 0 && `Not read, so there may be more: ${describeGaps(unread)}.`,
-    onlyAssumed.length > 0 && `Not read, so a setting is assumed: ${describeGaps(onlyAssumed)}.`,
-  ].filter(present);
 }
 
 export const captionLines = ({ source, notes, warnings, gaps }: Caption): string[] => [

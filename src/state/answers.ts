@@ -1,4 +1,4 @@
-import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query';
+import { QueryClient, type QueryMeta, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
 import type { Subgraph } from '../model/graph';
@@ -17,7 +17,6 @@ export const queryClient = new QueryClient({
       gcTime: 30_000,
       retry: false,
       networkMode: 'always',
-      placeholderData: keepPreviousData,
     },
     mutations: { networkMode: 'always', gcTime: Number.POSITIVE_INFINITY },
   },
@@ -54,11 +53,17 @@ export const useHiddenView = (link: Link, options: ViewOptions) =>
     queryKey: ['hiddenView', link, options],
     queryFn: () => hiddenView(link, options),
     enabled: Boolean(options.hideNames),
-    placeholderData: undefined,
   });
 
 export const revealedView = (link: Link, options: ViewOptions) =>
   withSession(options, (ready) => ready.revealedView(link, options));
+
+/** The last answer stays on screen while the next is computed, unless it shows names that are now hidden. */
+const keepingEarlier = ({ hideNames = false }: ViewOptions) => ({
+  meta: { hideNames },
+  placeholderData: <T>(earlier: T | undefined, query?: { meta?: QueryMeta }) =>
+    hideNames && !query?.meta?.hideNames ? undefined : earlier,
+});
 
 export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, enabled = true) {
   const { options } = useView();
@@ -66,6 +71,7 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
   return useQuery({
     queryKey: [revision, name, params, options],
     queryFn: ({ signal }) => ask(name, params, options, signal),
+    ...keepingEarlier(options),
     enabled,
   });
 }
@@ -75,7 +81,11 @@ export const pageOf = (handle: TableHandle, view: TableState): Promise<TablePage
 
 export function useTablePage(handle: TableHandle, view: TableState) {
   const revision = useStore((state) => state.revision);
-  return useQuery({ queryKey: [revision, handle, view], queryFn: () => pageOf(handle, view) });
+  return useQuery({
+    queryKey: [revision, handle, view],
+    queryFn: () => pageOf(handle, view),
+    ...keepingEarlier(handle.question.options),
+  });
 }
 
 /** The routes of a selection that a graph only counts. */
@@ -85,6 +95,5 @@ export function useTrace(question: Question, id: string | undefined): Subgraph |
     queryKey: [revision, question, 'trace', id],
     queryFn: () => withSession(question.options, (ready) => ready.trace(question, id ?? '')),
     enabled: Boolean(id),
-    placeholderData: undefined,
   }).data;
 }

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { useLocation, useNavigate } from 'react-router';
 import { hrefOf, parseView } from '../formats/links';
 import type { ViewOptions } from '../model/assumptions';
-import { routeOf, SCREENS } from '../model/screens';
+import { homeOf } from '../model/screens';
 import type { Link, Params } from '../model/view';
 import { useKeepsHiding } from './hiding';
 
@@ -21,8 +21,7 @@ export function useView() {
       void navigate(hrefOf(link, under).slice(1), { replace });
     return {
       path: pathname,
-      /** The screen that this one belongs to, which needs no name. */
-      home: SCREENS[routeOf(pathname)]?.under ?? routeOf(pathname),
+      home: homeOf(pathname, params),
       params,
       options,
       /** Names are hidden, but the address is from before that. */

@@ -1,10 +1,11 @@
 import type { AnyTable } from '../answers/table';
 import { toCsv, toMarkdown } from '../formats/tables';
 import { groupBy } from '../model/collections';
+import { gapLines } from '../model/gaps';
 import type { WorkspaceNotice } from '../model/snapshot';
 import { describeNotice } from '../model/snapshot';
 import { count, escapeControls, escapeControlsInLines } from '../model/text';
-import { type Caption, cellText, gapLines, type Warning } from '../model/view';
+import { type Caption, cellText, type Warning } from '../model/view';
 
 export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
 

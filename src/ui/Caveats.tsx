@@ -1,10 +1,10 @@
 import { Info, TriangleAlert } from 'lucide-react';
 import { use } from 'react';
 import { unique, uniqueBy } from '../model/collections';
-import { distinctGaps, type Gap } from '../model/gaps';
+import { distinctGaps, type Gap, gapLines } from '../model/gaps';
 import { kindLabel } from '../model/ref';
 import { count, escapeControls, listed } from '../model/text';
-import { type Caption, gapLines, type Warning } from '../model/view';
+import type { Caption, Warning } from '../model/view';
 import { Code, Host } from './content';
 import { Banner, Button } from './controls';
 import { Popup } from './overlays';
@@ -65,7 +65,7 @@ export function Provenance({ captions }: { captions: Caption[] }) {
     <Popup
       label="Source and caveats"
       trigger={
-        <Button icon={Info} title="Source and caveats">
+        <Button icon={Info} quiet title="Source and caveats">
           {lines.length ? count(lines.length, 'note') : 'Source'}
         </Button>
       }

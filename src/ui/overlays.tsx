@@ -1,35 +1,33 @@
 import { ChevronDown, type LucideIcon, X } from 'lucide-react';
 import { type ComponentProps, cloneElement, type ReactElement, type ReactNode, useState } from 'react';
 import { Button } from './controls';
-import type { MenuItem } from './floating';
+import type { MenuContent, MenuGroup, MenuItem } from './floating';
 
-export type { MenuItem };
+export type { MenuGroup, MenuItem };
 
 type Trigger = ReactElement<ComponentProps<'button'>>;
 
 /** Placing a popup takes a sixth of the page's code, so a trigger is a plain button until it is first clicked. */
-function useFloating(trigger: Trigger, role: 'menu' | 'dialog', onOpen?: () => unknown) {
+function useFloating(trigger: Trigger, role: 'menu' | 'dialog') {
   const [floating, setFloating] = useState<typeof import('./floating')>();
-  const onClick = () => Promise.all([import('./floating'), onOpen?.()]).then(([code]) => setFloating(code));
+  const onClick = () => import('./floating').then(setFloating);
   return { floating, closed: cloneElement(trigger, { onClick, 'aria-haspopup': role, 'aria-expanded': false }) };
 }
 
 interface MenuProps {
   label: string;
   icon: LucideIcon;
-  items: MenuItem[];
-  /** Awaited before it first opens. */
-  onOpen?(): unknown;
+  items: MenuContent;
 }
 
-export function Menu({ label, icon, items, onOpen }: MenuProps) {
+export function Menu({ label, icon, items }: MenuProps) {
   const trigger = (
     <Button icon={icon}>
       {label}
       <ChevronDown size={13} aria-hidden />
     </Button>
   );
-  const { floating, closed } = useFloating(trigger, 'menu', onOpen);
+  const { floating, closed } = useFloating(trigger, 'menu');
   return floating ? <floating.FloatingMenu trigger={trigger} items={items} /> : closed;
 }
 

@@ -4,6 +4,7 @@ import { escapeControls } from '../model/text';
 import type { Caption, Cell } from '../model/view';
 import { Provenance, Unread, unreadOf, Warnings } from './Caveats';
 import { CellView } from './content';
+import { OfferExport, useExportMenu } from './exportMenu';
 
 interface Shown {
   caption: Caption;
@@ -39,18 +40,22 @@ interface PageProps {
   /** The answer in a sentence, where that is not the title of a headline panel. */
   headline?: string;
   intro?: ReactNode;
+  /** The page's one primary action, and at most a quiet one beside it. */
   actions?: ReactNode;
+  /** Chooses among the screen's views. It stands below the headline. */
+  tabs?: ReactNode;
   /** Of an answer that no panel shows. */
   caption?: Caption;
   children: ReactNode;
 }
 
-export function Page({ title, headline, intro, actions, caption, children }: PageProps) {
+export function Page({ title, headline, intro, actions, tabs, caption, children }: PageProps) {
   const [answers, setAnswers] = useState<Record<string, Shown | undefined>>({});
   const [tools, setTools] = useState<HTMLElement | null>(null);
   const [show] = useState(
     () => (id: string, shown: Shown | undefined) => setAnswers((all) => ({ ...all, [id]: shown })),
   );
+  const exports = useExportMenu();
   const { cluster, comparedWith } = use(PageSubject);
   const main = Object.values(answers).find((each) => each?.isHeadline);
   const captions = [main?.caption, caption, ...Object.values(answers).map((each) => each?.caption)].flatMap(
@@ -72,9 +77,9 @@ export function Page({ title, headline, intro, actions, caption, children }: Pag
           )}
         </h1>
         <div className="row">
-          {actions}
           <span className="contents" ref={setTools} />
-          {lead && <Provenance captions={captions} />}
+          {exports.menu}
+          {actions}
         </div>
         <div className="byline">
           {cluster && (
@@ -83,12 +88,14 @@ export function Page({ title, headline, intro, actions, caption, children }: Pag
               {comparedWith && escapeControls(`, compared with ${comparedWith}`)}
             </span>
           )}
-          <Unread gaps={unreadOf(lead?.gaps ?? [])} />
-          {intro && <div className="intro">{intro}</div>}
+          {intro && <span className="intro">{intro}</span>}
+          {lead && <Provenance captions={captions} />}
         </div>
+        <Unread gaps={unreadOf(lead?.gaps ?? [])} />
       </div>
+      {tabs && <div className="tabs">{tabs}</div>}
       <Warnings warnings={captions.flatMap(({ warnings }) => warnings)} />
-      {children}
+      <OfferExport value={exports.offer}>{children}</OfferExport>
     </PageHead>
   );
 }

@@ -1,6 +1,5 @@
 import { type SubmitEvent, useLayoutEffect, useRef } from 'react';
 import { Answered } from '../../components/Answered';
-import { BrowseLinks } from '../../components/BrowseLinks';
 import { GraphPanel } from '../../components/GraphPanel';
 import { RequestFields, typedIn } from '../../components/RequestFields';
 import { Term } from '../../components/Term';
@@ -62,7 +61,6 @@ export function AccessPage() {
       <div className="question">
         <div className="row">
           <div className="grow">{presets}</div>
-          <BrowseLinks />
         </div>
         <form ref={fields} className="form" onSubmit={submit} aria-label="Question">
           <RequestFields {...question} />

@@ -1,8 +1,9 @@
 import { ChevronRight, X } from 'lucide-react';
 import { Answered } from '../../components/Answered';
-import { DataTable, SidePanel, TableExport, TableFilter, TableRows } from '../../components/DataTable';
+import { DataTable, TableExport, TableFilter, TableRows } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { PolicyButton, useAccepting } from '../../components/policy';
+import { SidePanel } from '../../components/SidePanel';
 import { escapeControls, formatNumber } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { FIX_PREFIX } from '../../model/view';
@@ -107,7 +108,7 @@ export function FindingsPage() {
                   onChange={(on) => set({ all: on ? '1' : undefined })}
                 />
               )}
-              <TableExport id="all" table={table} caption={caption} />
+              <TableExport id="all" table={table} caption={caption} title="All findings" isMain />
             </>
           );
           return (

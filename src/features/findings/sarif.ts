@@ -1,13 +1,13 @@
 import { uniqueBy } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import type { Gap } from '../../model/gaps';
+import { gapLines } from '../../model/gaps';
 import type { Ref } from '../../model/ref';
 import { describeRef, refKey } from '../../model/ref';
 import type { Severity } from '../../model/severity';
 import type { WorkspaceNotice } from '../../model/snapshot';
 import { describeNotice, losesInput } from '../../model/snapshot';
 import { escapeControls } from '../../model/text';
-import { gapLines } from '../../model/view';
 import { findingId, fingerprint } from './acceptance';
 import type { ReportedFinding } from './check';
 

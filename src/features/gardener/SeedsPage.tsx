@@ -1,7 +1,8 @@
 import { X } from 'lucide-react';
 import { Answered } from '../../components/Answered';
-import { DataTable, SidePanel } from '../../components/DataTable';
+import { DataTable } from '../../components/DataTable';
 import { GraphPanel } from '../../components/GraphPanel';
+import { SidePanel } from '../../components/SidePanel';
 import { Term } from '../../components/Term';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';

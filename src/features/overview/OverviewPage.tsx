@@ -1,5 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
-import { Download } from 'lucide-react';
+import { lazy, Suspense } from 'react';
 import { Answered } from '../../components/Answered';
 import { formatNumber } from '../../model/text';
 import { useAnswer } from '../../state/answers';
@@ -8,7 +7,6 @@ import { useView } from '../../state/view';
 import { Empty } from '../../ui/content';
 import { Segments } from '../../ui/controls';
 import { NamespaceMap } from '../../ui/map/NamespaceMap';
-import { Menu } from '../../ui/overlays';
 import { Page, Panel } from '../../ui/page';
 import { DARK, LIGHT } from '../../ui/palette';
 import type { Reply } from '../../worker/protocol';
@@ -19,25 +17,18 @@ const MAP_LEVELS = [
   { id: 'enforced', name: 'Enforced now' },
 ];
 
+// The code that draws pictures comes with the other screens.
+const MapExport = lazy(() => import('./mapExports'));
+
 function MapPanel({ answer: { caption, mapTitle, by, regions } }: { answer: Reply<'overview'> }) {
   const { set, go } = useView();
-  // The code that draws pictures comes with the other screens.
-  const { data: later, refetch } = useQuery({
-    queryKey: ['mapExports'],
-    queryFn: () => import('./mapExports'),
-    structuralSharing: false,
-    enabled: false,
-  });
   const palette = useIsDark() ? DARK : LIGHT;
   const actions = regions.length > 0 && (
     <>
       <Segments label="Level" choices={MAP_LEVELS} value={by} onChange={(id) => set({ by: id })} />
-      <Menu
-        label="Export"
-        icon={Download}
-        onOpen={refetch}
-        items={later?.mapExports(regions, mapTitle, caption) ?? []}
-      />
+      <Suspense>
+        <MapExport regions={regions} mapTitle={mapTitle} caption={caption} />
+      </Suspense>
     </>
   );
   return (

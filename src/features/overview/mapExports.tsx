@@ -1,11 +1,11 @@
 import { pictureExports } from '../../components/exports';
 import type { Region } from '../../model/namespaceMap';
 import type { Caption } from '../../model/view';
+import { useExport } from '../../ui/exportMenu';
 import { layOutMap } from '../../ui/map/layout';
 import { layOutLegend } from '../../ui/map/legend';
 import { MapPicture } from '../../ui/map/MapPicture';
 import { markupOf } from '../../ui/markup';
-import type { MenuItem } from '../../ui/overlays';
 import { LIGHT } from '../../ui/palette';
 import { type Drawing, framed } from '../../ui/picture';
 
@@ -18,7 +18,16 @@ function drawMap(regions: Region[]): Drawing {
   return { width: WIDTH, height: layOutLegend(layout).bottom, body };
 }
 
-export const mapExports = (regions: Region[], mapTitle: string, caption: Caption): MenuItem[] =>
-  pictureExports('Namespace map', async () =>
-    framed(drawMap(regions), { ...caption, notes: [`${mapTitle}.`, ...caption.notes] }),
-  );
+export default function MapExport({
+  regions,
+  mapTitle,
+  caption,
+}: {
+  regions: Region[];
+  mapTitle: string;
+  caption: Caption;
+}) {
+  const draw = async () => framed(drawMap(regions), { ...caption, notes: [`${mapTitle}.`, ...caption.notes] });
+  useExport({ title: mapTitle, items: pictureExports('Namespace map', draw) });
+  return null;
+}

@@ -1,7 +1,6 @@
-import { Download, Users, X } from 'lucide-react';
+import { Users, X } from 'lucide-react';
 import { type SubmitEvent, useLayoutEffect, useRef } from 'react';
 import { Answered } from '../../components/Answered';
-import { BrowseLinks } from '../../components/BrowseLinks';
 import { DataTable } from '../../components/DataTable';
 import { escapeControls, formatNumber } from '../../model/text';
 import type { Params } from '../../model/view';
@@ -11,7 +10,6 @@ import { download, share } from '../../state/sharing';
 import { useView } from '../../state/view';
 import { Sections } from '../../ui/content';
 import { Button, Field, FileButton, Select, Toggle } from '../../ui/controls';
-import { Menu } from '../../ui/overlays';
 import { Page } from '../../ui/page';
 
 function Grants({ scope, cell }: { scope: Params; cell: string }) {
@@ -35,19 +33,18 @@ function Grants({ scope, cell }: { scope: Params; cell: string }) {
   );
 }
 
-function SaveReview({ scope }: { scope: Params }) {
+function useReviewFiles(scope: Params) {
   const { options } = useView();
   const save = (format: string, start = '') =>
     share(async () => {
       const { text, date } = await ask('reviewFile', { ...scope, format }, options);
       download(`access-review-${date}.${format}`, start + text);
     });
-  const items = [
+  return [
     { name: 'Document to print (HTML)', run: () => save('html') },
     // The byte order mark makes spreadsheets read the file as UTF-8.
     { name: 'Spreadsheet (CSV)', run: () => save('csv', '\ufeff') },
   ];
-  return <Menu label="Save review" icon={Download} items={items} />;
 }
 
 function ScopeForm({ scope, permissions }: { scope: Params; permissions: { id: string; name: string }[] }) {
@@ -102,13 +99,10 @@ export function ReviewPage() {
   const { selector, namespaces, permission, changed, cell } = params;
   const scope = { selector, namespaces, permission };
   const query = useAnswer('review', { ...scope, changed });
+  const files = useReviewFiles(scope);
   const choices = useAnswer('reviewChoices').data;
   return (
-    <Page
-      title="Access review"
-      intro="People against namespaces. Select a cell for its grants."
-      actions={<BrowseLinks />}
-    >
+    <Page title="Access review" intro="People against namespaces. Select a cell for its grants.">
       <div className="panel review-scope">
         <ScopeForm scope={scope} permissions={choices?.permissions ?? []} />
         <div className="row">
@@ -127,7 +121,7 @@ export function ReviewPage() {
               selected={cell}
               onSelect={(id) => set({ cell: id === cell ? undefined : id })}
               side={cell && <Grants scope={scope} cell={cell} />}
-              actions={<SaveReview scope={scope} />}
+              exports={files}
               above={
                 amount !== undefined && (
                   <Toggle

@@ -6,20 +6,16 @@ import { principalsOf } from '../../apiserver/principals';
 import { workloadsIn } from '../../apiserver/workloads';
 import { sortBy } from '../../model/collections';
 import { derive } from '../../model/derive';
-import { isWorkloadKind } from '../../model/kinds';
+import { KINDS } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
-import { fullName, kindLabel, type Ref, ref, refKey, refOf } from '../../model/ref';
+import { fullName, kindLabel, kindNamed, type Ref, ref, refOf, SUBJECT_KINDS } from '../../model/ref';
 import { accountOfUser, userNameOf } from '../../model/subjects';
-import { type Link, linkTo, namespaceLink, workloadLink } from '../../model/view';
+import { linkTo } from '../../model/view';
 import { allBindings, allRoles } from '../../plugins/rbac/bindings';
 
 const MOST = { shown: 30, ranked: 2000 };
 
 const searchText = (target: Ref) => `${kindLabel(target.kind)} ${fullName(target)}`.toLowerCase();
-
-/** An account is also found by its user name, as audit logs and error messages spell it. */
-const holds = ({ target, text }: { target: Ref; text: string }, word: string) =>
-  text.includes(word) || (target.kind === 'ServiceAccount' && word.includes(':') && userNameOf(target).includes(word));
 
 const index = derive((cluster: Cluster) => {
   const stored = (...kinds: Kind[]) => kinds.flatMap((kind) => cluster.all(kind).map(refOf));
@@ -33,15 +29,39 @@ const index = derive((cluster: Cluster) => {
   return refs.map((target) => ({ target, text: searchText(target) }));
 });
 
-function pageOf(cluster: Cluster, target: Ref): Link {
-  if (isWorkloadKind(target.kind))
-    return cluster.hasSccs
-      ? workloadLink(target)
-      : { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
-  if (target.kind !== 'Shoot' && target.kind !== 'ManagedSeed') return linkTo(target);
-  const seed =
-    target.kind === 'Shoot' ? cluster.get('Shoot', target.name, target.namespace)?.spec?.seedName : target.name;
-  return { path: '/seeds', params: { seed: seed && cluster.get('Seed', seed)?.metadata.name } };
+/** Kinds as kubectl takes them. */
+const SHORT_NAMES = new Map(
+  Object.entries({
+    sa: 'serviceaccount',
+    ns: 'namespace',
+    deploy: 'deployment',
+    ds: 'daemonset',
+    sts: 'statefulset',
+    cj: 'cronjob',
+    po: 'pod',
+    dc: 'deploymentconfig',
+    securitycontextconstraints: 'scc',
+  }),
+);
+const KIND_WORDS = [...Object.keys(KINDS), ...SUBJECT_KINDS].map(kindLabel);
+
+/** The kind that a word names, as the index spells it. kubectl prints it with its API group. */
+function kindOf(word: string): string | undefined {
+  const [bare = ''] = word.split('.');
+  return SHORT_NAMES.get(bare) ?? kindNamed(bare, KIND_WORDS)?.toLowerCase();
+}
+
+/**
+ * A word is a part of a name, an account's user name as audit logs spell it, or KIND/NAMESPACE/NAME as in ids and for
+ * kubectl. A namespace can have a kind's name, so each reading counts.
+ */
+function matcherOf(word: string) {
+  const [, first = '', rest = ''] = word.match(/^([^/]+)\/+(.*)$/) ?? [];
+  const kind = kindOf(first);
+  return ({ target, text }: { target: Ref; text: string }) =>
+    text.includes(word) ||
+    (kind !== undefined && text.startsWith(`${kind} `) && text.includes(rest, kind.length)) ||
+    (target.kind === 'ServiceAccount' && word.includes(':') && userNameOf(target).includes(word));
 }
 
 /** Objects whose kind and name hold every word. `kinds` narrows them. */
@@ -57,15 +77,16 @@ export const search = defineQuestion({
     kinds: listOf(',', (kind, { standIns }) => standIns.kind(kind)),
   },
   answer({ cluster }, { text = '', kinds }) {
-    const words: string[] = text.toLowerCase().match(/\S+/g) ?? [];
+    const words = text.toLowerCase().match(/[^\s"'`“”]+/g) ?? ([] as string[]);
     const isWanted = ({ kind }: Ref) => !kinds.length || kinds.includes(kind);
+    const matchers = words.map(matcherOf);
     const hits: Ref[] = [];
     for (const entry of index(cluster)) {
       if (hits.length === MOST.ranked) break;
-      if (words.every((word) => holds(entry, word)) && isWanted(entry.target)) hits.push(entry.target);
+      if (matchers.every((matches) => matches(entry)) && isWanted(entry.target)) hits.push(entry.target);
     }
     const closeness = (target: Ref) =>
-      words.includes(target.name.toLowerCase()) || words.includes(userNameOf(target))
+      words.some((word) => `/${word}`.endsWith(`/${target.name.toLowerCase()}`) || word === userNameOf(target))
         ? 0
         : words.some((word) => target.name.startsWith(word))
           ? 1
@@ -73,7 +94,7 @@ export const search = defineQuestion({
     return {
       hits: sortBy(hits, closeness)
         .slice(0, MOST.shown)
-        .map((target) => ({ target, link: pageOf(cluster, target) })),
+        .map((target) => ({ target, link: linkTo(target) })),
     };
   },
 });

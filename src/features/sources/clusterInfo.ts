@@ -7,6 +7,7 @@ import { unique } from '../../model/collections';
 import { LEVELS, PSS_VERSIONS } from '../../model/level';
 import { losesInput } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
+import { distributionOf } from '../../plugins/cloud/distribution';
 import {
   describeRelease,
   gardenRelease,
@@ -103,6 +104,9 @@ export const clusterInfo = defineQuestion({
     }
     return {
       source,
+      about: [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`]
+        .filter(Boolean)
+        .join(' '),
       switches,
       hasSccs: cluster.hasSccs,
       isGarden: cluster.isGarden,
@@ -119,6 +123,8 @@ export const clusterInfo = defineQuestion({
       whatIfSize: whatIf ? whatIf.steps.length + whatIf.removed.length : 0,
       scope: scopeOf(cluster),
       problems: notices.filter(losesInput).slice(0, 3),
+      /** A few words for the rail. */
+      unread: notices.some(losesInput) ? 'has gaps' : undefined,
       problemCount: notices.filter(losesInput).length,
     };
   },

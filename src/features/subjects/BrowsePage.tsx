@@ -1,5 +1,4 @@
 import { Answered } from '../../components/Answered';
-import { BrowseLinks } from '../../components/BrowseLinks';
 import { DataTable } from '../../components/DataTable';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
@@ -9,7 +8,7 @@ import { Page } from '../../ui/page';
 function BrowsePage({ question, title, intro }: { question: 'subjects' | 'roles'; title: string; intro: string }) {
   const { params, set } = useView();
   return (
-    <Page title={title} intro={intro} actions={<BrowseLinks />}>
+    <Page title={title} intro={intro}>
       <Answered query={useAnswer(question, { kind: params.kind })}>
         {({ caption, table, kinds }) => (
           <DataTable

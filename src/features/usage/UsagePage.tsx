@@ -1,6 +1,5 @@
 import { Answered } from '../../components/Answered';
 import { AuditButton } from '../../components/AuditButton';
-import { BrowseLinks } from '../../components/BrowseLinks';
 import { DataTable } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { Refusals } from '../../components/Refusals';
@@ -115,7 +114,6 @@ export function UsagePage() {
         <div className="row grow">
           <AuditButton />
         </div>
-        <BrowseLinks />
       </div>
       <Answered query={useAnswer('clusterInfo')}>
         {({ audit }) =>
