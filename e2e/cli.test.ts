@@ -87,8 +87,25 @@ test.each([
   });
 });
 
+test('the help of each command fits a terminal of 24 lines and 80 columns, and its example uses known options', () => {
+  const main = grantmap(['--help']).stdout;
+  const names = [...main.matchAll(/^ {2}([a-z-]+) {2,}\w/gm)]
+    .map(([, name]) => name)
+    .filter((name) => name !== 'grantmap');
+  expect([names.length > 15, main.split('\n').length <= 40]).toEqual([true, true]);
+  const shared = grantmap(['options']).stdout;
+  for (const name of names.filter((each) => each !== 'options')) {
+    const help = grantmap([name, '--help']).stdout;
+    const lines = help.trimEnd().split('\n');
+    expect([lines.length <= 24, lines.filter(({ length }) => length > 80)], name).toEqual([true, []]);
+    const [, example] = help.match(/Example:\n(.*)/);
+    for (const flag of example.match(/(?<= )--?[a-z][a-z-]*/g) ?? [])
+      expect(help.replace(example, '') + shared, name).toMatch(new RegExp(`${flag}[ ,]`));
+  }
+});
+
 test.each([
-  ['namespace --demo', /no command “namespace”/],
+  ['namespace --demo', /no command “namespace”. Did you mean namespaces/],
   ['namespaces --demo --pss-version v2', /not a Pod Security version/],
   ['namespaces --demo -o xml', /Allowed choices/],
   ['namespaces --demo -f x', /cannot be used with/],

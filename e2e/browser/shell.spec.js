@@ -1,12 +1,13 @@
 import { list, namespace } from '../../src/testing/objects.js';
-import { settled } from '../support/chromium.js';
+import { SCREENS, settled } from '../support/chromium.js';
 import { scratchFile } from '../support/processes.js';
-import { caveats, expect, heading, test } from './fixtures.js';
+import { caveats, expect, heading, screen, test } from './fixtures.js';
 
 const scrolled = (page) => page.evaluate(() => Math.round(scrollY));
+const rail = (page) => page.getByRole('navigation', { name: 'Screens' });
 const plain = () => ['-f', scratchFile('plain.json', list([namespace('shop')]))];
 
-test('SCCs and Seeds leave the top bar where there are none, and their routes still answer', async ({ page, open }) => {
+test('SCCs and Seeds leave the rail where there are none, and their routes still answer', async ({ page, open }) => {
   const visit = await open(plain());
   const tabs = page.getByRole('navigation', { name: 'Screens' });
   await expect(tabs).toContainText('Findings');
@@ -45,11 +46,14 @@ test('a link starts at the top of its page; sorting and Back keep the position',
 });
 
 for (const width of [1280, 390])
-  test(`at ${width} px the top bar is whole, and no screen scrolls sideways`, async ({ page, open }) => {
+  test(`at ${width} px the rail and the top bar are whole, and no screen scrolls sideways`, async ({ page, open }) => {
     await page.setViewportSize({ width, height: 720 });
     const visit = await open(['--demo']);
-    for (const control of await page.locator('header a, header button:not(.skip)').all())
+    if (width < 760) await page.getByRole('button', { name: 'Screens' }).click();
+    for (const control of await page.locator('.top button:visible, .rail a:visible, .rail button:visible').all())
       await expect(control).toBeInViewport({ ratio: 1 });
+    await screen(page, 'People');
+    await expect(rail(page)).toBeVisible({ visible: width > 760 });
     for (const [view, headline] of [
       ['/', '5 of 16 namespaces lack'],
       ['/namespaces?status=change', '1 of 16 namespaces has a label change to make'],
@@ -64,3 +68,64 @@ for (const width of [1280, 390])
       expect(await page.evaluate(() => document.documentElement.scrollWidth), view).toBeLessThanOrEqual(width);
     }
   });
+
+test('the rail folds to icons while a graph needs the room, unless the user opens it', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1200, height: 800 });
+  await open(['--demo']);
+  const width = async () => (await rail(page).boundingBox()).width;
+  expect(await width()).toBeGreaterThan(200);
+  await screen(page, 'SCCs');
+  expect(await width()).toBeLessThan(60);
+  await screen(page, 'Audit log');
+  expect(await width()).toBeGreaterThan(200);
+  await screen(page, 'SCCs');
+  await page.getByRole('button', { name: 'Show the screens’ names' }).click();
+  expect(await width()).toBeGreaterThan(200);
+});
+
+test('every screen is in the rail, has at most one Export and one primary action, and names no flag', async ({
+  page,
+  open,
+}) => {
+  const visit = await open(['--demo']);
+  for (const view of [...SCREENS, '/review', '/namespaces/payments', '/object?ref=ServiceAccount/ci/runner']) {
+    await visit(view);
+    await expect(rail(page).locator('[aria-current]'), view).toHaveCount(1);
+    expect.soft(await page.getByRole('button', { name: /^Export/ }).count(), view).toBeLessThanOrEqual(1);
+    expect.soft(await page.locator('.primary:visible').count(), view).toBeLessThanOrEqual(1);
+    // Commands for kubectl have flags of their own.
+    const prose = await page.locator('main').evaluate((main) => {
+      const copy = main.cloneNode(true);
+      for (const code of copy.querySelectorAll('pre, .mono')) code.remove();
+      return copy.textContent;
+    });
+    expect.soft(prose.match(/.{0,30}(\s--[a-z]|\b1 (are|have|people)\b).{0,30}/g), view).toBeNull();
+  }
+});
+
+test('Enter in the search opens what was typed, even before its results are there', async ({ page, open }) => {
+  await open(['--demo']);
+  await page.keyboard.press('/');
+  await expect(page.getByRole('option').first()).toBeVisible();
+  await page.getByRole('combobox').evaluate((input) => {
+    document.execCommand('insertText', false, 'ServiceAccount/ci/runner');
+    input.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
+  });
+  await expect(page).toHaveURL(/ref=ServiceAccount.{1,3}ci.{1,3}runner/);
+});
+
+test('no real name is on screen once the page says that names are hidden', async ({ page, open }) => {
+  await open(['--demo'], '/namespaces');
+  await page.evaluate(() => {
+    window.leaks = 0;
+    new MutationObserver(() => {
+      const text = document.body.textContent;
+      if (document.querySelector('.toggle input:checked') && /legacy-erp|Demo shop/.test(text)) window.leaks++;
+    }).observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+  });
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Hide names').click();
+  await expect(page.getByRole('button', { name: 'Show names' })).toBeVisible();
+  await settled(page);
+  expect(await page.evaluate(() => window.leaks)).toBe(0);
+});

@@ -25,6 +25,7 @@ import { type Printable, print, printAnswer, warn } from '../terminal/print';
 import { shownWorkspace } from '../workspace/createContext';
 import { hideView } from '../workspace/hideLink';
 import { APP_FOLDER } from './appFolder';
+import { footOf } from './help';
 import { contextOf, keyFor, loadContext, loadWorkspace } from './load';
 
 async function runSnapshot({ load }: Call<unknown>): Promise<void> {
@@ -70,33 +71,33 @@ const action: Commands['action'] =
 
 /** In the order of the help. */
 const TOPICS = [
-  addPodSecurityCommands,
-  addOpenshiftCommands,
-  addGardenerCommands,
-  addAccessCommands,
-  addReviewCommands,
-  addPathsCommands,
-  addUsageCommands,
   addFindingsCommands,
   addFixCommands,
   addChangesCommands,
+  addAccessCommands,
+  addPathsCommands,
+  addReviewCommands,
+  addUsageCommands,
+  addPodSecurityCommands,
+  addOpenshiftCommands,
+  addGardenerCommands,
   addVerifyCommands,
 ];
 
 export function addCommands(program: Command): void {
   const command: Commands['command'] = (synopsis, description, example) =>
-    program.command(synopsis).description(description).addHelpText('after', `\nExample:\n  grantmap ${example}`);
+    program.command(synopsis).description(description).addHelpText('after', footOf(example));
   const printing = <Own>(answer: (context: QueryContext, options: Own, words: string[]) => Printable) =>
     action<Own>(async ({ options, words, load }) => printAnswer(answer(await load(), options, words), options.output));
   for (const add of TOPICS) add({ command, action, printing });
-  command('snapshot', 'write the slimmed cluster as one Kubernetes List', 'snapshot > snapshot.json')
+  command('snapshot', 'save the cluster to a file, to open or compare with later', 'snapshot > snapshot.json')
     .addOption(formats('json'))
     .action(action(runSnapshot));
   command(
     'report',
-    'write one HTML file that holds the app and the snapshot',
+    'save every screen as one HTML file that opens offline',
     'report --hide-names --view /paths > report.html',
   )
-    .option('--view <link>', 'the view to open on, such as /findings')
+    .option('--view <link>', 'the screen that it opens on, such as /findings')
     .action(action(runReport));
 }

@@ -2,39 +2,38 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../model/errors';
+import { likelyWord } from '../model/similar';
 import { addSharedOptions, port } from '../terminal/options';
 import { warn } from '../terminal/print';
 import { addCommands } from './commands';
+import { addOptionsCommand, withShortHelp } from './help';
 
-const EXAMPLES = `
-Examples:
-  grantmap                                   open the current kubectl context in the browser
-  grantmap -f cluster.json                   open exported files
-  grantmap who-can get secrets --demo        ask in the terminal
-  grantmap diff --baseline old.json -o markdown
-  grantmap report > report.html
-
-Exit status: 0; 1 for "no" or a failed gate; 2 for a wrong call or unreadable input.`;
-
-const program = addSharedOptions(new Command('grantmap'))
+const program = addSharedOptions(withShortHelp(new Command('grantmap')))
   .description(
-    'Who can do what in a Kubernetes, OpenShift or Gardener cluster, and why. It only reads.\nWithout a command, it serves the app and opens it.',
+    'Who can do what in a Kubernetes, OpenShift or Gardener cluster, and why.\nIt only reads. Without a command, it opens the app in your browser.',
   )
-  .version(version)
-  .option('--port <number>', 'the port to serve on; 0 takes a free one', port, 0)
+  .version(version, undefined, 'print the version')
+  .option('--port <number>', 'the port of the app; 0 takes a free one', port, 0)
   .option('--no-open', 'do not open a browser')
-  .addHelpText('after', EXAMPLES)
-  .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 
 addCommands(program);
+addOptionsCommand(program);
 
 program
   .helpCommand(true)
   .argument('[command]')
   .usage('[options] [command]')
   .action(async (command, options) => {
-    if (command) throw new InputError(`There is no command “${command}”. grantmap --help lists them.`);
+    if (command) {
+      const likely = likelyWord(
+        command,
+        program.commands.map((each) => each.name()),
+      );
+      throw new InputError(
+        `There is no command “${command}”. ${likely ? `Did you mean ${likely}?` : 'grantmap --help lists them.'}`,
+      );
+    }
     await (await import('./serve')).serve(options);
   });
 

@@ -22,7 +22,7 @@ export interface Commands {
 }
 
 export const formats = (...choices: string[]): Option =>
-  new Option('-o, --output <format>', 'how to print').choices(choices).default(choices[0]);
+  new Option('-o, --output <format>', '').choices(choices).default(choices[0]);
 
 export interface RequestOptions {
   namespace?: string;
@@ -33,5 +33,5 @@ export interface RequestOptions {
 export const asking = (command: Command): Command =>
   command
     .option('--subresource <name>', 'such as exec or token')
-    .option('-n, --namespace <name>', 'cluster-wide without it')
+    .option('-n, --namespace <name>', 'the namespace to ask about; without it, cluster-wide')
     .addOption(new Option('-A, --all-namespaces').conflicts('namespace').hideHelp());

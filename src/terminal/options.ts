@@ -32,15 +32,15 @@ export function port(value: string): number {
 }
 
 export const outputOption = (...more: string[]) =>
-  new Option('-o, --output <format>', 'how to print').choices([...OUTPUTS, ...more]).default('table');
+  new Option('-o, --output <format>', '').choices([...OUTPUTS, ...more]).default('table');
 
 /** Set on the program, so that they work before and after any command's name. */
 export function addSharedOptions(program: Command): Command {
   const live = ['kubeconfig', 'context'];
   return program
-    .optionsGroup('Source (the live cluster by default):')
+    .optionsGroup('What to read (your current kubectl context by default):')
     .addOption(
-      new Option('-f, --file <path>', 'a file, a folder or - for standard input; repeatable')
+      new Option('-f, --file <path>', 'a file, a folder, an archive, or - for standard input; repeatable')
         .argParser(repeated)
         .conflicts(live),
     )
@@ -50,38 +50,34 @@ export function addSharedOptions(program: Command): Command {
         .conflicts(live),
     )
     .addOption(new Option('--demo', 'the built-in demo cluster').conflicts(['file', 'kustomize', ...live]))
-    .option('--kubeconfig <path>', 'as in kubectl')
-    .option('--context <name>', 'as in kubectl')
-    .option('--namespaces <a,b>', 'namespaces to read one by one where a cluster-wide list is forbidden', (value) =>
+    .option('--kubeconfig <path>', 'another kubeconfig file, as in kubectl')
+    .option('--context <name>', 'another context, as in kubectl')
+    .option('--namespaces <a,b>', 'the namespaces to read, if you may not list across the cluster', (value) =>
       value.split(','),
     )
-    .option('--default-namespace <name>', 'for manifests that name none', 'default')
+    .option('--default-namespace <name>', 'the namespace of manifests that name none', 'default')
     .optionsGroup('Comparing:')
-    .option('--baseline <path>', 'an earlier or other cluster to compare with; repeatable', repeated)
-    .option('--apply <path>', 'what if these manifests, or this saved change set, were applied; repeatable', repeated)
-    .option('--baseline-kustomize <folder>', 'as --baseline, rendered; repeatable', repeated)
-    .option('--apply-kustomize <folder>', 'as --apply, rendered; repeatable', repeated)
+    .option('--baseline <path>', 'an earlier snapshot, or other files, to compare with; repeatable', repeated)
+    .option('--apply <path>', 'answer as if these manifests or this saved fix were applied; repeatable', repeated)
+    .option('--baseline-kustomize <folder>', 'like --baseline, for a kustomization', repeated)
+    .option('--apply-kustomize <folder>', 'like --apply, for a kustomization', repeated)
     .option(
       '--without <kind/[namespace/]name>',
-      'what if this binding, role, subject or admission policy were removed; repeatable',
+      'answer as if this binding, role, subject or admission policy were gone; repeatable',
       removal,
     )
-    .addOption(new Option('--against <side>', 'what to compare a what-if with, given a baseline').choices(SIDES))
+    .addOption(new Option('--against <side>', 'with --baseline and a what-if, what to compare with').choices(SIDES))
     .optionsGroup('Your own files:')
-    .option('--policy <file>', 'rules on who may do what, and accepted risks', once)
+    .option('--policy <file>', 'your rules on who may do what, and the risks that you accept', once)
     .option(
       '--members <file>',
       'who is in which group: CSV with the columns user and group, or an aws-auth ConfigMap',
       once,
     )
     .option('--admission-config <file>', 'the API server’s AdmissionConfiguration, for its Pod Security defaults', once)
-    .option(
-      '--iam <path>',
-      'what aws eks, gcloud or az print of the cluster’s IAM: a file, a folder or -; repeatable',
-      repeated,
-    )
+    .option('--iam <path>', 'the cluster’s cloud IAM, as aws eks, gcloud or az print it; repeatable', repeated)
     .option('--audit <path>', 'an audit log, a folder of them or -, plain or gzipped; repeatable', repeated)
-    .optionsGroup('Assumptions (taken from the cluster by default):')
+    .optionsGroup('The cluster’s settings, in place of what was read or assumed:')
     .option('--scope <scope>', 'what exported files cover: cluster, sample, or namespaces as a,b')
     .addOption(new Option('--sync-mode <mode>', 'OpenShift’s label syncer').choices(SYNC_MODES))
     .addOption(new Option('--pod-security-default <level>', 'what the server enforces without a label').choices(LEVELS))
@@ -89,8 +85,8 @@ export function addSharedOptions(program: Command): Command {
     .option('--gardener-version <v1.N>', 'Gardener release')
     .addOption(new Option('--seed-authorizer <state>', 'Gardener’s seed authorizer').choices(['on', 'off']))
     .addOption(new Option('--seed-restriction <state>', 'Gardener’s SeedRestriction webhook').choices(['on', 'off']))
-    .optionsGroup('Options:')
-    .option('--hide-names', 'replace custom names with consistent stand-ins');
+    .optionsGroup('Other options:')
+    .option('--hide-names', 'replace your own names with made-up ones');
 }
 
 export interface SourceOptions extends ContextOptions, ViewOptions, Partial<Record<OwnFile, string>> {

@@ -54,16 +54,16 @@ export function addAccessCommands({ command, action, printing }: Commands): void
   asking(
     command(
       'can-i [verb] [resource]',
-      'whether one user may do something, and why',
-      'can-i create pods --subresource exec -n shop --as system:serviceaccount:ci:runner',
+      'check whether one user may do something, and why',
+      'can-i list secrets -n shop --as system:serviceaccount:ci:runner',
     ),
   )
     .option('--as <user>', 'the user to ask about')
     .option('--as-group <group>', 'a group of that user; repeatable', repeated)
-    .option('--reviews <file>', 'answer a SubjectAccessReview a line instead')
+    .option('--reviews <file>', 'answer a file of SubjectAccessReviews, one on each line')
     .addOption(formats('table', 'json'))
     .action(action(runCanI));
-  asking(command('who-can <verb> <resource>', 'everyone who may do something', 'who-can list secrets -n payments'))
+  asking(command('who-can <verb> <resource>', 'list everyone who may do something', 'who-can list secrets -n payments'))
     .addOption(outputOption())
     .action(printing<Options>((context, options, words) => whoCan(context, requestParams(options, words))));
 }

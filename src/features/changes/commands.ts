@@ -9,11 +9,13 @@ import { changes } from './changes';
 
 async function runDiff({ options, load }: Call<GateOptions>): Promise<void> {
   if (!(givesFiles(options, 'baseline') || givesFiles(options, 'manifests') || options.without || options.demo))
-    throw new InputError('diff needs --baseline PATH, or a what-if: --apply or --without.');
+    throw new InputError(
+      'diff needs something to compare: an earlier snapshot with --baseline, or a change with --apply or --without.',
+    );
   const answer = changes(await load(true), { all: options.all ? '1' : undefined });
   if (answer.isAbridged && options.output === 'json')
     warn(
-      'Too many permissions change to list: each binding has one, and `more` counts the rest. Give --all for every one.',
+      'So many permissions change that each binding lists only one, and the field `more` counts the rest. Add --all to list them all.',
     );
   const { risks, replay, sensitive, unknown, effects, subjects, roles, leftovers } = answer;
   (options.output === 'table' ? printCaption : printCaveats)(answer.caption);
@@ -26,10 +28,14 @@ async function runDiff({ options, load }: Call<GateOptions>): Promise<void> {
 
 export function addChangesCommands({ command, action }: Commands): void {
   withGateOptions(
-    command('diff', 'what a change grants and takes away', 'diff --baseline last-week.json --fail-on high -o markdown'),
+    command(
+      'diff',
+      'show what a change grants and takes away',
+      'diff --baseline last-week.json --fail-on high -o markdown',
+    ),
     'a new finding',
   )
-    .option('--all', 'every change: in Markdown rather than one screen, in JSON however many')
+    .option('--all', 'list every change, however long the Markdown or JSON gets')
     .addOption(formats('table', 'json', 'markdown'))
     .action(action(runDiff));
 }

@@ -22,12 +22,12 @@ export function addFindingsCommands({ command, action }: Commands): void {
   withGateOptions(
     command(
       'findings',
-      'dangerous grants, and mistakes that reviewers miss',
+      'find dangerous grants and mistakes in RBAC',
       'findings -f new/ --baseline old/ --fail-on medium -o sarif',
     ),
     'a finding (in a comparison, a new one)',
   )
-    .option('--all', 'include those that are suppressed by default')
+    .option('--all', 'also list those on the platform’s own objects and the like')
     .addOption(outputOption('sarif'))
     .action(action(runFindings));
 }

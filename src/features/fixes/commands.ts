@@ -84,7 +84,7 @@ function workloadKey(typed: string): string {
   if (!namespace || !name || more)
     throw new InputError('--workload takes KIND/NAMESPACE/NAME, such as Deployment/shop/web.');
   const kind = WORKLOAD_KINDS.find((each) => each.toLowerCase() === word.toLowerCase().replace(/s$/, ''));
-  if (!kind) throw new InputError(`“${word}” is no kind of workload. Write ${listed(WORKLOAD_KINDS, 12, 'or')}.`);
+  if (!kind) throw new InputError(`“${word}” is not a kind of workload. Write ${listed(WORKLOAD_KINDS, 12, 'or')}.`);
   return refKey(ref(kind, name, namespace));
 }
 
@@ -105,7 +105,7 @@ function requireFixes(context: QueryContext, ids: string[]): void {
     if (!named.length) throw notFound(context, id);
     const open = named.filter((each) => !fixesFor(context.cluster, each, context.policy).length);
     if (open[0] && open.length === named.length)
-      throw new InputError(`Only a person can decide how to fix “${id}”. ${open[0].rule.fix}`);
+      throw new InputError(`There is no automatic fix for “${id}”. ${open[0].rule.fix}`);
   }
 }
 
@@ -140,11 +140,10 @@ async function runFix({ options, words: ids, load }: Call<Options>): Promise<voi
   if (level && !workload) throw new InputError('--level goes with --workload.');
   const context = await load();
   const isHandedOut = options.format ?? options.write;
-  if (isHandedOut && context.hiding)
-    throw new InputError('A change with stand-ins for names fits no real object. Leave out --hide-names.');
+  if (isHandedOut && context.hiding) throw new InputError('A fix needs the real names. Leave out --hide-names.');
   if (!aims && !context.whatIf) {
     if (isHandedOut)
-      throw new InputError('Say what to fix: the id of a finding, --workload, --restrict, --as, or a what-if.');
+      throw new InputError('Say what to fix: the id of a finding, --workload, --restrict, --as, --apply or --without.');
     return printAnswer(bestFixes(context), output);
   }
   requireFixes(context, ids);
@@ -168,16 +167,16 @@ async function runFix({ options, words: ids, load }: Call<Options>): Promise<voi
 export function addFixCommands({ command, action }: Commands): void {
   command(
     'fix [ids...]',
-    'a checked change for findings, with its undo; without ids, what to fix first',
-    "fix 'missing-account RoleBinding/shop/ci' --format script > fix.sh",
+    'list what to fix first, or write the fix for some findings',
+    "fix 'missing-account RoleBinding/shop/ci' --format script",
   )
-    .option('--workload <kind/namespace/name>', 'instead, get its next pod admitted', once)
+    .option('--workload <kind/ns/name>', 'fix a workload whose pods are refused', once)
     .option('--level <level>', 'with --workload, patch it to pass this Pod Security level')
-    .option('--restrict <namespace>', 'instead, take an OpenShift namespace to restricted', once)
-    .option('--as <user>', 'instead, give it only what the audit log shows it to need', once)
-    .option('--option <number>', 'another fix than the first', once)
+    .option('--restrict <namespace>', 'bring an OpenShift namespace to the restricted level', once)
+    .option('--as <user>', 'give a user only the rights that the audit log shows it to need', once)
+    .option('--option <number>', 'choose another of the fixes offered', once)
     .addOption(
-      new Option('--format <format>', 'a shell script, a Git patch, or a change set to try with --apply')
+      new Option('--format <format>', 'write it to run, to commit, or to try with --apply')
         .choices(['script', 'patch', 'changes'])
         .conflicts('output'),
     )

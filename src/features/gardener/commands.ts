@@ -9,11 +9,11 @@ interface Options {
 }
 
 export function addGardenerCommands({ command, printing }: Commands): void {
-  command('seeds', 'who may delete each Gardener Seed', 'seeds -f garden.json')
+  command('seeds', 'show who may delete each Gardener Seed', 'seeds -f garden.json')
     .addOption(outputOption())
     .action(printing((context) => seeds(context)));
-  command('seed <name>', 'what keeps a Seed from going, or what its gardenlet reaches', 'seed aws-eu1 --reach --demo')
-    .option('--reach', 'what falls if it is compromised, instead of the checklist')
+  command('seed <name>', 'list what must happen before a Seed can be deleted', 'seed aws-eu1 --reach --demo')
+    .option('--reach', 'show what an attacker gets from its gardenlet instead')
     .addOption(outputOption())
     .action(printing<Options>((context, { reach }, [name]) => (reach ? seedReach : seedChecklist)(context, { name })));
 }

@@ -28,19 +28,19 @@ function answerPaths(
 }
 
 export function addPathsCommands({ command, printing }: Commands): void {
-  asking(command('paths', 'who can become cluster-admin, or get any permission', "paths --to 'read secrets' -n prod"))
-    .option('--goal <goal>', 'admin (the default), node, scc or seed')
-    .addOption(new Option('--to <permission>', "a permission instead, as 'VERB RESOURCE'").conflicts('goal'))
-    .addOption(
-      new Option('--from <subject>', 'what falls if KIND/[NAMESPACE/]NAME is compromised').conflicts([
-        'goal',
-        'to',
-        'cuts',
-        'namespace',
-        'subresource',
-      ]),
+  asking(command('paths', 'show who can become cluster-admin, and how', "paths --to 'read secrets' -n prod"))
+    .option(
+      '--goal <goal>',
+      'admin (default), node for root on a node, scc for a privileged SCC, or seed for deleting a Seed',
     )
-    .option('--cuts', 'the bindings whose removal cuts the most paths instead')
+    .addOption(new Option('--to <permission>', "a permission as the goal, such as 'get secrets'").conflicts('goal'))
+    .addOption(
+      new Option(
+        '--from <subject>',
+        'what an attacker gets from one subject, such as User/kim or ServiceAccount/ci/runner',
+      ).conflicts(['goal', 'to', 'cuts', 'namespace', 'subresource']),
+    )
+    .option('--cuts', 'list the bindings whose removal ends the most paths')
     .addOption(outputOption())
     .action(printing(answerPaths));
 }

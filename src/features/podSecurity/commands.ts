@@ -49,16 +49,24 @@ async function runPlan({ options, words: names, load }: Call<Options>): Promise<
 }
 
 export function addPodSecurityCommands({ command, action, printing }: Commands): void {
-  command('namespaces', 'the Pod Security level each namespace should get', 'namespaces -f cluster.json -o json')
+  command(
+    'namespaces',
+    'show the Pod Security level that each namespace should get',
+    'namespaces -f cluster.json -o json',
+  )
     .addOption(outputOption())
     .action(printing((context) => namespaces(context, {})));
-  command('workloads', 'the strictest level that admits each workload', 'workloads -n monitoring --pss-version v1.33')
-    .option('-n, --namespace <name>', 'only this one')
+  command(
+    'workloads',
+    'show the strictest Pod Security level that each workload passes',
+    'workloads -n monitoring --pss-version v1.33',
+  )
+    .option('-n, --namespace <name>', 'only the workloads of this namespace')
     .addOption(outputOption())
     .action(printing<Options>((context, { namespace }) => workloads(context, { namespace })));
   command(
     'plan [namespaces...]',
-    'the label changes to make, to review and run',
+    'write the Pod Security label changes, to review and run',
     'plan --format script > pod-security.sh',
   )
     .option(
@@ -66,9 +74,9 @@ export function addPodSecurityCommands({ command, action, printing }: Commands):
       'commands, enforce, undo, script, yaml-warn, yaml, kustomize-warn, kustomize, markdown or csv',
       'commands',
     )
-    .option('--level <level>', 'restricted, baseline or privileged, instead of each suggestion')
-    .option('--allow-loosening', 'include the changes that weaken a label')
-    .option('--release <namespace>', 'enforce there even though it is held back; repeatable', repeated)
-    .option('--from <file>', 'go on with a saved plan: its namespaces, levels and undo')
+    .option('--level <level>', 'set restricted, baseline or privileged, not the suggested level')
+    .option('--allow-loosening', 'include changes that make a label less strict')
+    .option('--release <namespace>', 'enforce there, although the plan would hold it back; repeatable', repeated)
+    .option('--from <file>', 'continue a saved plan, with its namespaces, levels and undo')
     .action(action(runPlan));
 }

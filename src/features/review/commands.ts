@@ -23,14 +23,14 @@ async function runReview({ options, load }: Call<Options>): Promise<void> {
 export function addReviewCommands({ command, action }: Commands): void {
   command(
     'review',
-    'which people hold sensitive permissions, and where',
+    'list the people who have sensitive access, and where',
     'review -l env=prod --members people.csv -o html',
   )
     .option('-l, --selector <selector>', 'only namespaces with these labels', once)
     .option('-n, --namespace <a,b>', 'only these namespaces; repeatable', (value, earlier?: string) =>
       earlier ? `${earlier},${value}` : value,
     )
-    .option('--permission <id>', 'only this one, such as admin, secrets or exec', once)
+    .option('--permission <id>', 'only this permission, such as admin, secrets or exec', once)
     .addOption(outputOption('html'))
     .action(action(runReview));
 }

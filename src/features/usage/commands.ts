@@ -29,12 +29,12 @@ async function runUsage({ options, load }: Call<Options>): Promise<void> {
 export function addUsageCommands({ command, action }: Commands): void {
   command(
     'usage',
-    'which rights an audit log shows used, unused and refused',
-    'usage --audit audit.log --as system:serviceaccount:ci:runner --format roles',
+    'compare the rights that were granted with an audit log',
+    'usage --audit audit.log --as system:serviceaccount:ci:runner',
   )
     .option('--as <user>', 'only this user', once)
     .addOption(
-      new Option('--format <format>', 'instead, new roles and bindings that give it what it needs')
+      new Option('--format <format>', 'write smaller roles and bindings for that user')
         .choices(['roles'])
         .conflicts('output'),
     )

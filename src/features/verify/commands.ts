@@ -32,7 +32,9 @@ async function requireSameCluster(cluster: Cluster, kubectl: Kubectl, context: s
 
 async function runVerify({ options, load }: Call<{ sample: number }>): Promise<void> {
   if (options.demo || options.hideNames || options.without || givesFiles(options, 'manifests'))
-    throw new InputError('verify asks a real server, so it takes no --demo, --hide-names or what-if.');
+    throw new InputError(
+      'verify asks a real server, so it cannot be used with --demo, --hide-names, --apply or --without.',
+    );
   const kubeContext = await readContext(options);
   const [{ cluster }, kubectl] = [await load(), kubectlIn(kubeContext, options)];
   if (givesFiles(options)) await requireSameCluster(cluster, kubectl, kubeContext.context);
@@ -54,7 +56,10 @@ async function runVerify({ options, load }: Call<{ sample: number }>): Promise<v
       `  Server: ${server}`,
     ]),
     ...(level
-      ? ['', `Without a label, it enforces ${level}. Give --pod-security-default ${level} to other commands.`]
+      ? [
+          '',
+          `In a namespace without a label, the server enforces ${level}. Add --pod-security-default ${level} to other commands.`,
+        ]
       : []),
   ];
   if (options.output === 'json') printJson(result);
@@ -63,7 +68,7 @@ async function runVerify({ options, load }: Call<{ sample: number }>): Promise<v
 }
 
 export function addVerifyCommands({ command, action }: Commands): void {
-  command('verify', 'check a sample of answers against the server, and find its default level', 'verify --context prod')
+  command('verify', 'check a sample of Grantmap’s answers against the real server', 'verify --context prod')
     .option('--sample <number>', 'how many access reviews to send', amount, 200)
     .addOption(formats('table', 'json'))
     .action(action(runVerify));
