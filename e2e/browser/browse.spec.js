@@ -30,7 +30,7 @@ test('from Access to a role, each of its 40 holders, and a namespace’s access'
   await page.getByRole('link', { name: 'Show all 40' }).first().click();
   await expect(page.getByRole('link', { name: /^owner\d+$/ })).toHaveCount(40);
   await page.getByRole('link', { name: 'owner9', exact: true }).click();
-  await expect(headline(page)).toHaveText('User owner9 may read Secrets in team9');
+  await expect(headline(page)).toHaveText('User owner9 can read Secrets in team9');
   await expect(headline(page)).toBeInViewport();
   await expect(page.getByRole('row').nth(1)).toContainText('secrets');
   await page.getByRole('link', { name: 'in team9' }).first().click();

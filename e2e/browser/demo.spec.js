@@ -102,7 +102,7 @@ test('by keyboard: search, a subject’s page, a what-if on every screen, and un
   await page.getByRole('link', { name: 'What if it is removed?' }).press('Enter');
   await expect(heading(page, 'Delete ClusterRoleBinding gitops-applier')).toBeVisible();
   await expect(row(page, 'Deployment applier')).toContainText('gitops/applier');
-  await page.getByRole('link', { name: 'Paths', exact: true }).press('Enter');
+  await page.getByRole('link', { name: 'Escalation paths', exact: true }).press('Enter');
   await expect(heading(page, '3 are cluster-admin')).toBeVisible();
   await page.getByRole('button', { name: 'Undo', exact: true }).press('Enter');
   await expect(heading(page, '4 are cluster-admin')).toBeVisible();
@@ -110,19 +110,15 @@ test('by keyboard: search, a subject’s page, a what-if on every screen, and un
 
 test('who can, for a typed question and for one user', async ({ page, open }) => {
   await open(['--demo'], '/access?form=table');
-  for (const [label, value] of [
-    ['Verb', 'patch'],
-    ['Resource or /URL', 'deploy'],
-    ['Namespace', 'gitops'],
-    ['Check one user', 'system:serviceaccount:ci:runner'],
-  ])
-    await page.getByLabel(label, { exact: true }).fill(value);
+  await page.getByRole('combobox', { name: 'Question' }).fill('can ci/runner patch deploy in gitops');
   await page.keyboard.press('Enter');
-  await expect(heading(page, 'Who can patch deployments.apps in gitops: 6 subjects')).toBeVisible();
-  await expect(heading(page, 'May system:serviceaccount:ci:runner')).toContainText('yes');
+  await expect(heading(page, 'can patch deployments.apps in gitops')).toBeVisible();
+  await expect(heading(page, 'Can service account ci/runner')).toContainText('yes');
   await row(page, 'gitops/ci-sync').getByRole('link', { name: 'ci/runner' }).click();
   await row(page, 'in gitops').getByRole('button').first().click();
-  await expect(heading(page, 'get deployments.apps in gitops')).toBeVisible();
+  await expect(heading(page, 'get deployments.apps in gitops')).toBeInViewport();
+  await page.getByRole('button', { name: 'Clear the selection' }).click();
+  await expect(heading(page, 'Bindings that name it')).toBeVisible();
 });
 
 test('findings open by group, and the suppressed ones with one click', async ({ page, open }) => {

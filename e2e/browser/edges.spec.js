@@ -7,29 +7,29 @@ import { downloaded, drop, expect, heading, test } from './fixtures.js';
 
 const stored = (each) => ({ ...each, metadata: { ...each.metadata, uid: 'u' } });
 
-async function ask(page, fields) {
-  for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
+const line = (page) => page.getByRole('combobox', { name: 'Question' });
+
+async function ask(page, question) {
+  await line(page).fill(question);
   await page.keyboard.press('Enter');
 }
 
 test('a near miss says so, and one click asks what was meant', async ({ page, open }) => {
   await open(['--demo'], '/access');
-  await ask(page, {
-    Verb: 'Create',
-    'Resource or /URL': 'pods/exec',
-    Namespace: 'store-front',
-    'Check one user': 'ann',
-  });
+  await ask(page, 'can ann Create pods/exec -n store-front');
   await expect(page.getByText('There is no namespace “store-front”')).toBeVisible();
   await page.getByRole('link', { name: 'Ask about storefront' }).click();
-  await expect(heading(page, 'May ann create pods/exec in storefront?')).toContainText('no');
-  await expect(page.getByText(/cannot be seen, and members of .*shop-developers/)).toBeVisible();
-  await ask(page, { 'In groups': 'Domain Admins, shop-developers' });
-  await expect(heading(page, 'May ann')).toContainText('yes');
-  await expect(page.getByText('In the groups Domain Admins, shop-developers')).toBeVisible();
-  await page.getByLabel('Namespace', { exact: true }).fill('payments');
-  await page.getByRole('button', { name: 'Read Secrets' }).click();
-  await expect(heading(page, /^Who can read Secrets .* in payments/)).toBeVisible();
+  await expect(heading(page, 'Can ann create pods/exec in storefront?')).toContainText('no');
+  await expect(page.getByText(/yes for a member of .*shop-developers/)).toBeVisible();
+  await ask(page, `${await line(page).inputValue()} --as-group "Domain Admins" --as-group shop-developers`);
+  await expect(heading(page, 'Can ann')).toContainText('yes');
+  await expect(page.getByRole('link', { name: 'Group shop-developers', exact: true }).first()).toBeVisible();
+  await ask(page, 'read secrets payments');
+  await expect(page.getByRole('alert')).toContainText('“payments” was not understood');
+  await line(page).fill('read secrets in paym');
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  await expect(heading(page, /can read Secrets in payments/)).toBeVisible();
 });
 
 test('an export of one namespace says so, and can be corrected', async ({ page, open }) => {
@@ -44,9 +44,9 @@ test('an export of one namespace says so, and can be corrected', async ({ page, 
     '/access?verb=get&resource=pods&namespace=bank&as=boss',
   );
   await expect(page.getByText('These files seem to cover only 1 namespace: shop.')).toBeVisible();
-  await expect(heading(page, 'May boss')).toContainText('unknown');
+  await expect(heading(page, 'Can boss')).toContainText('unknown');
   await page.getByRole('button', { name: 'They are the whole cluster' }).click();
-  await expect(heading(page, 'May boss').locator('.badge')).toHaveText('no');
+  await expect(heading(page, 'Can boss').locator('.badge')).toHaveText('no');
 });
 
 test('notices come through the launcher, a reload and a report, and a what-if has its own', async ({ page, open }) => {
@@ -77,10 +77,10 @@ test('a name with a slash is a user, unless it is an account’s', async ({ page
   const subjects = [...bound.subjects, { kind: 'User', name: 'corp/carol' }];
   const objects = [namespace('corp'), account('corp/web'), keys, { ...bound, subjects }];
   await open(['-f', scratchFile('slashes.json', JSON.stringify(list(objects)))], '/access');
-  await ask(page, { 'Check one user': 'corp/carol' });
-  await expect(heading(page, 'May corp/carol')).toContainText('yes');
-  await ask(page, { 'Check one user': 'corp/web' });
-  await expect(heading(page, 'May system:serviceaccount:corp:web')).toContainText('yes');
+  await ask(page, 'can corp/carol read secrets');
+  await expect(heading(page, 'Can corp/carol')).toContainText('yes');
+  await ask(page, 'corp/web read secrets');
+  await expect(heading(page, 'Can service account corp/web')).toContainText('yes');
 });
 
 test('with names hidden, a typed name gets its answer and leaves the page, the address and the report', async ({
@@ -88,9 +88,9 @@ test('with names hidden, a typed name gets its answer and leaves the page, the a
   open,
 }) => {
   await open(['--demo'], '/access?hideNames=1');
-  await ask(page, { Namespace: 'payments', 'Check one user': 'break-glass' });
-  await expect(heading(page, /^May anon-\w+ read Secrets/)).toContainText('yes');
-  await expect(page.getByLabel('Check one user')).toHaveValue(/^anon-/);
+  await ask(page, 'can break-glass read secrets in payments');
+  await expect(heading(page, /^Can anon-\w+ read Secrets/)).toContainText('yes');
+  await expect(line(page)).toHaveValue(/^can anon-\w+ read secrets in anon-\w+$/);
   const report = String(await downloaded(page, 'Share', 'Save report'));
   expect(page.url() + report.slice(report.lastIndexOf('id="grantmap-view"'))).not.toMatch(/break-glass|payments/);
 });

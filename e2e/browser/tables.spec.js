@@ -46,12 +46,12 @@ test('Enter keeps the focus in a filter, the Access form, a matrix and a pager',
   await visit('/seeds');
   await keepsFocus(page.getByRole('button', { name: 'refused' }).first());
   await visit('/access');
-  await page.getByLabel('Verb').fill('delete');
-  await page.getByLabel('Resource or /URL').fill('pods');
-  await keepsFocus(page.getByLabel('Resource or /URL'));
+  const line = page.getByRole('combobox', { name: 'Question' });
+  await line.fill('delete pods');
+  await keepsFocus(line);
   await expect(page.getByRole('heading', { level: 1 })).toContainText('delete pods');
   await page.goBack();
-  await expect(page.getByLabel('Verb')).toHaveValue('');
+  await expect(line).toHaveValue('');
 });
 
 test('a CSV has the filtered rows under its header, and the filter in its name', async ({ page, open }) => {

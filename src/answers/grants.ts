@@ -21,7 +21,7 @@ import type { ItemGroup } from './chainGraph';
 import type { GrantJson, HoldingJson } from './json';
 
 export const UNSEEN_GROUPS =
-  'Group membership from an identity provider cannot be seen, beyond what a members file or an audit log shows.';
+  'Members that an identity provider adds to a group are not visible, unless a members file or an audit log shows them.';
 
 /** The binding, SCC or authorizer behind a grant, with what it was made from. */
 export const describeGiver = (grant: Grant): string =>
@@ -67,7 +67,7 @@ export function grantCell(grant: Grant): Cell {
 /** For a column that says what gives a grant. */
 export const grantorCell = ({ source, by, why }: Pick<Grant, 'source' | 'by' | 'why'>): Cell =>
   source
-    ? refCell(refOf(source), isIamKind(source.kind) ? why : isBinding(source) ? undefined : 'its own list')
+    ? refCell(refOf(source), isIamKind(source.kind) ? why : isBinding(source) ? undefined : 'listed in the SCC itself')
     : { text: by.title, sub: why };
 
 export const unreadCell = (grant: Grant): Cell => ({
@@ -118,8 +118,8 @@ export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const { value: workloads, gaps } = consultApart(() => workloadsRunningAs(cluster, subject));
   if (workloads.some(({ pods }) => pods.length)) return 'a pod runs as it';
   if (workloads.length) return `used by ${listed(workloads.map(describeWorkload), 1)}`;
-  if (isAbsent(cluster, subject)) return 'account absent';
-  return gaps.some(({ kind }) => kind === 'Pod') ? 'pods not read' : 'no pod';
+  if (isAbsent(cluster, subject)) return 'account does not exist';
+  return gaps.some(({ kind }) => kind === 'Pod') ? 'pods not read' : 'no pod runs as it';
 }
 
 /** Answers name a group's known members beside it. */
@@ -147,4 +147,4 @@ export const builtInGroup = <T>(cluster: Cluster, subjectOf: (item: T) => Ref): 
 });
 
 export const describeOrigin = (object: Base | undefined): string | undefined =>
-  object?.origin && `Made from ${describeRef(object.origin)}.`;
+  object?.origin && `Generated from ${describeRef(object.origin)}.`;

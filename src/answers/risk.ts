@@ -76,8 +76,9 @@ export const riskDetail = ({ exposures }: Rated): number => sensitivityOfExposur
 
 export function riskCell({ exposures: [worst], isUnknown, isPartial }: Rated): Cell {
   if (!worst && isUnknown) return { text: 'unknown', tone: 'unknown', sub: 'role not read' };
-  if (!worst) return isPartial ? { text: 'unknown', tone: 'unknown', sub: 'none in what was read' } : { text: 'none' };
-  return { ...severityCell(worst.severity), sub: isUnknown && worst.severity !== 'critical' ? 'or more' : undefined };
+  if (!worst)
+    return isPartial ? { text: 'unknown', tone: 'unknown', sub: 'nothing sensitive found' } : { text: 'none' };
+  return { ...severityCell(worst.severity), sub: isUnknown && worst.severity !== 'critical' ? 'or higher' : undefined };
 }
 
 export const RISK_COLUMNS: Column<Rated>[] = [
@@ -95,4 +96,4 @@ export const riskiestFirst = <T extends Rated>(rows: T[], demotion: (row: T) => 
   sortBy(rows, (row) => -riskRank(row) * 1e9 + demotion(row) * 1e6 - riskDetail(row));
 
 export const RISK_NOTE =
-  'Risk is that of the gravest sensitive permission, such as reading Secrets or running pods. “None” means no such permission.';
+  'Risk is set by the most dangerous permission, such as reading Secrets or running pods. “None” means that no permission is sensitive.';

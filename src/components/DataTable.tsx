@@ -102,6 +102,8 @@ interface PanelProps extends TableProps {
   actions?: ReactNode;
   above?: ReactNode;
   side?: ReactNode;
+  /** Clears the selection that `side` explains. */
+  onClose?(): void;
   /** The words in the cells, each with its meaning. */
   legend?: Cell[];
   /** Exports besides those that every table has. */
@@ -115,6 +117,7 @@ export function DataTable({
   actions,
   above,
   side,
+  onClose,
   legend = [],
   exports,
   ...table
@@ -149,7 +152,7 @@ export function DataTable({
           )}
         </div>
         {side && (
-          <SidePanel label={`Details: ${title ?? caption.title}`} selected={table.selected}>
+          <SidePanel label={`Details: ${title ?? caption.title}`} selected={table.selected} onClose={onClose}>
             {side}
           </SidePanel>
         )}

@@ -65,11 +65,13 @@ test('the holders of an unread role are named on every screen that lists holders
   expect(rowsOf(relabellers(context, { name: 'shop' }).table)).toContainEqual(['team', 'shop/owners', 'unknown']);
   const readers = whoCan(context, { namespace: 'shop' });
   expect([readers.caption.title, subjectsOf(readers.json().unknown)]).toEqual([
-    expect.stringMatching(/in what was read, and unknown for 1$/),
+    '1 group can read Secrets in shop; 1 more might',
     ['@team'],
   ]);
   expect(subjectsOf(paths(context).json().unknown)).toEqual(['@team']);
-  expect(objectPage(context, { ref: 'Group//team' }).sections.map(({ title }) => title)).toContain('Unknown rights');
+  expect(objectPage(context, { ref: 'Group//team' }).sections.map(({ title }) => title)).toContain(
+    'Roles that were not read',
+  );
 });
 
 test('Seeds names the holders of a role that is not in the files', async () => {

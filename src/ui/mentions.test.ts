@@ -18,3 +18,8 @@ test('only whole names become links', () => {
 test('a name is never a pattern', () => {
   expect(linked('User (a+ and User aa', { kind: 'User', name: '(a+' })).toEqual(['User (a+']);
 });
+
+test('a role is not linked to the binding of the same name', () =>
+  expect(splitAtMentions('gives ClusterRole ops-x', [{ kind: 'ClusterRoleBinding', name: 'ops-x' }])).toEqual([
+    { text: 'gives ClusterRole ops-x' },
+  ]));

@@ -8,6 +8,9 @@ export interface Part {
 
 const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
+/** After a kind, a name is that kind's: a ClusterRole is not the binding of the same name. */
+const AFTER_NO_KIND = '(?<!(?:Role|RoleBinding|User|Group|ServiceAccount|SCC) )';
+
 /** Splits a sentence at the whole names of some objects. A bare word could be prose, so it counts only after its kind. */
 export function splitAtMentions(text: string, mentions: Ref[] = []): Part[] {
   const spellings = new Map(
@@ -23,6 +26,10 @@ export function splitAtMentions(text: string, mentions: Ref[] = []): Part[] {
   );
   if (!spellings.size) return [{ text }];
   const longestFirst = sortBy(spellings.keys(), ({ length }) => -length);
-  const names = new RegExp(`(?<![\\w/:@.-])(${longestFirst.map(escaped).join('|')})(?![\\w/@-]|[.:]\\w)`);
+  const patterns = longestFirst.map((spelling) => {
+    const target = spellings.get(spelling);
+    return (target && spelling === fullName(target) ? AFTER_NO_KIND : '') + escaped(spelling);
+  });
+  const names = new RegExp(`(?<![\\w/:@.-])(${patterns.join('|')})(?![\\w/@-]|[.:]\\w)`);
   return text.split(names).map((part, index) => ({ text: part, target: index % 2 ? spellings.get(part) : undefined }));
 }

@@ -38,9 +38,12 @@ function permissionCard(access: Access): Card {
   });
 }
 
-const limitedTo = (limit: string) =>
-  textCard(3, `limited/${limit}`, 'permission', 'Limited permission', `only for some ${limit}`);
-const [SOME_NAMES, SOME_NAMESPACES] = [limitedTo('names'), limitedTo('namespaces')];
+const limitedTo = (limit: string, text: string) =>
+  textCard(3, `limited/${limit}`, 'permission', 'Limited permission', text);
+const [SOME_NAMES, SOME_NAMESPACES] = [
+  limitedTo('names', 'only for named objects'),
+  limitedTo('namespaces', 'only in some namespaces'),
+];
 
 /** Where routes end. Their verbs differ, but a card for each mix would tangle the picture; the steps and the table have them. */
 function outcomeCard(access: Access, ability: string, isAside: boolean): Card {
@@ -100,7 +103,7 @@ export function accessGraph(
       style: isLimited(drawn) ? 'limited' : 'plain',
       steps: [
         ...(grant ? grantSteps(grant) : [{ text: access.by.title, sub: why }]),
-        { text: `${access.isUnknown ? 'Rights' : 'Can'} ${canOf(access)}`, sub: describeAccessScope(access) },
+        { text: `${access.isUnknown ? 'Permissions' : 'Can'} ${canOf(access)}`, sub: describeAccessScope(access) },
         ...(restriction
           ? [{ text: `SeedRestriction: ${restrictionCell(restriction).text}`, sub: restriction.why }]
           : []),
@@ -111,7 +114,7 @@ export function accessGraph(
     caption,
     columns: [...GRANT_COLUMNS, { title: 'Permission', noun: 'permission' }],
     edgeMeaning: 'a binding',
-    accentMeaning: 'may do anything',
+    accentMeaning: 'can do anything',
     items,
     chain,
     outline: (access) => {
@@ -126,7 +129,7 @@ export function accessGraph(
     groups: [
       {
         id: 'limited',
-        adjective: 'limited',
+        adjective: 'partly allowed',
         holds: (access) => isAside && whole.size > 1 && isLimited(access) && !isAnyone(access),
       },
       { ...builtIn, holds: (access) => !isAnyone(access) && builtIn.holds(access) },

@@ -4,8 +4,11 @@ import type { Cluster } from '../../apiserver/cluster';
 import { principalsOf } from '../../apiserver/principals';
 import { present, unique } from '../../model/collections';
 import { deriveIndex } from '../../model/derive';
+import { joinGroups } from '../../model/questionWords';
 import { likelyWord } from '../../model/similar';
 import { account, accountOfUser, userNameOf } from '../../model/subjects';
+
+export { joinGroups };
 
 const knownNames = deriveIndex((cluster: Cluster) => {
   const { principals, members } = principalsOf(cluster);
@@ -43,11 +46,6 @@ export function likelyUsers(cluster: Cluster, typed: string): string[] | undefin
 }
 
 const QUOTED = /^"(?:[^"\\]|\\["\\])*"$/;
-
-export const joinGroups = (groups: string[]): string =>
-  groups
-    .map((name) => (/^[^,\s"]+$/.test(name) && !name.includes('=') ? name : `"${name.replace(/["\\]/g, '\\$&')}"`))
-    .join(',');
 
 /**
  * Groups are separated by commas, yet their names may hold commas and spaces. So quotes come first, then the longest

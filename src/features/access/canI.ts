@@ -11,9 +11,9 @@ import type { Identity } from '../../apiserver/plugins';
 import { present, sortBy, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { consultApart, describeGaps, distinctGaps } from '../../model/gaps';
-import type { Ref } from '../../model/ref';
+import { describeRef, fullName, type Ref } from '../../model/ref';
 import { assumedNamespace } from '../../model/snapshot';
-import { accountOfUser, canonical, user, userNameOf } from '../../model/subjects';
+import { accountOfUser, canonical, group, user, userNameOf } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import type { Section, Warning } from '../../model/view';
 import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS } from '../../model/wellKnown';
@@ -29,6 +29,7 @@ import {
   withSubresourceAnswer,
 } from './nearbyAnswers';
 import { suggesting } from './nearMisses';
+import { identityCell, mentionsOf } from './reasonLinks';
 import { askedOf, REQUEST_PARAMS } from './request';
 
 export function reasonsOf({ authorized, decisions, grants, gaps }: Trace): string[] {
@@ -37,7 +38,9 @@ export function reasonsOf({ authorized, decisions, grants, gaps }: Trace): strin
   const all = Object.values(decisions);
   return [
     ...grants.map(describeGrant),
-    authorized !== 'yes' && !grants.length && `No binding ${unread.length ? 'that was read ' : ''}grants it.`,
+    authorized !== 'yes' &&
+      !grants.length &&
+      (unread.length ? 'No binding was found that grants it.' : 'No binding grants it.'),
     ...(isUnknown ? all.flatMap((each) => each.unread ?? []).map(describeUnread) : []),
     ...all.map(
       ({ by, verdict }) => verdict && (verdict.allowed !== undefined || isUnknown) && `${by.title}: ${verdict.why}`,
@@ -54,7 +57,7 @@ const afterwards = ({ authorized, admission }: Trace): string[] =>
     );
 
 /** What could make a refusal untrue of the real caller, though it is the server's answer for this identity. */
-function besides(cluster: Cluster, identity: Identity, requests: Request[]): string[] {
+function besides(cluster: Cluster, identity: Identity, requests: Request[]) {
   const all = consultApart(() => accessTo(cluster, requests)).value;
   const isCaller = ({ kind, name, namespace }: Ref) =>
     kind === 'Group' ? identity.groups.includes(name) : userNameOf({ kind, name, namespace }) === identity.user;
@@ -65,12 +68,21 @@ function besides(cluster: Cluster, identity: Identity, requests: Request[]): str
   const allowing = unique(
     groups.filter((each) => !isDefaultSubject(each) && !each.name.startsWith(ALL_ACCOUNTS)).map(({ name }) => name),
   );
-  return [
+  const texts = [
     limited.length > 0 &&
-      `It may in part: ${listed(unique(limited.map((each) => `${describeRequests(each.requests)} ${limitOf(each)}`)))}.`,
+      `Only part of it is allowed: ${listed(unique(limited.map((each) => `${describeRequests(each.requests)} ${limitOf(each)}`)))}.`,
     isPerson(canonical(user(identity.user ?? ''))) &&
-      `The groups that an identity provider gives this user cannot be seen${allowing.length ? `, and members of ${listed(allowing, 5, 'or')} may` : ''}. Name them to have them counted.`,
+      `Groups from an identity provider are not visible in the cluster.${
+        allowing.length
+          ? ` The answer is yes for a member of ${listed(
+              allowing.map((name) => describeRef(group(name))),
+              5,
+              'or',
+            )}.`
+          : ''
+      } Add the user’s groups to the question to count them.`,
   ].filter(present);
+  return { texts, groups: allowing.map(group) };
 }
 
 function callerWarnings(
@@ -85,8 +97,8 @@ function callerWarnings(
   const misplaced = named && assumed && userNameOf({ ...named, namespace: assumed });
   const likely = likelyUsers(cluster, as)?.filter((each) => each !== misplaced);
   const [only] = likely?.length === 1 ? likely : [];
-  const taken = named ? 'an account that nothing read shows' : 'a user whom no binding names';
-  const forUser = suggesting(`“${as}” is ${taken}.`, 'as', likely ?? []);
+  const taken = named ? `No service account “${as}” was found.` : `No binding names the user “${as}”.`;
+  const forUser = suggesting(taken, 'as', likely ?? []);
   const asMeant =
     only && ` For that one the answer is ${outcomeOf(cluster, () => impersonated(cluster, only, groups), requests)}.`;
   const isWithOwn =
@@ -97,25 +109,25 @@ function callerWarnings(
   return [
     namesake &&
       !likelyUsers(cluster, userNameOf(namesake)) &&
-      suggesting(`“${as}” is asked about as a user. An account has that name too.`, 'as', [userNameOf(namesake)]),
+      suggesting(`“${as}” was taken as a user, but a service account has the same name.`, 'as', [userNameOf(namesake)]),
     likely && (likely.length > 0 || named) && { ...forUser, text: forUser.text + (asMeant ?? '') },
     likely &&
       isKnownGroup(cluster, as) && {
-        text: `“${as}” is asked about as a user, but it is a group. Give it among the groups (--as-group).`,
-        instead: [{ label: `a member of ${as}`, params: { as: 'someone', groups: joinGroups([as]) } }],
+        text: `“${as}” was taken as a user, but it is a group. Ask about a member of that group instead.`,
+        instead: [{ label: `Ask about a member of ${as}`, params: { as: undefined, groups: joinGroups([as]) } }],
       },
     ...groups.map((name) => {
       const near = !isKnownGroup(cluster, name) && likelyGroup(cluster, name);
       return near && suggesting(`No binding names the group “${name}”.`, 'groups', [near]);
     }),
     isWithOwn && {
-      text: 'Named groups replace the user’s own, as with kubectl. With its own groups the answer is yes.',
-      instead: [{ label: 'its own groups', params: { groups: undefined } }],
+      text: 'The groups in the question replace the user’s own, as with kubectl. With its own groups the answer is yes.',
+      instead: [{ label: 'Ask with its own groups', params: { groups: undefined } }],
     },
   ].filter(present);
 }
 
-const ONLY_THESE_MANIFESTS = 'This holds only for these manifests: a cluster’s other bindings may grant it.';
+const ONLY_THESE_MANIFESTS = 'Only these manifests were checked. Other bindings in the cluster may grant it.';
 
 const TONES = { yes: 'info', no: 'muted', unknown: 'unknown' } as const;
 
@@ -123,9 +135,11 @@ export const canI = defineQuestion({
   params: { ...REQUEST_PARAMS, ...CALLER_PARAMS },
   answer(context, params) {
     const { cluster } = context;
-    const as = params.shortAccounts ? userShownAs(cluster, params.as ?? '') : (params.as ?? '');
-    const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
+    const { value: requests, brief, notes, warnings } = askedOf(cluster, params);
     const groups = splitGroups(cluster, params.groups ?? '');
+    const isAnyMember = !params.as && groups.length > 0;
+    const typed = isAnyMember ? `a member of ${listed(groups)}` : (params.as ?? '');
+    const as = params.shortAccounts ? userShownAs(cluster, typed) : typed;
     const identify = () => impersonated(cluster, as, groups);
     const traces = requests.map((request) => ({ request, ...decideFor(cluster, identify, request) }));
     const [best] = sortBy(traces, ({ trace }) => ['yes', 'unknown', 'no'].indexOf(trace.authorized));
@@ -144,26 +158,33 @@ export const canI = defineQuestion({
           : 'unknown';
     const allowed = traces.filter((each) => each.trace.authorized === 'yes');
     const refused = traces.filter((each) => each.trace.authorized === 'no').map((each) => each.request);
+    const further = outcome === 'yes' ? undefined : besides(cluster, identity, requests);
+    const explained = allowed.length ? allowed : [best];
     const reasons = unique([
       ...(outcome === trace.authorized
         ? []
         : [
-            `${count(credentials.length, 'credential')} log in under this name, with different groups. It may with ${listed(able)}. Ask about one by its ARN.`,
+            `${count(credentials.length, 'credential')} log in under this name, with different groups. It is allowed with ${listed(able)}. Ask about one by its ARN.`,
           ]),
-      ...(allowed.length ? allowed : [best]).flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
-      ...(allowed.length && refused.length && !params.preset ? [`But it may not ${describeRequests(refused)}.`] : []),
-      ...(outcome === 'yes' ? [] : besides(cluster, identity, requests)),
+      ...explained.flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
+      ...(allowed.length && refused.length && !params.preset ? [`But it cannot ${describeRequests(refused)}.`] : []),
+      ...(further?.texts ?? []),
       ...(outcome === 'no' && cluster.snapshot.source.type === 'manifests' ? [ONLY_THESE_MANIFESTS] : []),
     ]);
     const isOfPerson = isPerson(user(as));
-    const title = `May ${as} ${asks}?`;
+    const account = accountOfUser(as);
+    const title = `Can ${account ? `service account ${fullName(account)}` : as} ${brief}?`;
+    const mentions = mentionsOf(
+      cluster,
+      explained.map((each) => each.trace),
+      further?.groups ?? [],
+    );
     const verdict = { text: outcome, tone: TONES[outcome] };
     const sections: Section[] = [
       {
         title,
         verdict,
-        text: `In the groups ${listed(identity.groups, 9)}.`,
-        items: reasons.map((text) => ({ text })),
+        items: [...reasons.map((text) => ({ text, mentions })), identityCell(cluster, identity, isAnyMember)],
       },
     ];
     return {

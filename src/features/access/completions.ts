@@ -1,20 +1,37 @@
 import { defineQuestion } from '../../answers/question';
+import type { Cluster } from '../../apiserver/cluster';
 import { COMMON_SUBRESOURCES, COMMON_VERBS, SPECIAL_VERBS } from '../../apiserver/knownResources';
 import { describeTarget } from '../../apiserver/match';
 import { namespaceNames } from '../../apiserver/namespaces';
+import { principalsOf } from '../../apiserver/principals';
 import { apiResources } from '../../apiserver/resources';
 import { unique } from '../../model/collections';
+import { fullName } from '../../model/ref';
+import type { Params } from '../../model/view';
 import { allRoles } from '../../plugins/rbac/bindings';
+import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { namedInRules } from '../../plugins/rbac/resolveResource';
-import type { RiskId } from '../../sensitive/direct';
-import { RISKS } from '../../sensitive/direct';
 import { verbsInRules } from './nearMisses';
 import { ANONYMOUS_PRESET } from './request';
 
 const MOST = 1000;
-const OFFERED: RiskId[] = ['secrets', 'exec', 'pods', 'tokens', 'impersonate', 'rbac'];
 
-/** What to offer in the question's fields: from discovery, and from the rules themselves. */
+/** The ready-made questions, some with a namespace and an account of this cluster, to show what a line can hold. */
+function examplesIn(cluster: Cluster): { examples: Params[]; exampleNamespace: string | undefined } {
+  const account = principalsOf(cluster)
+    .principals.map(({ subject }) => subject)
+    .find((each) => each.namespace && each.name !== 'default' && !isBuiltInSubject(cluster, each));
+  const namespace = account?.namespace;
+  const examples = [
+    { preset: 'secrets' },
+    { preset: 'exec', namespace },
+    ...['pods', 'tokens', 'impersonate', 'rbac', ANONYMOUS_PRESET].map((preset) => ({ preset })),
+    { as: account && fullName(account), verb: 'delete', resource: 'pods', namespace },
+  ];
+  return { examples, exampleNamespace: namespace };
+}
+
+/** What to offer while a question is typed: from discovery, and from the rules themselves. */
 export const completions = defineQuestion({
   params: {},
   answer({ cluster }) {
@@ -28,16 +45,19 @@ export const completions = defineQuestion({
     );
     const offer = (words: string[]) => unique(words).slice(0, MOST);
     return {
-      presets: [
-        ...OFFERED.map((id) => ({ id, name: RISKS[id].title })),
-        { id: ANONYMOUS_PRESET, name: 'Open to anonymous' },
-      ],
+      ...examplesIn(cluster),
       verbs: offer([...COMMON_VERBS, ...SPECIAL_VERBS, ...verbsInRules(cluster)]),
       resources: offer([
         ...served.map(({ group, plural }) => describeTarget({ group, resource: plural })),
         ...served.flatMap(({ shortNames = [] }) => shortNames),
         ...inRules.sort(),
         ...rules.flatMap(({ nonResourceURLs = [] }) => nonResourceURLs),
+      ]),
+      withSubresources: offer([
+        ...served.flatMap(({ group, plural, subresources = [] }) =>
+          subresources.map((subresource) => describeTarget({ group, resource: plural, subresource })),
+        ),
+        ...named.map(([spelled]) => spelled).filter((spelled) => spelled.includes('/')),
       ]),
       subresources: offer([
         ...COMMON_SUBRESOURCES,

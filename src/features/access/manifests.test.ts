@@ -19,9 +19,9 @@ test('where manifests went into the default namespace, a no points to that and n
   expect(canI(await manifestsIn('default'), QUESTION).json()).toMatchObject({
     outcome: 'no',
     warnings: [
-      expect.stringContaining('a namespace “argocd”'),
-      '“system:serviceaccount:argocd:dex” is an account that nothing read shows.',
-      expect.stringMatching(/went into “default”.*--default-namespace argocd/),
+      expect.stringContaining('No namespace “argocd” was found'),
+      'No service account “system:serviceaccount:argocd:dex” was found.',
+      expect.stringMatching(/placed in “default”.*default namespace to argocd/),
     ],
   });
   expect(
@@ -41,6 +41,6 @@ test('with the right default namespace there is nothing to point to', async () =
 
 test('a no from manifests says that it holds only for them', async () => {
   const reasons = (context) => canI(context, { ...QUESTION, verb: 'delete' }).reasons.join(' ');
-  expect(reasons(await manifestsIn('argocd'))).toMatch(/only for these manifests/);
+  expect(reasons(await manifestsIn('argocd'))).toMatch(/Only these manifests were checked/);
   expect(reasons(await contextWith(OBJECTS))).toBe('No binding grants it.');
 });

@@ -40,7 +40,7 @@ test.each([
   [{ ...LIST, verb: 'create', resource: 'pods/exec' }, ['argocd/argocd-server']],
   [{ verb: 'get', resource: 'nodes/metrics' }, ['@Domain Admins', '@cn=ops,dc=corp', '@dev', '@qa']],
   ...['tenant', 'Org', 'tn', 'tenant.org.example', 'tenants.v1.org.example'].map((resource) => [
-    { verb: 'delete', resource, namespace: 'argocd' },
+    { verb: 'delete', resource },
     ['@platform'],
   ]),
 ])('%j has one meaning, and is understood', (question, expected) => {
@@ -50,13 +50,13 @@ test.each([
 test.each([
   [{ namespace: 'argo-cd' }, /no namespace “argo-cd”.*Did you mean argocd\?/, { namespace: 'argocd' }],
   [{ namespace: 'prod-*' }, /Did you mean prod-a or prod-b\?/, { namespace: 'prod-a' }],
-  [{ namespace: 'prod-a,argocd' }, /is no namespace.*prod-a or argocd/, { namespace: 'prod-a' }],
+  [{ namespace: 'prod-a,argocd' }, /is not a namespace.*prod-a or argocd/, { namespace: 'prod-a' }],
   [{ verb: 'lsit' }, /Did you mean list\?/, { verb: 'list' }],
   [{ verb: 'edit' }, /Did you mean update,patch\?/, { verb: 'update,patch' }],
   [{ resource: 'secrest' }, /Did you mean secrets\?/, { resource: 'secrets' }],
   [{ resource: 'deployments.batch' }, /Did you mean deployments.apps\?/, { resource: 'deployments.apps' }],
   [{ resource: 'pods', subresource: 'exce' }, /Did you mean exec\?/, { subresource: 'exec' }],
-  [{ resource: 'pods', name: 'exec' }, /object named “exec”.*--subresource exec/, { subresource: 'exec' }],
+  [{ resource: 'pods', name: 'exec' }, /object named “exec”.*give exec as the subresource/, { subresource: 'exec' }],
   ...[
     'argocd-server',
     'argocd:argocd-server',
@@ -84,14 +84,43 @@ test.each([
 
 test('a no for a person says that their groups are unseen, and which would change it', () => {
   const reasons = (as) => canI(context, { verb: 'delete', resource: 'tenants', as }).reasons.join(' ');
-  expect(reasons('ann')).toMatch(/cannot be seen, and members of platform may/);
-  expect(reasons(SERVER)).not.toMatch(/cannot be seen/);
+  expect(reasons('ann')).toMatch(/not visible.*yes for a member of Group platform/);
+  expect(reasons(SERVER)).not.toMatch(/not visible/);
 });
 
 test('a cluster-wide no says where the caller may', () => {
   expect(canI(context, { verb: 'list', resource: 'secrets', as: SERVER }).reasons).toContain(
-    'It may in part: list secrets only in argocd.',
+    'Only part of it is allowed: list secrets only in argocd.',
   );
+});
+
+test.each([
+  [{ verb: 'delete', resource: 'tenants', namespace: 'argocd' }, 'argocd'],
+  [{ verb: 'get', resource: '/metrics', name: 'x' }, 'x'],
+  [{ verb: 'get', resource: 'secrets/a', name: 'b' }, 'a'],
+  [{ preset: 'secrets', subresource: 'log' }, 'log'],
+  [{ preset: 'secrets', verb: 'delete' }, 'delete'],
+  [{ preset: 'anonymous', namespace: 'argocd' }, 'argocd'],
+])('%j says that it does not use “%s”', (question, word) =>
+  expect(whoCan(context, question).caption.warnings).toEqual([
+    { text: expect.stringContaining(`“${word}” is not used`) },
+  ]),
+);
+
+test('a namespace does not give a cluster-scoped resource to those bound in it', () =>
+  expect(holders({ verb: 'delete', resource: 'tenants', namespace: 'argocd' })).toEqual(['@platform']));
+
+test('a group without a user is any member of it, and the reasons link what they name', () => {
+  const { caption, outcome, sections } = canI(context, { verb: 'delete', resource: 'tenants', groups: 'platform' });
+  expect([caption.title, outcome]).toEqual([
+    'Can a member of platform delete tenants.org.example cluster-wide?',
+    'yes',
+  ]);
+  expect(sections[0].items[0].mentions.map(({ kind, name }) => `${kind} ${name}`)).toEqual([
+    'ClusterRoleBinding tenants',
+    'Group platform',
+    'ClusterRole tenants',
+  ]);
 });
 
 test('a ready-made question takes a name', async () => {
@@ -138,11 +167,14 @@ test('search finds an account by its user name', () => {
 });
 
 test.each([
-  [{ verb: 'exec' }, /Did you mean create on pods\/exec \(--subresource exec\)\? For that the answer is yes\.$/],
-  [{ verb: 'logs' }, /Did you mean get on pods\/log .* For that the answer is no\.$/],
+  [
+    { verb: 'exec' },
+    /Did you mean create on pods\/exec, where exec is the subresource\? For that the answer is yes\.$/,
+  ],
+  [{ verb: 'logs' }, /Did you mean get on pods\/log, .* For that the answer is no\.$/],
   [{ verb: 'exec', subresource: 'exec' }, /Did you mean create\?$/],
-  [{ name: 'exec' }, /object named “exec”.*--subresource exec\)\. For that the answer is yes\.$/],
-  [{ name: 'EXEC' }, /object named “EXEC”.*--subresource exec\)\. For that the answer is yes\.$/],
+  [{ name: 'exec' }, /object named “exec”.*as the subresource instead\. For that the answer is yes\.$/],
+  [{ name: 'EXEC' }, /object named “EXEC”.*as the subresource instead\. For that the answer is yes\.$/],
 ])('%j on pods points to the subresource', (typo, text) => {
   const question = { verb: 'create', resource: 'pods', namespace: 'argocd', as: SERVER, ...typo };
   const { outcome, caption } = canI(context, question);
@@ -157,7 +189,7 @@ test('no answer is given for a subresource while the rest of the question is in 
 
 test('a no for getting Secrets says that listing them shows as much', () => {
   const asked = (typo) => canI(context, { ...LIST, verb: 'get', as: SERVER, ...typo }).json();
-  const warned = { outcome: 'no', warnings: ['It may list secrets, which returns their contents as get does.'] };
+  const warned = { outcome: 'no', warnings: ['It can list secrets, which reveals their contents just as get does.'] };
   const plain = { outcome: 'no', warnings: [] };
   expect([{}, { name: 'tls' }, { namespace: 'prod-a' }, { as: 'local' }].map(asked)).toMatchObject([
     warned,

@@ -63,7 +63,10 @@ function asCommand(text: string, word: string, target: VerbTarget | undefined): 
   const params = COMMANDS.get(word);
   if (!params || !target?.subresources.includes(params.subresource)) return undefined;
   const label = `${params.verb} on ${target.resource}/${params.subresource}`;
-  return { text: `${text} Did you mean ${label} (--subresource ${params.subresource})?`, instead: [{ label, params }] };
+  return {
+    text: `${text} Did you mean ${label}, where ${params.subresource} is the subresource?`,
+    instead: [{ label: `Ask about ${label}`, params }],
+  };
 }
 
 export function readVerbs(cluster: Cluster, typed: string, target: VerbTarget | undefined): Understood<string[]> {
@@ -78,7 +81,7 @@ export function readVerbs(cluster: Cluster, typed: string, target: VerbTarget | 
     if (meant && meant[0] !== word) understood.notes.push(`“${word}” is taken as ${listed(meant, 3, 'or')}.`);
     const near = lower === 'read' ? READ.join() : (NEAR_VERBS.get(lower) ?? likelyWord(word, standard.slice(1)));
     if (meant || (isInRules && !NEAR_VERBS.has(lower) && lower !== 'read')) continue;
-    const text = `The API server never asks about the verb “${word}”${isInRules ? '' : ', and no rule names it'}.`;
+    const text = `“${word}” is not a Kubernetes verb${isInRules ? ', although a role lists it' : ', so only roles that allow every verb match it'}.`;
     understood.warnings.push(asCommand(text, lower, target) ?? suggesting(text, 'verb', near ? [near] : []));
   }
   return { ...understood, value: unique(understood.value) };
@@ -104,8 +107,8 @@ export function readNamespace(cluster: Cluster, typed: string | undefined): Unde
   const lower = typed.toLowerCase();
   if (known.includes(lower)) return { ...asTyped, value: lower, notes: [`“${typed}” is taken as ${lower}.`] };
   const text = /[*,\s]/.test(typed)
-    ? `“${typed}” is no namespace: a question is about one, or all. Only cluster-wide grants are counted.`
-    : `${gaps.length ? `Nothing that was read shows a namespace “${typed}”` : `There is no namespace “${typed}”`}, so only cluster-wide grants${cluster.snapshot.iam ? ', and what IAM gives there,' : ''} are counted.`;
+    ? `“${typed}” is not a namespace. Ask about one namespace, or about all. Only cluster-wide grants are counted.`
+    : `${gaps.length ? `No namespace “${typed}” was found` : `There is no namespace “${typed}”`}, so only cluster-wide grants${cluster.snapshot.iam ? ', and what IAM gives there,' : ''} are counted.`;
   return { ...asTyped, warnings: [suggesting(text, 'namespace', namespacesLike(typed, known))] };
 }
 
@@ -124,19 +127,15 @@ export function resourceWarnings(
     : [];
   return [
     !isKnown &&
-      suggesting(`No API or rule that was read names “${word}”, so only wildcards match it.`, 'resource', others),
+      suggesting(`No resource called “${word}” was found, so only wildcard rules match it.`, 'resource', others),
     isKnown && others.length > 0 && suggesting(`“${word}” is in more than one API group.`, 'resource', others),
     isKnown &&
       subresource &&
       subresource !== '*' &&
       !subresources.includes(subresource) &&
-      suggesting(
-        `No API or rule that was read names the subresource “${subresource}” of ${word}.`,
-        'subresource',
-        near(subresource),
-      ),
+      suggesting(`No subresource “${subresource}” of ${word} was found.`, 'subresource', near(subresource)),
     meant.length > 0 && {
-      text: `This asks about the object named “${name}”. For ${word}/${meant}, give the subresource instead (--subresource ${meant}).`,
+      text: `This asks about the object named “${name}”. For ${word}/${meant}, give ${meant} as the subresource instead.`,
       instead: [
         { label: `Ask about ${word}/${meant}`, params: { resource: word, subresource: meant[0], name: undefined } },
       ],

@@ -46,8 +46,8 @@ export function listingWarning(cluster: Cluster, identify: () => Identity, reque
   );
   if (!verbs.length) return undefined;
   return {
-    text: `It may ${listed(verbs)} secrets, which returns their contents as get does.`,
-    instead: verbs.map((verb) => ({ label: verb, params: { verb } })),
+    text: `It can ${listed(verbs)} secrets, which reveals their contents just as get does.`,
+    instead: verbs.map((verb) => ({ label: `Ask about ${verb}`, params: { verb } })),
   };
 }
 
@@ -61,7 +61,7 @@ export function defaultNamespaceWarning(
   const asked = accountOfUser(as)?.namespace ?? requests.find(({ namespace }) => namespace)?.namespace;
   if (!assumed || !asked || asked === assumed) return undefined;
   return {
-    text: `Objects that name no namespace went into “${assumed}”. If they are meant for ${asked}, the answer may differ: set the default namespace (--default-namespace ${asked}).`,
+    text: `Objects without a namespace were placed in “${assumed}”. If they are meant for ${asked}, the answer may differ: set the default namespace to ${asked}.`,
   };
 }
 
@@ -79,7 +79,5 @@ export function referenceWarning(cluster: Cluster, identity: Identity, request: 
         ),
   );
   const likely = likelyWord(name, names);
-  return likely
-    ? suggesting(`Nothing that was read refers to a ${kind} named “${name}”.`, 'name', [likely])
-    : undefined;
+  return likely ? suggesting(`No reference to a ${kind} named “${name}” was found.`, 'name', [likely]) : undefined;
 }

@@ -5,6 +5,7 @@ import { placed } from '../../apiserver/resources';
 import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { listed } from '../../model/text';
+import type { Warning } from '../../model/view';
 import { resolveResource, subresourcesOf } from '../../plugins/rbac/resolveResource';
 import { RISKS, type RiskId } from '../../sensitive/direct';
 import { requestsOf } from '../../sensitive/indirect';
@@ -43,7 +44,12 @@ export type RequestParams = ValuesOf<typeof REQUEST_PARAMS>;
 export interface Asked extends Understood<Request[]> {
   /** Such as "get secrets in shop". */
   asks: string;
+  /** The same for a headline, without the detail of a ready-made question. */
+  brief: string;
 }
+
+const unused = (word: string | false | undefined, why: string): Warning[] =>
+  word ? [{ text: `“${word}” is not used: ${why}.` }] : [];
 
 type Target = Omit<Request, 'verb'>;
 
@@ -51,7 +57,7 @@ type Target = Omit<Request, 'verb'>;
 function readTarget(cluster: Cluster, params: RequestParams, spelled: string): Understood<Target> {
   if (spelled.startsWith('/')) {
     if (params.subresource) throw new InputError('A non-resource URL has no subresource.');
-    return { value: { path: spelled }, notes: [], warnings: [] };
+    return { value: { path: spelled }, notes: [], warnings: unused(params.name, 'a URL has no object name') };
   }
   const [word = '', ...rest] = spelled.split('/');
   const tail = rest.join('/') || undefined;
@@ -65,7 +71,9 @@ function readTarget(cluster: Cluster, params: RequestParams, spelled: string): U
     subresource: isSubresource ? tail : params.subresource,
     name: params.name ?? (isSubresource ? undefined : tail),
   };
-  return { value: target, notes: [], warnings: resourceWarnings(word, resolved, target, subresources) };
+  const second = !isSubresource && tail !== target.name && tail;
+  const warnings = resourceWarnings(word, resolved, target, subresources);
+  return { value: target, notes: [], warnings: [...warnings, ...unused(second, `the name is ${target.name}`)] };
 }
 
 function typed(cluster: Cluster, params: RequestParams): Asked {
@@ -75,33 +83,39 @@ function typed(cluster: Cluster, params: RequestParams): Asked {
   const { group = '', resource = '', subresource, path } = target.value;
   const subresources = subresource ? [] : subresourcesOf(cluster, group, resource);
   const verbs = readVerbs(cluster, params.verb, path ? undefined : { resource, subresources });
+  const asks = `${listed(verbs.value, 8, 'or')} ${describeTarget(target.value)}`;
   return {
     value: verbs.value.map((verb) => ({ verb, ...target.value })),
-    asks: `${listed(verbs.value, 8, 'or')} ${describeTarget(target.value)}`,
+    asks,
+    brief: asks,
     notes: verbs.notes,
     warnings: [...verbs.warnings, ...target.warnings],
   };
 }
 
-function readyMade(cluster: Cluster, risk: RiskId, { name: named, subresource }: RequestParams): Asked {
+function readyMade(cluster: Cluster, risk: RiskId, { name, subresource, verb, resource }: RequestParams): Asked {
   const { ability, detail } = RISKS[risk];
+  const value = requestsOf(cluster, risk).map((request) => ({
+    ...request,
+    name: request.name ?? (canCarryName(request) ? name : undefined),
+  }));
+  const covers = `“${ability}” has its own verbs and resources`;
   return {
-    value: requestsOf(cluster, risk).map((request) => ({
-      ...request,
-      name: request.name ?? (canCarryName(request) ? named : undefined),
-    })),
+    value,
     asks: `${ability} (${detail})`,
-    notes: [],
-    warnings: subresource
-      ? [{ text: `The subresource ${subresource} is left out: it needs a verb and a resource.` }]
-      : [],
+    brief: ability,
+    notes: [`“${ability}” here means: ${detail}.`],
+    warnings: [
+      ...[verb, resource, subresource].flatMap((word) => unused(word, covers)),
+      ...unused(!value.some((each) => each.name === name) && name, 'this question cannot be limited to that name'),
+    ],
   };
 }
 
 /** A typed question, or else a ready-made one: reading Secrets, where nothing is asked. */
 export function askedOf(cluster: Cluster, params: RequestParams): Asked {
   if (params.preset === ANONYMOUS_PRESET)
-    throw new InputError('To check one user, choose another question, or give a verb and a resource.');
+    throw new InputError('Anonymous requests have no user. Ask with a verb and a resource, such as: get secrets.');
   const isTyped = !params.preset && (params.verb || params.resource);
   const asked = isTyped ? typed(cluster, params) : readyMade(cluster, params.preset ?? 'secrets', params);
   const namespace = readNamespace(cluster, params.namespace);
@@ -112,20 +126,28 @@ export function askedOf(cluster: Cluster, params: RequestParams): Asked {
     requests.find((each) => each.name)?.name,
     requests.find((each) => each.namespace)?.namespace,
   ];
-  const isIgnored = namespace.value && !inside;
+  const isIgnored = !requests.some((each) => each.namespace === namespace.value) && namespace.value;
+  const where = `${named ? ` named ${named}` : ''}${requests[0]?.path ? '' : ` ${describeScope(inside)}`}`;
+  const whyIgnored = inside
+    ? `this question is always about ${inside}`
+    : `${requests[0]?.path ? 'a URL' : 'this resource'} is not in a namespace, so RoleBindings do not apply to it`;
   return {
     value: requests,
-    asks: `${asked.asks}${named ? ` named ${named}` : ''}${requests[0]?.path ? '' : ` ${describeScope(inside)}`}`,
+    asks: asked.asks + where,
+    brief: asked.brief + where,
     notes: [
       ...asked.notes,
       ...namespace.notes,
-      isIgnored && `This request carries no namespace, so RoleBindings in ${namespace.value} do not count.`,
       requests.some((each) => each.name && !canCarryName(each)) &&
-        'An ordinary create carries no name, so a rule that is limited to names allows only a server-side apply.',
+        'A rule with resourceNames never allows an ordinary create, only a server-side apply.',
     ].filter(present),
     warnings: [
       ...asked.warnings,
-      ...(isIgnored ? [] : namespace.value ? namespace.warnings : readNamespace(cluster, inside).warnings),
+      ...(isIgnored
+        ? unused(isIgnored, whyIgnored)
+        : namespace.value
+          ? namespace.warnings
+          : readNamespace(cluster, inside).warnings),
     ],
   };
 }

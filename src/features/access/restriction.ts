@@ -49,4 +49,4 @@ export function restrictionOf(
 }
 
 export const restrictionCell = (restriction: Restriction | undefined): Cell =>
-  restriction ? { ...CELLS[restriction.outcome], sub: restriction.why } : { text: 'not asked', tone: 'muted' };
+  restriction ? { ...CELLS[restriction.outcome], sub: restriction.why } : { text: 'does not apply', tone: 'muted' };

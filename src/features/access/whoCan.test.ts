@@ -268,7 +268,7 @@ test('the matrix tells URLs from resources, and does not allow a create that is 
     grant('r', [rule('get create', 'pods', '', ['one']), { verbs: ['get'], nonResourceURLs: ['*'] }], 'x'),
   );
   expect(rowsOf(objectPage(context, { ref: 'ClusterRole//r' }).table).map((row) => row.slice(0, 5))).toEqual([
-    ['pods', '✓', '', '', 'apply only'],
+    ['pods', '✓', '', '', 'only by apply'],
     ['every URL (*)', '✓', '', '', ''],
   ]);
 });

@@ -7,6 +7,7 @@ import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
 import { type Access, accessTo, isLimited, isWhole } from '../../apiserver/access';
 import type { Cluster } from '../../apiserver/cluster';
+import { describeGrantor } from '../../apiserver/grant';
 import { allGrants } from '../../apiserver/grantLookups';
 import type { Request } from '../../apiserver/match';
 import { withMembers } from '../../apiserver/principals';
@@ -24,6 +25,7 @@ import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { accessGraph, accessRank } from './accessGraph';
 import { canOf, describeAccessScope, furtherNames, limitOf } from './accessText';
 import { execRestrictionOf } from './execRestriction';
+import { anonymousHeadline, whoCanHeadline } from './headline';
 import type { SubjectAccessJson, WhoCanJson } from './json';
 import { ANONYMOUS_PRESET, askedOf, REQUEST_PARAMS } from './request';
 import type { Restriction } from './restriction';
@@ -48,21 +50,23 @@ function unseenNodes(cluster: Cluster, requests: Request[]): string | false {
       ).value
     : [];
   if (!access) return false;
-  return `The Node authorizer lets nodes do this too${access.onlyIf ? `, but only ${access.onlyIf}` : ''}. They are not listed, since no pod on a node was read.`;
+  return `The Node authorizer lets nodes do this too${access.onlyIf ? `, but only ${access.onlyIf}` : ''}. Nodes are not listed, because no running pods were read.`;
 }
 
 function lookUp(cluster: Cluster, params: ValuesOf<typeof REQUEST_PARAMS>) {
   if (params.preset === ANONYMOUS_PRESET)
     return {
-      title: 'What is open to callers without credentials',
+      brief: '',
       ability: '',
       accesses: anonymousAccess(cluster),
       notes: [],
-      warnings: [],
+      warnings: [params.verb, params.resource, params.subresource, params.name, params.namespace]
+        .filter(present)
+        .map((word) => ({ text: `“${word}” is not used: this lists everything that anonymous requests can do.` })),
     };
-  const { value: requests, asks, notes, warnings } = askedOf(cluster, params);
+  const { value: requests, asks, brief, notes, warnings } = askedOf(cluster, params);
   return {
-    title: `Who can ${asks}`,
+    brief,
     ability: asks,
     accesses: accessTo(cluster, requests),
     notes: [
@@ -107,7 +111,7 @@ export const whoCan = defineQuestion({
   answer(context, params) {
     const { cluster } = context;
     const { value, gaps } = consult(() => lookUp(cluster, params));
-    const { accesses, title, ability, notes, warnings } = value;
+    const { accesses, brief, ability, notes, warnings } = value;
     const whole = sortBy(
       accesses.filter(isWhole),
       ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
@@ -133,20 +137,26 @@ export const whoCan = defineQuestion({
     const subjectsIn = (some: Access[]) => counted(some).length;
     const members = counted(whole).filter(({ asMemberOf }) => asMemberOf).length;
     const passing = whole.filter((each) => (restrictions.get(each)?.outcome ?? 'passes') === 'passes');
-    const amount = !whole.length
-      ? 'nobody'
-      : subjectsIn(passing) < subjectsIn(whole)
-        ? `${count(subjectsIn(whole), 'subject')} authorized (${formatNumber(subjectsIn(passing))} past SeedRestriction)`
-        : count(subjectsIn(whole), 'subject');
+    const isPartial = mayHoldMore(gaps) || Boolean(ability && unreadCloud(cluster));
+    const able = counted(whole).map(({ subject }) => subject);
+    const givers = unique(items.flatMap(({ grant, isUnknown }) => (grant && !isUnknown ? describeGrantor(grant) : [])));
     const caption = captionOf(
       context,
-      `${title}: ${amount}${mayHoldMore(gaps) || (ability && unreadCloud(cluster)) ? ' in what was read' : ''}${unknown.length ? `, and unknown for ${formatNumber(subjectsIn(unknown))}` : ''}`,
+      ability
+        ? whoCanHeadline(brief, {
+            able,
+            passing: subjectsIn(passing),
+            unknown: subjectsIn([...whole, ...unknown]) - able.length,
+            limited: subjectsIn(limited),
+            isPartial,
+          })
+        : anonymousHeadline(givers.length, unknown.length, isPartial),
       [
-        members > 0 && `That counts ${count(members, 'known member')} of the groups that may.`,
+        members > 0 && `The count includes ${count(members, 'known member')} of the groups that have this permission.`,
         limited.length > 0 &&
-          `Besides, ${count(limited.length, 'grant is', 'grants are')} limited to some names or namespaces.`,
+          `The count leaves out ${count(limited.length, 'grant')} for only some namespaces or named objects.`,
         kept.length > 0 &&
-          `SCC admission then keeps ${formatNumber(unique(kept.map(({ subject }) => refKey(subject))).length)} of them out of pods that they could not have created.`,
+          `SCC admission then keeps ${formatNumber(unique(kept.map(({ subject }) => refKey(subject))).length)} of them out of pods that they would not be allowed to create.`,
         ...notes,
       ],
       warnings,

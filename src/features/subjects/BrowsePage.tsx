@@ -7,25 +7,19 @@ import { Page } from '../../ui/page';
 
 function BrowsePage({ question, title, intro }: { question: 'subjects' | 'roles'; title: string; intro: string }) {
   const { params, set } = useView();
+  const query = useAnswer(question, { kind: params.kind });
+  const tabs = query.data && (
+    <Segments
+      label="Kind"
+      choices={[{ id: '', name: 'All' }, ...query.data.kinds]}
+      value={params.kind ?? ''}
+      onChange={(kind) => set({ kind, page: undefined })}
+    />
+  );
   return (
-    <Page title={title} intro={intro}>
-      <Answered query={useAnswer(question, { kind: params.kind })}>
-        {({ caption, table, kinds }) => (
-          <DataTable
-            isHeadline
-            caption={caption}
-            table={table}
-            empty="None in what was read"
-            above={
-              <Segments
-                label="Kind"
-                choices={[{ id: '', name: 'All' }, ...kinds]}
-                value={params.kind ?? ''}
-                onChange={(kind) => set({ kind, page: undefined })}
-              />
-            }
-          />
-        )}
+    <Page title={title} intro={intro} tabs={tabs}>
+      <Answered query={query}>
+        {({ caption, table }) => <DataTable isHeadline caption={caption} table={table} empty="None found" />}
       </Answered>
     </Page>
   );
@@ -34,8 +28,8 @@ function BrowsePage({ question, title, intro }: { question: 'subjects' | 'roles'
 export const SubjectsPage = () => (
   <BrowsePage
     question="subjects"
-    title="Subjects"
-    intro="Every user, group and service account, riskiest first. Risk includes what its groups hold."
+    title="Accounts and groups"
+    intro="Riskiest first, counting what each gets through its groups. Open one to see its permissions."
   />
 );
 

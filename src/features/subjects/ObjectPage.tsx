@@ -1,114 +1,152 @@
 import { clsx } from 'clsx';
 import { useLayoutEffect } from 'react';
-import { Answered } from '../../components/Answered';
+import { Navigate } from 'react-router';
 import { DataTable } from '../../components/DataTable';
-import { describeRef, fullName, parseRefKey, refKey } from '../../model/ref';
+import { describeRef, isSubject, parseRefKey, type Ref, refKey, spellRef } from '../../model/ref';
 import { escapeControls } from '../../model/text';
-import type { Cell } from '../../model/view';
-import { usageLink } from '../../model/view';
+import { type Cell, linkTo, usageLink } from '../../model/view';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView, Sections } from '../../ui/content';
-import { Segments, Toggle } from '../../ui/controls';
+import { Loading, Segments, Toggle } from '../../ui/controls';
 import { Page } from '../../ui/page';
+import type { Reply } from '../../worker/protocol';
 
 const LEGEND: Cell[] = [
-  { text: '✓', tone: 'muted', sub: 'granted; in the colour of its risk where it is sensitive' },
-  { text: '(✓)', sub: 'comes from a wider row' },
+  { text: '✓', tone: 'muted', sub: 'allowed' },
+  { text: '✓ ', tone: 'bad', sub: 'allowed, and sensitive' },
+  { text: '(✓)', sub: 'allowed by a wider rule in another row' },
 ];
 
-const RIGHTS = { id: '', name: 'Rights' };
+const PERMISSIONS = { id: '', name: 'Permissions' };
+
+function NoObject({ headline, text }: { headline: string; text: string }) {
+  const { href } = useView();
+  return (
+    <Page title={headline}>
+      <div className="panel">
+        <div className="empty">
+          <p role="alert">{escapeControls(text)}</p>
+          <div className="row">
+            <a className="button" href={href({ path: '/subjects' })}>
+              Browse accounts and groups
+            </a>
+            <a className="button" href={href({ path: '/roles' })}>
+              Browse roles
+            </a>
+          </div>
+        </div>
+      </div>
+    </Page>
+  );
+}
+
+function Actions({ target }: { target: Ref }) {
+  const { href } = useView();
+  return (
+    <>
+      <a
+        className={clsx('button', isSubject(target) ? 'quiet' : 'primary')}
+        href={href({ path: '/changes', params: { without: refKey(target) } })}
+      >
+        What if it is removed?
+      </a>
+      {isSubject(target) && (
+        <a className="button primary" href={href({ path: '/paths', params: { from: spellRef(target) } })}>
+          What if it is compromised?
+        </a>
+      )}
+    </>
+  );
+}
+
+function AbovePermissions({ target, risks }: Pick<Reply<'object'>, 'target' | 'risks'>) {
+  const { params, set, href } = useView();
+  const hasAudit = useAnswer('clusterInfo').data?.audit;
+  if (!risks.length && !hasAudit && !isSubject(target)) return null;
+  return (
+    <div className="row above-rights">
+      <ul className="risks grow" aria-label="Sensitive permissions">
+        {risks.map(({ where, badges }) => (
+          <li key={where}>
+            <small>{escapeControls(`Sensitive ${where}`.trim())}:</small>
+            {badges.map((badge) => (
+              <CellView key={badge.text} cell={badge} />
+            ))}
+          </li>
+        ))}
+      </ul>
+      {hasAudit && <a href={href(usageLink(target))}>See which permissions were used</a>}
+      {isSubject(target) && (
+        <Toggle
+          label="Include its groups"
+          checked={params.groups !== 'off'}
+          onChange={(on) => set({ groups: on ? undefined : 'off' })}
+        />
+      )}
+    </div>
+  );
+}
+
+function Profile({ answer }: { answer: Reply<'object'> }) {
+  const { params, set, go, path } = useView();
+  const { ref, cell, groups, tab } = params;
+  const { caption, target, table, sections, hasSelection, risks, tabs, list, listTitle } = answer;
+  const beside = hasSelection ? sections.slice(0, 1) : sections;
+  const shown = listTitle
+    ? { title: listTitle, table: list, id: 'list' }
+    : {
+        title: PERMISSIONS.name,
+        table,
+        isMatrix: true,
+        legend: table.size ? LEGEND : [],
+        empty: caption.gaps.length ? 'No permissions found' : 'No permissions',
+        above: <AbovePermissions target={target} risks={risks} />,
+        side: beside.length > 0 && <Sections key={refKey(target)} sections={beside} />,
+      };
+  return (
+    <Page
+      title={describeRef(target)}
+      intro={!listTitle && table.size > 0 && 'Riskiest permissions first. Select a tick to see where it comes from.'}
+      actions={<Actions target={target} />}
+      tabs={
+        tabs.length > 0 && (
+          <Segments
+            label="View"
+            choices={[PERMISSIONS, ...tabs]}
+            value={listTitle ? tab : PERMISSIONS.id}
+            onChange={(id) => go({ path, params: { ref, groups, tab: id } })}
+          />
+        )
+      }
+    >
+      <div className={clsx({ rights: !listTitle, scoped: !target.kind.endsWith('Role') })}>
+        <DataTable
+          {...shown}
+          isHeadline
+          caption={caption}
+          selected={hasSelection ? cell : undefined}
+          onSelect={(id) => set({ cell: id === cell ? undefined : id })}
+          onClose={() => set({ cell: undefined })}
+        />
+      </div>
+    </Page>
+  );
+}
+
+const KINDS_WITH_PAGES = 'Users, groups, service accounts, roles and bindings each have a page.';
 
 export function ObjectPage() {
-  const { params, set, href, go, path } = useView();
+  const { params, href } = useView();
   const { ref, cell, groups, tab } = params;
-  const hasAudit = useAnswer('clusterInfo').data?.audit;
+  const target = parseRefKey(ref ?? '');
+  const hasPage = isSubject(target) || /^(Cluster)?Role(Binding)?$/.test(target.kind);
+  const { data, error } = useAnswer('object', { ref, cell, groups, tab }, hasPage);
   // Every object has this one route, so the shell sees no new page.
   useLayoutEffect(() => void scrollTo(0, 0), [ref, tab]);
-  return (
-    <Answered query={useAnswer('object', { ref, cell, groups, tab })} screen={describeRef(parseRefKey(ref ?? ''))}>
-      {({ caption, target, isSubject, table, sections, risks, tabs, list, listTitle }) => {
-        const above = (
-          <>
-            <div className="row">
-              <div className="first">
-                {tabs.length > 0 ? (
-                  <Segments
-                    label="View"
-                    choices={[RIGHTS, ...tabs]}
-                    value={listTitle ? tab : RIGHTS.id}
-                    onChange={(id) => go({ path, params: { ref, groups, tab: id } })}
-                  />
-                ) : (
-                  <h2>Rights</h2>
-                )}
-              </div>
-              {isSubject && !listTitle && (
-                <Toggle
-                  label="With its groups"
-                  checked={groups !== 'off'}
-                  onChange={(on) => set({ groups: on ? undefined : 'off' })}
-                />
-              )}
-              {isSubject && (
-                <a
-                  className="button"
-                  href={href({ path: '/paths', params: { from: `${target.kind}/${fullName(target)}` } })}
-                >
-                  What if it is compromised?
-                </a>
-              )}
-              {hasAudit && (
-                <a className="button" href={href(usageLink(target))}>
-                  What of it is used?
-                </a>
-              )}
-              <a className="button" href={href({ path: '/changes', params: { without: refKey(target) } })}>
-                What if it is removed?
-              </a>
-            </div>
-            {risks.length > 0 && (
-              <ul className="risks" aria-label="Sensitive permissions">
-                {risks.map(({ where, badges }) => (
-                  <li key={where}>
-                    {where && <small>{escapeControls(where)}:</small>}
-                    {badges.map((badge) => (
-                      <CellView key={badge.text} cell={badge} />
-                    ))}
-                  </li>
-                ))}
-              </ul>
-            )}
-          </>
-        );
-        const shown = listTitle
-          ? { title: listTitle, table: list, id: 'list' }
-          : {
-              title: 'Rights',
-              table,
-              isMatrix: true,
-              legend: table.size ? LEGEND : [],
-              empty: caption.gaps.length ? 'No rights in what was read' : 'No rights',
-              side: sections.length > 0 && <Sections key={refKey(target)} sections={sections} />,
-            };
-        return (
-          <Page
-            title={describeRef(target)}
-            intro={!listTitle && 'By resource and verb, riskiest first. Select a tick to see the grants behind it.'}
-          >
-            <div className={clsx({ rights: !listTitle, scoped: !target.kind.endsWith('Role') })}>
-              <DataTable
-                {...shown}
-                isHeadline
-                caption={caption}
-                above={above}
-                selected={cell}
-                onSelect={(id) => set({ cell: id })}
-              />
-            </div>
-          </Page>
-        );
-      }}
-    </Answered>
-  );
+  if (!target.name) return <NoObject headline="This link names no object" text={KINDS_WITH_PAGES} />;
+  if (linkTo(target).path !== '/object') return <Navigate to={href(linkTo(target)).slice(1)} replace />;
+  if (!hasPage) return <NoObject headline={`There is no page for ${target.kind} objects`} text={KINDS_WITH_PAGES} />;
+  if (error) return <NoObject headline={`${describeRef(target)} cannot be shown`} text={error.message} />;
+  return data ? <Profile answer={data} /> : <Loading />;
 }

@@ -22,7 +22,7 @@ const SHOP = [
 test('subjects and roles are listed riskiest first', async () => {
   const context = await contextWith(SHOP);
   const users = subjects(context, { kind: 'User' });
-  expect(users.caption.title).toBe('3 of 5 users hold sensitive permissions');
+  expect(users.caption.title).toBe('3 of 5 users have sensitive permissions');
   expect(firstOf(users.table, 3)).toEqual([
     'zed | critical | Everything',
     'yan | high | Everything',
@@ -40,9 +40,11 @@ test('subjects and roles are listed riskiest first', async () => {
 test.each(['Role', 'RoleBinding'])('without %ss, nobody’s risk is none for lack of them', async (kind) => {
   const context = await contextWith(SHOP, {}, [kind]);
   const { table, caption } = subjects(context, { kind: 'User' });
-  expect(caption.title).toMatch(/in what was read$/);
+  expect(caption.title).toMatch(/^At least 1 of/);
   expect(firstOf(table, 2)).toContain(kind === 'Role' ? 'zoe | unknown' : 'abe | unknown');
-  expect(object(context, { ref: 'User//abe' }).caption.title.endsWith('in what was read')).toBe(kind === 'RoleBinding');
+  expect(object(context, { ref: 'User//abe' }).caption.title.startsWith('No sensitive permissions found')).toBe(
+    kind === 'RoleBinding',
+  );
 });
 
 test('an SCC is as risky as it is loose, through RBAC or its own list', async () => {
@@ -61,7 +63,7 @@ test('an SCC is as risky as it is loose, through RBAC or its own list', async ()
 
 test('a subject’s page opens on its sensitive permissions and ends with URLs', async () => {
   const { caption, table } = object(await contextWith(SHOP), { ref: 'User//zoe' });
-  expect(caption.title).toBe('User zoe may read Secrets in shop');
+  expect(caption.title).toBe('User zoe can read Secrets in shop');
   expect(firstOf(table, 2)).toEqual(['in shop | secrets', 'in shop | configmaps', 'cluster-wide | /healthz']);
 });
 

@@ -14,10 +14,11 @@ import { sortBy } from '../../model/collections';
 import { deriveEach } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
 import type { Rule } from '../../model/objects';
-import { count, formatNumber } from '../../model/text';
+import { formatNumber } from '../../model/text';
 import { authorizedClients } from '../../plugins/gardener/clients';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { exposuresOf, gravest } from '../../sensitive/exposures';
+import { countByKind } from '../access/headline';
 import { bySubject, type Holder } from './holders';
 
 const PREVIEWED = 4;
@@ -59,14 +60,13 @@ export const namespaceAccess = defineQuestion({
     const isPartial = mayHoldMore(gaps);
     const rows = rowsFor(cluster, name, grants).map((row) => ({ ...row, isPartial }));
     const local = rows.filter(({ isLocal }) => isLocal).length;
-    const title = `${count(
-      withMembers(
-        cluster,
-        rows.map(({ subject }) => subject),
-      ).length,
-      'subject has',
-      'subjects have',
-    )} access in ${name}${isPartial ? ', in what was read' : ''}`;
+    const able = withMembers(
+      cluster,
+      rows.map(({ subject }) => subject),
+    ).map(({ subject }) => subject);
+    const title = able.length
+      ? `${countByKind(able)} ${able.length === 1 ? 'has' : 'have'} access in ${name}`
+      : `${isPartial ? 'No one found who' : 'Nobody'} has access in ${name}`;
     return {
       caption: captionOf(context, title, [
         'Those bound in the namespace come first, and built-in subjects last. A group has one row, and its known members count as subjects too.',

@@ -81,8 +81,9 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
     })),
     notes: [
       state && `State: ${state}.`,
-      withImplied ? 'Rights through its groups are included.' : 'Rights through its groups are left out.',
-      client && 'What the seed authorizer allows and SeedRestriction passes is included, but for its broad rights.',
+      withImplied ? 'Permissions from its groups are included.' : 'Permissions from its groups are left out.',
+      client &&
+        'This includes what the seed authorizer allows for objects of its own Seed. What every gardenlet can do is on the Seed’s page.',
       subject.kind !== 'ServiceAccount' && UNSEEN_GROUPS,
     ],
     isPartial: mayHoldMore([...gaps, ...ruledGaps]) || held.some(({ unread }) => unread) || warnings.length > 0,
@@ -91,7 +92,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
     seed: client && {
       title: `${client.isExtension ? 'An extension' : 'The gardenlet'} of Seed ${client.seed}`,
       whole: {
-        text: 'Its reach and its broad rights',
+        text: 'See everything it can reach',
         link: { path: '/seed', params: { name: client.seed, tab: 'compromised' } },
       },
     },
@@ -101,7 +102,12 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
       items: describePath(cluster, path),
     },
     lists: [
-      related({ id: 'unknown', title: 'Unknown rights', items: held.filter(({ unread }) => unread), cell: unreadCell }),
+      related({
+        id: 'unknown',
+        title: 'Roles that were not read',
+        items: held.filter(({ unread }) => unread),
+        cell: unreadCell,
+      }),
       related<BindingGrant>({
         id: 'bindings',
         title: 'Bindings that name it',
@@ -127,7 +133,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
         id: 'groups',
         title: 'Its groups',
         items: identity.groups.filter((name) => name !== subject.name).map(group),
-        cell: (each) => (grantsNaming(cluster, each).length ? nameCell(each) : { text: each.name }),
+        cell: (each) => (consultApart(() => exists(cluster, each)).value ? nameCell(each) : { text: each.name }),
       }),
       refList('members', 'Members', listedMembers(cluster, subject).map(user)),
       related({
@@ -140,7 +146,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
           link: { ...namespaceLink(ref.namespace ?? ''), params: { workload: refKey(ref) } },
         }),
       }),
-      refList('sccs', 'SCCs it may use', sccs.map(refOf)),
+      refList('sccs', 'SCCs it can use', sccs.map(refOf)),
     ],
   };
 }
@@ -165,16 +171,15 @@ const ofRole = (cluster: Cluster, role: Role): Profile => ({
     related({
       id: 'holders',
       title: 'Holders',
-      none: 'Nobody, by the bindings that were read.',
+      none: 'No binding was found that gives this role to anyone.',
       items: holdersOf(cluster, role),
       cell: ({ subject, grants }) => {
         const scopes = unique(grants.map(({ namespace }) => namespace));
         const isOneScope = scopes.length === 1 || scopes.includes(undefined);
-        const wholes = unique(
-          grants.flatMap(({ roleRef }) => (roleRef && !isSameRef(roleRef, refOf(role)) ? roleRef.name : [])),
-        );
+        const wholes = grants.flatMap(({ roleRef }) => (roleRef && !isSameRef(roleRef, refOf(role)) ? roleRef : []));
         const where = isOneScope ? describeScope(scopes[0]) : `in ${count(scopes.length, 'namespace')}`;
-        return refCell(subject, wholes.length ? `${where}, through ${listed(wholes)}` : where);
+        const through = wholes.length ? `, through ${listed(unique(wholes.map(describeRef)))}` : '';
+        return { ...refCell(subject, where + through), mentions: wholes };
       },
       columns: [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
@@ -187,7 +192,7 @@ const ofRole = (cluster: Cluster, role: Role): Profile => ({
       ],
     }),
     refList('bindings', 'Bound by', bindingsOfRole(cluster, role).map(refOf)),
-    refList('parts', 'Made of', partsOf(cluster, role).map(refOf)),
+    refList('parts', 'Aggregated from', partsOf(cluster, role).map(refOf)),
     refList('wholes', 'Aggregated into', aggregatorsOf(cluster, role).map(refOf)),
   ],
 });
@@ -197,10 +202,10 @@ const ofBinding = (cluster: Cluster, binding: Binding): Profile => ({
   isPartial: mayHoldMore(consult(() => ruleSources(cluster, roleOf(cluster, binding))).gaps),
   notes: [
     isBuiltIn(binding) && 'Built in.',
-    !roleOf(cluster, binding) && 'Its role is not in this snapshot, so its rights are not known from it.',
+    !roleOf(cluster, binding) && 'Its role was not found, so what it would allow is not known.',
   ],
   lead: {
-    title: `Gives, ${describeScope(binding.metadata.namespace)}`,
+    title: `Gives this role ${describeScope(binding.metadata.namespace)}`,
     items: [{ ...refCell(roleRefOf(binding)), ...(!roleOf(cluster, binding) && { link: undefined }) }],
   },
   lists: [
@@ -250,7 +255,8 @@ export const objectProfile = defineQuestion({
         profile.warnings,
       ),
       target,
-      isSubject: isSubject(target),
+      /** The first section then explains the selected cell. */
+      hasSelection: Boolean(grants),
       table,
       risks,
       tabs: tabs.map(({ id, title, table: { size } }) => ({ id, name: `${title} (${formatNumber(size)})` })),

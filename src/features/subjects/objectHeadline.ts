@@ -37,9 +37,12 @@ export function summarizeRisks(
   const name = describeRef(target);
   const [first] = placed;
   if (!first) {
-    const none = `${isSubject(target) ? 'has' : 'gives'} no sensitive permission`;
-    return { headline: `${name} ${none}${isPartial ? ' in what was read' : ''}`, risks };
+    const none = `${name} ${isSubject(target) ? 'has' : 'gives'} no sensitive permissions`;
+    return { headline: isPartial ? `No sensitive permissions found for ${name}` : none, risks };
   }
   const summary = `${describeAbility(first.exposure)} ${first.where}`.trim() + (placed.length > 1 ? ', and more' : '');
-  return { headline: `${name} ${isSubject(target) ? 'may' : 'lets its holders'} ${summary}`, risks };
+  return {
+    headline: `${name} ${isSubject(target) ? 'can' : target.kind.endsWith('Binding') ? 'lets its subjects' : 'lets its holders'} ${summary}`,
+    risks,
+  };
 }

@@ -96,7 +96,7 @@ export function rightsMatrix(
       const isForApply = verbs.length > 0 && row.target.name !== undefined && !canCarryName({ ...row.target, verb });
       if (!verbs.length || isForApply) {
         if (isImplied(row, verb)) return { text: '(✓)', select };
-        return isForApply ? { text: 'apply only', tone: 'muted', select } : { text: '' };
+        return isForApply ? { text: 'only by apply', tone: 'muted', select } : { text: '' };
       }
       const text = verb === OTHER ? verbs.map((each) => (each === '*' ? 'any' : each)).join(', ') : '✓';
       const [worst] = exposuresIn(verbs.map((each) => ({ ...row.target, verb: each })));
@@ -104,7 +104,7 @@ export function rightsMatrix(
     },
   });
   const table = new Table(
-    'Rights',
+    'Permissions',
     rows,
     [
       ...(hasScopes

@@ -49,7 +49,7 @@ function holdersCell(cluster: Cluster, { role, holders }: Row, isPartial: boolea
   const wholes = role.kind === 'ClusterRole' ? aggregatorsOf(cluster, role).map(refOf) : [];
   const names = wholes.map(({ name }) => `ClusterRole ${name}`);
   const part = wholes.length ? { sub: `part of ${listed(names, names.length)}`, mentions: wholes } : {};
-  if (!holders) return { text: isPartial ? 'nobody in what was read' : 'nobody', ...part };
+  if (!holders) return { text: isPartial ? 'no one found' : 'nobody', ...part };
   const { path, params } = linkTo(refOf(role));
   return { text: count(holders, 'subject'), link: { path, params: { ...params, tab: 'holders' } }, ...part };
 }
@@ -64,7 +64,10 @@ export const roles = defineQuestion({
     const rows = ofKind(kind);
     const risky = rows.filter(({ exposures }) => exposures.length).length;
     const amounts = `${formatNumber(risky)} of ${count(rows.length, kind ?? 'role')}`;
-    const title = `${amounts} ${risky === 1 ? 'gives' : 'give'} sensitive permissions${mayHoldMore(gaps) ? ' in what was read' : ''}`;
+    const title =
+      !risky && mayHoldMore(gaps)
+        ? `No sensitive permissions found in ${count(rows.length, kind ?? 'role')}`
+        : `${amounts} ${risky === 1 ? 'gives' : 'give'} sensitive permissions`;
     return {
       caption: captionOf(context, title, [RISK_NOTE, 'A ClusterRole is rated as if it were bound cluster-wide.']),
       kinds: KINDS.map((id) => ({ id, name: count(ofKind(id).length, id) })),
@@ -77,7 +80,7 @@ export const roles = defineQuestion({
         ...RISK_COLUMNS,
         {
           id: 'holders',
-          title: 'Held by',
+          title: 'Given to',
           cell: (row) => holdersCell(cluster, row, isPartial),
           sort: ({ holders }) => holders,
         },

@@ -64,11 +64,19 @@ export const subjects = defineQuestion({
     const rows = ofKind(kind);
     const risky = rows.filter(({ exposures }) => exposures.length).length;
     const isFloor = rows.some(({ isUnknown, isPartial }) => isUnknown || isPartial);
-    const amounts = `${formatNumber(risky)} of ${count(rows.length, kind ? NOUNS[kind] : 'subject')}`;
-    const title = `${amounts} ${risky === 1 ? 'holds' : 'hold'} sensitive permissions${isFloor ? ' in what was read' : ''}`;
+    const anyKind = ['user, group or account', 'users, groups and accounts'] as const;
+    const total = kind ? count(rows.length, NOUNS[kind]) : count(rows.length, ...anyKind);
+    const title =
+      !risky && isFloor
+        ? `No sensitive permissions found for ${total}`
+        : `${isFloor && risky < rows.length ? 'At least ' : ''}${formatNumber(risky)} of ${total} ${risky === 1 ? 'has' : 'have'} sensitive permissions`;
     const own = ({ subject }: Row) => grantsNaming(cluster, subject);
     return {
-      caption: captionOf(context, title, [RISK_NOTE, 'It includes what a subject’s groups hold.', UNSEEN_GROUPS]),
+      caption: captionOf(context, title, [
+        RISK_NOTE,
+        'Risk includes the permissions that come through groups.',
+        UNSEEN_GROUPS,
+      ]),
       kinds: KINDS.map((id) => ({ id, name: count(ofKind(id).length, NOUNS[id]) })),
       table: new Table<Row>('Subjects', rows, [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
