@@ -5,7 +5,7 @@ import { describeTarget } from '../../apiserver/match';
 import { namespaceNames } from '../../apiserver/namespaces';
 import { principalsOf } from '../../apiserver/principals';
 import { apiResources } from '../../apiserver/resources';
-import { unique } from '../../model/collections';
+import { sortBy, unique } from '../../model/collections';
 import { fullName } from '../../model/ref';
 import type { Params } from '../../model/view';
 import { allRoles } from '../../plugins/rbac/bindings';
@@ -18,9 +18,10 @@ const MOST = 1000;
 
 /** The ready-made questions, some with a namespace and an account of this cluster, to show what a line can hold. */
 function examplesIn(cluster: Cluster): { examples: Params[]; exampleNamespace: string | undefined } {
-  const account = principalsOf(cluster)
+  const accounts = principalsOf(cluster)
     .principals.map(({ subject }) => subject)
-    .find((each) => each.namespace && each.name !== 'default' && !isBuiltInSubject(cluster, each));
+    .filter((each) => each.namespace && each.name !== 'default' && !isBuiltInSubject(cluster, each));
+  const [account] = sortBy(accounts, (each) => fullName(each).length);
   const namespace = account?.namespace;
   const examples = [
     { preset: 'secrets' },

@@ -147,6 +147,14 @@ export function ObjectPage() {
   if (!target.name) return <NoObject headline="This link names no object" text={KINDS_WITH_PAGES} />;
   if (linkTo(target).path !== '/object') return <Navigate to={href(linkTo(target)).slice(1)} replace />;
   if (!hasPage) return <NoObject headline={`There is no page for ${target.kind} objects`} text={KINDS_WITH_PAGES} />;
-  if (error) return <NoObject headline={`${describeRef(target)} cannot be shown`} text={error.message} />;
+  if (error) {
+    const isMissing = error.message.startsWith(describeRef(target));
+    return (
+      <NoObject
+        headline={`${describeRef(target)} ${isMissing ? 'was not found' : 'cannot be shown'}`}
+        text={error.message}
+      />
+    );
+  }
   return data ? <Profile answer={data} /> : <Loading />;
 }
