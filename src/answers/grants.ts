@@ -28,7 +28,7 @@ export const describeGiver = (grant: Grant): string =>
   describeGrantor(grant) + (grant.source?.origin ? ` (from ${describeRef(grant.source.origin)})` : '');
 
 export const describeHolding = (grant: Grant): string =>
-  `${describeGiver(grant)} gives ${describeRef(grant.subject)} ${describeRole(grant)} ${describeScope(grant.namespace)}`;
+  `${describeGiver(grant)} gives ${describeRole(grant)} to ${describeRef(grant.subject)} ${describeScope(grant.namespace)}`;
 
 export const describeUnread = (grant: Grant): string =>
   !grant.why
