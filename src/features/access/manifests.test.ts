@@ -28,7 +28,7 @@ test('where manifests went into the default namespace, a no points to that and n
     canI(await manifestsIn('default', { hideNames: true }), QUESTION)
       .json()
       .warnings.at(-1),
-  ).toMatch(/--default-namespace anon-/);
+  ).toMatch(/default namespace to anon-/);
 });
 
 test('with the right default namespace there is nothing to point to', async () => {
