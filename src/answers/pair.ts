@@ -19,7 +19,7 @@ export function shadowedGaps({ cluster, baseline }: QueryContext): Gap[] {
         ({ type, digest, isOnBothSides }) => type === 'duplicate' && digest && !isOnBothSides,
       )
     : [];
-  const reason = `${count(shadowed.length, 'changed object is', 'changed objects are')} replaced by one of the same name in a later file; give each environment by itself`;
+  const reason = `${count(shadowed.length, 'changed object is', 'changed objects are')} replaced by one of the same name in a later file; check one environment at a time`;
   return shadowed.length ? [{ kind: 'ClusterRoleBinding', state: 'incomplete', cause: 'lost', reason }] : [];
 }
 
@@ -29,9 +29,9 @@ export function pairOf({ cluster, baseline, whatIf, against }: QueryContext): Pa
   const preferred = against ?? (isDemos ? 'cluster' : 'baseline');
   if (baseline && (!whatIf || preferred === 'baseline')) {
     const counted = whatIf ? ', counting both the what-if and what changed since' : '';
-    const description = `the baseline ${describeSource(baseline.snapshot.source)}${counted}`;
+    const description = `the earlier snapshot ${describeSource(baseline.snapshot.source)}${counted}`;
     return { against: 'baseline', before: baseline, description };
   }
-  const description = `the cluster without the what-if${baseline ? ', leaving the baseline aside' : ''}`;
+  const description = `the cluster without the what-if${baseline ? ', leaving the earlier snapshot aside' : ''}`;
   return whatIf && { against: 'cluster', before: whatIf.original, description };
 }

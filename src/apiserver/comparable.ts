@@ -14,6 +14,6 @@ export const oneSidedGaps = (before: Cluster, after: Cluster): Gap[] =>
       side.snapshot.coverage[kind].state === 'missing' &&
       !shows(side, other, kind, undefined) &&
       other.all(kind).length > 0;
-    const gap: Gap = { kind, state: 'missing', reason: 'only the other side has any', cause: 'lost' };
+    const gap: Gap = { kind, state: 'missing', reason: 'only one of the two snapshots has any', cause: 'lost' };
     return lacks(before, after) ? [{ ...gap, isOfBaseline: true }] : lacks(after, before) ? [gap] : [];
   });

@@ -1,29 +1,21 @@
 import { cached, unique } from '../model/collections';
 import { type Gap, noteGaps } from '../model/gaps';
-import { KINDS } from '../model/kinds';
+import { KINDS, RBAC_KINDS } from '../model/kinds';
+import { causesOf } from '../model/lossCauses';
 import type { Kind } from '../model/objects';
 import { isUnlisted, type KindCoverage, losesInput, type Notice, type Snapshot } from '../model/snapshot';
-import { count, listed } from '../model/text';
+import { listed } from '../model/text';
 
 /** The gaps of one kind, and where each applies. */
 interface KindGaps {
   unlisted?: { gap: Gap; readIn: Set<string> };
-  dropped?: { gap: Gap; onlyIn?: Set<string | undefined> };
+  /** One for each cause. */
+  dropped: { gap: Gap; onlyIn?: Set<string | undefined> }[];
   /** For a role that a binding names and that is not in the snapshot. */
   ofRole?: Gap;
 }
 
 const NONE: Gap[] = [];
-
-function describeLosses(losses: Notice[]): string {
-  const files = listed(unique(losses.flatMap(({ file }) => file ?? [])), 2);
-  if (losses.some(({ type }) => type === 'conflict')) return 'the files are of two clusters';
-  if (losses.some(({ type }) => type === 'unrendered')) return 'a kustomization or chart is not rendered';
-  if (losses.every(({ type }) => type === 'uninterpreted')) return `not all of ${files || 'the input'} is understood`;
-  return losses.every(({ type }) => type === 'malformed' || type === 'uninterpreted')
-    ? `${count(losses.length, 'malformed object')} left out${files && ` of ${files}`}`
-    : `${files || 'a file'} could not be read in full`;
-}
 
 function describeState({ state, reason = 'not read', namespaces = [], inferred }: KindCoverage): string {
   if (state !== 'partial') return reason;
@@ -76,7 +68,10 @@ export class Coverage {
   /** Why a bound role that is not in the snapshot may exist all the same. Manifests bind roles that only the cluster has. */
   gapsOfRole(kind: Kind, namespace?: string): Gap[] {
     const { ofRole } = this.of(kind);
-    const gaps = this.gapsOf(kind, namespace).filter(({ cause }) => cause !== 'undeclared');
+    // That an operator may bring the role says no more than that the cluster may have it.
+    const gaps = this.gapsOf(kind, namespace).filter(
+      ({ cause, installers }) => cause !== 'undeclared' && !(ofRole && installers),
+    );
     return gaps.length || !ofRole ? gaps : [ofRole];
   }
 
@@ -99,14 +94,15 @@ export class Coverage {
     return this.losses.length ? [...unlisted, ...this.droppedIn(kind, namespace)] : unlisted;
   }
 
-  private unlistedIn(kind: Kind, namespace?: string): Gap[] {
+  /** Why the kind's list may be short, apart from what was lost of it. It notes nothing. */
+  unlistedIn(kind: Kind, namespace?: string): Gap[] {
     const { unlisted } = this.of(kind);
     return !unlisted || (namespace && unlisted.readIn.has(namespace)) ? NONE : [unlisted.gap];
   }
 
   private droppedIn(kind: Kind, namespace?: string): Gap[] {
     const { dropped } = this.of(kind);
-    return !dropped || (namespace && dropped.onlyIn?.has(namespace) === false) ? NONE : [dropped.gap];
+    return dropped.flatMap(({ gap, onlyIn }) => (namespace && onlyIn?.has(namespace) === false ? NONE : gap));
   }
 
   private of(kind: Kind): KindGaps {
@@ -121,23 +117,30 @@ export class Coverage {
       ...fields,
       ...(this.isOfBaseline && { isOfBaseline: true }),
     });
-    const gaps: KindGaps = {};
+    const gaps: KindGaps = { dropped: [] };
     if (state !== 'read' && state !== 'absent') {
       const cause = state !== 'missing' ? 'lost' : this.isManifests ? 'undeclared' : 'not-in-files';
       gaps.unlisted = { gap: gap({ state, reason: describeState(coverage), cause }), readIn: new Set(namespaces) };
     }
     const losses = this.losses.filter((loss) => (loss.kind ? loss.kind === kind : state !== 'absent'));
-    if (losses.length) {
-      const isPlaced = (KINDS[kind].namespaced || kind === 'Namespace') && losses.every(({ namespace }) => namespace);
-      gaps.dropped = {
+    for (const { reason, installers, notices } of causesOf(losses)) {
+      const places = notices.every(({ namespace }) => namespace)
+        ? unique(notices.flatMap(({ namespace }) => namespace ?? []))
+        : undefined;
+      // What is installed in one namespace may give its accounts roles in any other.
+      const isPlaced =
+        !(installers && RBAC_KINDS.some((each) => each === kind)) && (KINDS[kind].namespaced || kind === 'Namespace');
+      gaps.dropped.push({
         gap: gap({
           state: 'incomplete',
-          reason: describeLosses(losses),
+          reason,
           cause: 'lost',
-          ...(losses.every((each) => each.isOnBothSides) && { isOnBothSides: true }),
+          ...(notices.every((each) => each.isOnBothSides) && { isOnBothSides: true }),
+          ...(installers && { installers }),
+          ...(installers && places && { installedIn: places }),
         }),
-        onlyIn: isPlaced ? new Set(losses.map(({ namespace }) => namespace)) : undefined,
-      };
+        onlyIn: isPlaced && places ? new Set(places) : undefined,
+      });
     }
     if (this.isManifests && !this.holdsDefaultRoles)
       gaps.ofRole = gap({ state: 'missing', reason: 'a bound role is not in the manifests', cause: 'not-in-files' });

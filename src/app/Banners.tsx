@@ -1,7 +1,6 @@
 import { X } from 'lucide-react';
 import { ScopeBanner } from '../components/Scope';
-import { describeNotice } from '../model/snapshot';
-import { formatNumber, formatTime } from '../model/text';
+import { formatTime } from '../model/text';
 import { openFiles } from '../state/adding';
 import { useAnswer } from '../state/answers';
 import { forgetFinishedLoads, readCluster, setBaseline, undoSteps, uploadsOf, useLoadError } from '../state/loading';
@@ -51,15 +50,13 @@ function ClusterBanners() {
       {live?.state === 'paused' && (
         <Banner tone="info" text={`Paused: this is the cluster as of ${formatTime(live.since)}.`} />
       )}
-      {clusterInfo.scope?.inferred && path !== '/sources' && (
-        <ScopeBanner inferred={clusterInfo.scope.inferred} isSample={clusterInfo.scope.isSample} />
+      {clusterInfo.scope?.inferred && !clusterInfo.scope.isSample && path !== '/sources' && (
+        <ScopeBanner inferred={clusterInfo.scope.inferred} />
       )}
-      {clusterInfo.problems.length > 0 && path !== '/sources' && (
-        <Banner tone="warn" text={clusterInfo.problems.map(describeNotice).join('\n')}>
+      {clusterInfo.fault && path !== '/sources' && (
+        <Banner tone="warn" text={clusterInfo.fault}>
           <a className="button" href={href({ path: '/sources' })}>
-            {clusterInfo.problemCount > clusterInfo.problems.length
-              ? `All ${formatNumber(clusterInfo.problemCount)} problems`
-              : 'All notices'}
+            See Data sources
           </a>
         </Banner>
       )}

@@ -13,10 +13,10 @@ function describe(announcement: Announcement, hideNames?: boolean): string {
     case 'switched':
       return `This is not the cluster that this tab showed before the reload${hideNames ? '' : `, which was ${announcement.name}`}.`;
     case 'comparison-lost':
-      return 'The baseline or the what-if that was open before the reload could not be kept. Open it again on Changes.';
+      return 'The earlier snapshot or the what-if that was open before the reload could not be kept. Open it again on Changes.';
     case 'added': {
       const names = announcement.uploads.map(({ name }) => name);
-      return `Added ${hideNames ? count(names.length, 'file') : listed(names)} to what is open, for the kinds that it lacked.`;
+      return `Added ${hideNames ? count(names.length, 'file') : listed(names)} to what is open, which lacked those kinds of objects.`;
     }
   }
 }

@@ -8,8 +8,16 @@ import type { Reply } from '../worker/protocol';
 import { COMPARING_SCREENS } from './ShownCluster';
 
 const PAIRS = {
-  baseline: { text: ' It is compared with the baseline.', other: 'cluster', offer: 'Compare the what-if alone' },
-  cluster: { text: ' The baseline is left aside.', other: 'baseline', offer: 'Compare with the baseline' },
+  baseline: {
+    text: ' It is compared with the earlier snapshot.',
+    other: 'cluster',
+    offer: 'Compare the what-if alone',
+  },
+  cluster: {
+    text: ' The earlier snapshot is left aside.',
+    other: 'baseline',
+    offer: 'Compare with the earlier snapshot',
+  },
 } as const;
 
 export function WhatIfBanner({

@@ -124,11 +124,13 @@ export async function contextOf(workspace: Workspace, options: SourceOptions): P
   await loadEvaluatorFor(workspace);
   const context = createContext(workspace, options, await keyFor(options), now());
   printNotices(context.notices);
+  if (context.notices.some(({ type }) => type === 'unrendered'))
+    warn('For a kustomization, -k FOLDER does the rendering.');
   for (const [kind, { isOutage, reason = 'the server failed' }] of Object.entries(context.cluster.snapshot.coverage))
     if (isOutage) warn(`${kind} objects were not read in full: ${reason}`);
   const { inferred, isSample } = clusterInfo(context).scope ?? {};
-  if (inferred)
-    warn(`${inferred} What lies outside them is unknown.${isSample ? '' : ' If that is wrong, give --scope cluster.'}`);
+  // A sample cannot be corrected, so the answers that it bears on say so themselves.
+  if (inferred && !isSample) warn(`${inferred} If they are the whole cluster, give --scope cluster.`);
   const [missing] = context.whatIf?.missing ?? [];
   if (missing) throw new InputError(`--without: ${describeRef(missing)} is not in the cluster, as far as it was read.`);
   return context;

@@ -11,14 +11,12 @@ const CHOICES = [
   { id: 'sample', name: 'A sample' },
 ];
 
-export function ScopeBanner({ inferred, isSample }: { inferred: string; isSample?: boolean }) {
-  const { setOptions, href } = useView();
+/** For a guess that only the user can confirm. A sample is no such guess, so its answers just say what they lack. */
+export function ScopeBanner({ inferred }: { inferred: string }) {
+  const { setOptions } = useView();
   return (
-    <Banner tone="warn" text={`${inferred} What lies outside them is unknown.`}>
-      {!isSample && <Button onClick={() => setOptions({ scope: 'cluster' })}>They are the whole cluster</Button>}
-      <a className="button" href={href({ path: '/sources' })}>
-        Correct it
-      </a>
+    <Banner tone="info" text={`${inferred} Other namespaces are not counted.`}>
+      <Button onClick={() => setOptions({ scope: 'cluster' })}>They are the whole cluster</Button>
     </Banner>
   );
 }
@@ -48,8 +46,9 @@ export function ScopePanel() {
       <p>
         {scope.inferred ??
           (options.scope ? 'Answers follow your choice.' : 'These files seem to cover the whole cluster.')}{' '}
-        An export does not record how it was made, so its scope is inferred: every real namespace has a default account,
-        and every server its own roles.
+        {scope.isSample
+          ? 'Anything that they leave out may still exist in the cluster. For complete answers, export the whole cluster.'
+          : 'An export does not record what it covers, so Grantmap works that out from its content. Change it if you know better.'}
       </p>
       <form key={namespaces} className="form" onSubmit={submit} aria-label="Scope by namespace">
         <Field label="Only these namespaces" name="namespaces" defaultValue={namespaces} placeholder="shop, payments" />

@@ -1,4 +1,5 @@
-import { groupBy, present, unique, uniqueBy } from './collections';
+import { groupBy, present, sortBy, unique } from './collections';
+import { RBAC_KINDS, WORKLOAD_KINDS } from './kinds';
 import type { Kind } from './objects';
 import { kindLabel } from './ref';
 import type { KindCoverage } from './snapshot';
@@ -20,6 +21,10 @@ export interface Gap {
   isOfBaseline?: true;
   /** What was not understood is the same on both sides of a comparison. */
   isOnBothSides?: true;
+  /** "3 operators", where what they install is lacking. */
+  installers?: string;
+  /** Where it is known that they install into these namespaces, for the accounts there. */
+  installedIn?: string[];
 }
 
 export interface Consulted<T> {
@@ -63,6 +68,26 @@ export function assuming<T>(compute: () => T): T {
   return value;
 }
 
+const milder = new WeakMap<Gap, Gap>();
+
+/** The same object each time, since gaps are told apart by identity. */
+function asUndeclared(gap: Gap): Gap {
+  const mild = milder.get(gap) ?? { ...gap, cause: 'undeclared' };
+  milder.set(gap, mild);
+  return mild;
+}
+
+/**
+ * For what one namespace's own accounts may run. Whatever is installed elsewhere brings rights for the accounts there,
+ * so it is still mentioned, but leaves this answer standing.
+ */
+export function aboutAccountsIn<T>(namespace: string | undefined, compute: () => T): T {
+  const { value, gaps } = consultApart(compute);
+  const isElsewhere = (gap: Gap) => namespace && isLost(gap) && gap.installedIn?.includes(namespace) === false;
+  noteGaps(gaps.map((gap) => (isElsewhere(gap) ? asUndeclared(gap) : gap)));
+  return value;
+}
+
 /** Whether the real cluster may hold more than was found. */
 export const mayHoldMore = (gaps: readonly Gap[]): boolean => gaps.some(({ cause }) => cause !== 'assumed');
 
@@ -72,6 +97,8 @@ export const isConclusive = (gaps: readonly Gap[]): boolean =>
 
 export const isLost = ({ cause }: Gap): boolean => cause === 'lost';
 
+export const isPartial = ({ state }: Gap): boolean => state === 'partial' || state === 'incomplete';
+
 export const stopsGate = (gap: Gap): boolean => isLost(gap) && !gap.isOnBothSides;
 
 /** Whether a claim that rests on finding nothing is true, with nothing unread that could refute it. */
@@ -80,30 +107,82 @@ export function surely(claim: () => boolean): boolean {
   return value && isConclusive(gaps);
 }
 
-/** One gap for each kind and reason, an assumption last. */
+const gravity = (gap: Gap) => [stopsGate(gap), !isConclusive([gap]), mayHoldMore([gap])].filter(Boolean).length;
+
+/** The gravest gap for each kind and reason, an assumption last. */
 export const distinctGaps = (gaps: readonly Gap[]): Gap[] =>
-  uniqueBy([...gaps.filter(({ cause }) => cause !== 'assumed'), ...gaps], ({ kind, reason, isOfBaseline }) =>
-    [kind, reason, isOfBaseline].join('\0'),
+  Array.from(
+    groupBy([...gaps.filter(({ cause }) => cause !== 'assumed'), ...gaps], ({ kind, reason, isOfBaseline }) =>
+      [kind, reason, isOfBaseline].join('\0'),
+    ).values(),
+    (same) => same.reduce((gravest, gap) => (gravity(gap) > gravity(gravest) ? gap : gravest)),
   );
 
-/** "Role and RoleBinding (read only in shop); Job (not in the files)" */
-export function describeGaps(gaps: readonly Gap[], mostKinds?: number): string {
-  const byReason = groupBy(gaps, ({ reason, isOfBaseline }) => (isOfBaseline ? `in the baseline: ${reason}` : reason));
-  return [...byReason]
-    .map(
-      ([reason, same]) =>
-        `${listed(unique(same.map(({ kind }) => kindLabel(kind))), mostKinds ?? same.length)} (${reason})`,
-    )
-    .join('; ');
+const FAMILIES: [name: string, kinds: readonly string[]][] = [
+  ['workloads', WORKLOAD_KINDS],
+  ['roles and bindings', RBAC_KINDS],
+];
+
+/** The kinds of some gaps, with three or more of a family under its name. */
+export function kindsIn(gaps: readonly Gap[]): string[] {
+  const kinds = unique(gaps.map(({ kind }) => kind));
+  const families = FAMILIES.filter(([, members]) => kinds.filter((kind) => members.includes(kind)).length > 2);
+  return unique(kinds.map((kind) => families.find(([, members]) => members.includes(kind))?.[0] ?? kindLabel(kind)));
 }
 
-export function gapLines(gaps: Gap[]): string[] {
-  const { assumed = [], unread = [] } = Object.fromEntries(
-    groupBy(gaps, ({ cause }) => (cause === 'assumed' ? cause : 'unread')),
+/** The gaps of each cause. What both sides of a comparison lack is one cause. */
+function byCause(gaps: readonly Gap[]): [Gap, ...Gap[]][] {
+  const isRepeat = ({ isOfBaseline, kind, reason }: Gap) =>
+    isOfBaseline && gaps.some((each) => !each.isOfBaseline && each.kind === kind && each.reason === reason);
+  const groups = groupBy(
+    gaps.filter((gap) => !isRepeat(gap)),
+    ({ reason, isOfBaseline }) => [reason, isOfBaseline].join(),
   );
-  const onlyAssumed = assumed.filter(({ kind }) => !unread.some((gap) => gap.kind === kind));
+  return sortBy([...groups.values()] as [Gap, ...Gap[]][], (same) => -Math.max(...same.map(gravity)));
+}
+
+const reasonOf = ({ reason, isOfBaseline }: Gap) => (isOfBaseline ? `in the earlier snapshot: ${reason}` : reason);
+
+/** "Role and RoleBinding (read only in shop); objects from 3 operators" */
+export const describeGaps = (gaps: readonly Gap[], mostKinds = 4): string =>
+  byCause(gaps)
+    .map((same) => {
+      const [{ installers, isOfBaseline }] = same;
+      return installers
+        ? `objects from ${installers}${isOfBaseline ? ' in the earlier snapshot' : ''}`
+        : `${listed(kindsIn(same), mostKinds)} (${reasonOf(same[0])})`;
+    })
+    .join('; ');
+
+/** A file's name keeps its case. */
+export const asSentence = (clause: string): string =>
+  `${clause.replace(/^(the|a|in|only) /, (word) => `${word[0]?.toUpperCase()}${word.slice(1)}`)}.`;
+
+const ONLY_DECLARED = 'Only what these manifests declare is counted, not what else the cluster holds.';
+
+/** A sentence for each cause that a list of kinds would only obscure, and the gaps that are best told by their kinds. */
+export function splitGaps(gaps: readonly Gap[]): { sentences: string[]; ofKinds: Gap[] } {
+  const sentenceOf = (same: [Gap, ...Gap[]]) => {
+    const [{ installers, state }] = same;
+    if (installers || (state === 'incomplete' && same.length > 3)) return asSentence(reasonOf(same[0]));
+    return same.every(({ cause }) => cause === 'undeclared') ? ONLY_DECLARED : undefined;
+  };
+  const causes = byCause(gaps);
+  return {
+    sentences: unique(causes.map(sentenceOf).filter(present)),
+    ofKinds: causes.filter((same) => !sentenceOf(same)).flat(),
+  };
+}
+
+/** Each cause once: one line for what may be lacking, and one for what is assumed in its place. */
+export function gapLines(gaps: Gap[]): string[] {
+  const unread = gaps.filter(({ cause }) => cause !== 'assumed');
+  const assumed = gaps.filter((gap) => !unread.some(({ kind }) => kind === gap.kind));
+  const { sentences, ofKinds } = splitGaps(unread);
   return [
-    unread.length > 0 && `Not read, so there may be more: ${describeGaps(unread)}.`,
-    onlyAssumed.length > 0 && `Not read, so a setting is assumed: ${describeGaps(onlyAssumed)}.`,
+    [...sentences, ofKinds.length > 0 && `Not read, so there may be more: ${describeGaps(ofKinds)}.`]
+      .filter(present)
+      .join(' '),
+    assumed.length > 0 && `Not read, so a setting is assumed: ${describeGaps(assumed)}.`,
   ].filter(present);
 }

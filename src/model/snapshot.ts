@@ -4,6 +4,7 @@ import type { ChangeSet } from './changeSet';
 import { present, sortBy } from './collections';
 import type { Parameters } from './detail';
 import type { Iam } from './iam';
+import type { Installer } from './installers';
 import type { KeptJudgements } from './judgements';
 import type { Members } from './members';
 import type { CustomWorkload, Kind, KubeObject } from './objects';
@@ -73,6 +74,8 @@ export interface Notice {
   message: string;
   /** What was lost, as far as that is known. Without a kind it could be anything. */
   kind?: Kind;
+  /** Set where a controller makes the lost objects. `namespace` is then where it installs them, if that is known. */
+  installer?: Installer;
   /** Where it was lost. In a `note`, where objects went that name no namespace. */
   namespace?: string;
   /** Of an object that is `uninterpreted`, or that a `duplicate` in a folder replaced, to tell whether it has changed. */
@@ -210,7 +213,7 @@ export const noticesOf = (workspace: Partial<Workspace>): WorkspaceNotice[] =>
 export const assumedNamespace = (notices: WorkspaceNotice[]): string | undefined =>
   notices.find(({ type, namespace, part }) => type === 'note' && namespace && part !== 'baseline')?.namespace;
 
-const PART_WORDS = { current: '', baseline: 'In the baseline, ', manifests: 'In the what-if, ' };
+const PART_WORDS = { current: '', baseline: 'In the earlier snapshot, ', manifests: 'In the what-if, ' };
 
 export const describeNotice = ({ file, message, part = 'current' }: Notice & Partial<WorkspaceNotice>): string =>
   `${PART_WORDS[part]}${file ? `${file}: ` : ''}${message}`;

@@ -4,6 +4,7 @@ import { SYNC_MODES, withSaved } from '../model/assumptions';
 import type { ChangeSet } from '../model/changeSet';
 import { present } from '../model/collections';
 import { InputError } from '../model/errors';
+import { INSTALLERS } from '../model/installers';
 import { ALL_KINDS, isKind } from '../model/kinds';
 import type { Kind } from '../model/objects';
 import type { Exemptions, PodSecurityConfig } from '../model/podSecurityConfig';
@@ -119,6 +120,8 @@ const header = object<SnapshotHeader>(
           kind: oneOf(...ALL_KINDS),
           namespace: text,
           digest: text,
+          // A later release may know more sorts.
+          installer: (value) => INSTALLERS.find((each) => each === value),
         },
         ['type', 'message'],
       ),

@@ -27,7 +27,9 @@ export function applyGate(
     process.exitCode = 1;
   }
   if (lost.length && !allowIncomplete) {
-    warn(`The gate cannot be decided without ${describeGaps(lost)}. Give --allow-incomplete to decide by the rest.`);
+    warn(
+      `The gate cannot be decided without ${describeGaps(lost)}. Check that by hand, then give --allow-incomplete to decide by the rest.`,
+    );
     process.exitCode = 2;
   }
 }

@@ -3,8 +3,8 @@ import { toCsv, toMarkdown } from '../formats/tables';
 import { groupBy } from '../model/collections';
 import { gapLines } from '../model/gaps';
 import type { WorkspaceNotice } from '../model/snapshot';
-import { describeNotice } from '../model/snapshot';
-import { count, escapeControls, escapeControlsInLines } from '../model/text';
+import { describeNotice, isUnlisted, isWarning } from '../model/snapshot';
+import { count, escapeControls, escapeControlsInLines, formatNumber } from '../model/text';
 import { type Caption, cellText, type Warning } from '../model/view';
 
 export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
@@ -70,18 +70,25 @@ export function printCaption(caption: Caption): void {
   printCaveats(caption);
 }
 
-const MOST_OF_A_TYPE = 10;
+const MOST = { ofACause: 5, remarks: 3, characters: 200 };
 
-/** The first of each type. */
-export function printNotices(notices: WorkspaceNotice[]): void {
-  for (const [type, same] of groupBy(notices, (notice) => notice.type)) {
-    for (const line of same.slice(0, MOST_OF_A_TYPE).map(describeNotice)) {
-      printedNotices.add(line);
-      warn(line);
-    }
-    const more = same.length - MOST_OF_A_TYPE;
-    if (more > 0) warn(`${count(more, `more “${type}” notice`)}; -o json has them all.`);
+function printFirst(notices: WorkspaceNotice[], most: number): void {
+  for (const line of notices.slice(0, most).map(describeNotice)) {
+    printedNotices.add(line);
+    warn(line);
   }
+  if (notices.length > most) warn(`${formatNumber(notices.length - most)} more like these; -o json has them all.`);
+}
+
+/** What the user can mend or must know. What controllers install is left to the answers that it bears on. */
+export function printNotices(notices: WorkspaceNotice[]): void {
+  const isTelling = (each: WorkspaceNotice) => isWarning(each) || isUnlisted(each) || each.namespace || each.digest;
+  const told = notices.filter((each) => isTelling(each) && !each.installer);
+  for (const same of groupBy(told, ({ type }) => type).values()) printFirst(same, MOST.ofACause);
+  const remarks = notices.filter((each) => !isTelling(each) && !each.installer);
+  const isShort = (each: WorkspaceNotice) => each.message.length <= MOST.characters;
+  if (remarks.length <= MOST.remarks && remarks.every(isShort)) printFirst(remarks, MOST.remarks);
+  else warn(`${count(remarks.length, 'note')} on how the files were read; -o json lists them under "notices".`);
 }
 
 export interface Printable {

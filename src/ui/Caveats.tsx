@@ -1,8 +1,7 @@
-import { Info, TriangleAlert } from 'lucide-react';
+import { CircleDashed, Info } from 'lucide-react';
 import { use } from 'react';
-import { unique, uniqueBy } from '../model/collections';
-import { distinctGaps, type Gap, gapLines } from '../model/gaps';
-import { kindLabel } from '../model/ref';
+import { present, unique, uniqueBy } from '../model/collections';
+import { distinctGaps, type Gap, gapLines, isLost, isPartial, kindsIn, splitGaps } from '../model/gaps';
 import { count, escapeControls, listed } from '../model/text';
 import type { Caption, Warning } from '../model/view';
 import { Code, Host } from './content';
@@ -12,18 +11,26 @@ import { Popup } from './overlays';
 /** Those that could change an answer, which therefore stand beside it. */
 export const unreadOf = (gaps: Gap[]): Gap[] => gaps.filter(({ cause }) => cause !== 'assumed');
 
-const nameOfGap = ({ kind, isOfBaseline }: Gap) => `${isOfBaseline ? 'the baseline’s ' : ''}${kindLabel(kind)}`;
-const isPartial = ({ state }: Gap) => state === 'partial' || state === 'incomplete';
+/** The gravest cause, and the kinds that lack for other reasons. `Provenance` has the rest. */
+function summaryOf(gaps: Gap[]): string {
+  const { sentences, ofKinds } = splitGaps(gaps);
+  const ofEarlier = kindsIn(ofKinds.filter(({ isOfBaseline }) => isOfBaseline));
+  const own = kindsIn(ofKinds.filter(({ isOfBaseline }) => !isOfBaseline));
+  const kinds = listed([...own, ...ofEarlier.map((kind) => `${kind} in the earlier snapshot`)]);
+  const unread = `Not read${ofKinds.some(isPartial) ? ' in full' : ''}, so there may be more: ${kinds}`;
+  const hasCause = gaps.some((gap) => !ofKinds.includes(gap) && (gap.installers || isLost(gap)));
+  // Kinds that are merely not in the files give way to a graver cause.
+  const namesKinds = ofKinds.some(isLost) || (ofKinds.length > 0 && !hasCause);
+  return [(hasCause || !namesKinds) && sentences[0], namesKinds && unread].filter(present).join(' ');
+}
 
-/** Names the kinds alone. Why they were not read is in `Provenance`. */
 export function Unread({ gaps }: { gaps: Gap[] }) {
   const { href } = use(Host);
   if (!gaps.length) return null;
-  const kinds = listed(unique(gaps.map(nameOfGap)));
   return (
     <a className="unread" href={href({ path: '/sources' })}>
-      <TriangleAlert size={13} aria-hidden />
-      {escapeControls(`Not read${gaps.some(isPartial) ? ' in full' : ''}, so there may be more: ${kinds}`)}
+      <CircleDashed size={13} aria-hidden />
+      {escapeControls(summaryOf(gaps))}
     </a>
   );
 }
@@ -80,7 +87,7 @@ export function Provenance({ captions }: { captions: Caption[] }) {
             ))}
           </ul>
         )}
-        <a href={href({ path: '/sources' })}>What was read</a>
+        <a href={href({ path: '/sources' })}>See Data sources</a>
       </div>
     </Popup>
   );

@@ -11,7 +11,7 @@ const having = memoizeEach((snapshot: Snapshot, iam: Iam): Snapshot => ({ ...sna
 
 const NOT_TRIED: Notice = {
   type: 'skipped',
-  message: 'IAM files are no part of a what-if. Give the earlier ones with the baseline instead.',
+  message: 'A what-if cannot try IAM files. To compare them, open the earlier ones with the earlier snapshot.',
 };
 
 export function checkIamFits({ source }: Snapshot): void {

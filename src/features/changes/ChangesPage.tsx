@@ -16,8 +16,8 @@ import { Button, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
 
 const TABLES = {
-  unknown: 'Unknown changes',
-  effects: 'Effects on other answers',
+  unknown: 'Changes that could not be checked',
+  effects: 'Side effects',
   subjects: 'Subjects',
   roles: 'Roles',
   leftovers: 'Upgrade leftovers',
@@ -33,7 +33,7 @@ function Comparison() {
   const [accept, dialog] = useAccepting();
   const graph = useAnswer('changesGraph', { open: params.open });
   const actions = (
-    <Button icon={Copy} onClick={copyAll}>
+    <Button icon={Copy} primary onClick={copyAll}>
       Copy for a pull request
     </Button>
   );
@@ -81,7 +81,7 @@ function Comparison() {
                 title="Every gain and loss, by binding"
                 isHeadline={!answer.sensitive.size && !answer.risks.size}
                 actions={!answer.sensitive.size && !answer.risks.size && actions}
-                empty="No gain or loss is visible"
+                empty="No gained or lost permissions found"
               />
             )}
           </Answered>
@@ -115,11 +115,11 @@ export function ChangesPage() {
       )}
       {clusterInfo.data?.baseline && (
         <Button icon={X} onClick={() => setBaseline()}>
-          Close baseline
+          Stop comparing
         </Button>
       )}
       <FileButton icon={FolderOpen} onFiles={(files) => setBaseline(uploadsOf(files))}>
-        Open a baseline
+        Open an earlier snapshot
       </FileButton>
       <FileButton icon={FilePlus} onFiles={(files) => tryFiles(uploadsOf(files), options)}>
         Try manifests
@@ -129,7 +129,7 @@ export function ChangesPage() {
     </>
   );
   return (
-    <Page title="Changes" intro="What a change grants and takes away: effects, not text.">
+    <Page title="Changes" intro="Who gains and who loses access.">
       <div className="row">{actions}</div>
       <Answered query={clusterInfo}>
         {({ baseline, whatIf }) =>
@@ -138,7 +138,7 @@ export function ChangesPage() {
           ) : (
             <div className="panel">
               <Empty title="Nothing to compare yet">
-                <p>Open an earlier snapshot or a new install as the baseline.</p>
+                <p>Open an earlier snapshot of this cluster to see what has changed since.</p>
                 <p>
                   Or try a change: drop manifests on this page, or choose “What if it is removed?” on a binding, role or
                   subject. The cluster is never touched.

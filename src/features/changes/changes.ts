@@ -37,7 +37,11 @@ import { sensitiveTable } from './sensitiveChanges';
 /** Thirty people who join a group that is bound everywhere gain millions of permissions. */
 const MOST_IN_JSON = 50_000;
 
-const UNKNOWN_WAYS = { gained: 'may gain', lost: 'may lose', kept: 'may keep what it loses' };
+const UNKNOWN_WAYS = {
+  gained: 'may gain permissions',
+  lost: 'may lose permissions',
+  kept: 'may still have them through this role',
+};
 
 /** Clutter, such as a role that nothing uses, is a finding but no risk. */
 const isRisk = ({ isOfChange, check, severity }: JudgedFinding) =>
@@ -107,7 +111,7 @@ export const changes = defineQuestion({
       risks: newFindingsTable(risks, cellOf),
       replay: replayTable(replay),
       sensitive: sensitiveTable(sensitive, cellOf),
-      unknown: new Table('Unknown changes', unknown, [
+      unknown: new Table('Changes that could not be checked', unknown, [
         { id: 'subject', title: 'Subject', cell: ({ grant }) => cellOf(grant.subject) },
         {
           id: 'change',
@@ -120,7 +124,7 @@ export const changes = defineQuestion({
           cell: ({ grant, way }) => (way === 'lost' ? unreadCell(grant).text : unreadCell(grant)),
         },
       ]),
-      effects: new Table('Effects on other answers', effects, [
+      effects: new Table('Side effects', effects, [
         { id: 'what', title: 'What', cell: ({ about, why }) => ({ text: about, sub: why }) },
         { id: 'for', title: 'For', cell: ({ object }) => cellOf(object) },
         { id: 'before', title: 'Before', cell: (effect) => effect.before },
@@ -133,9 +137,9 @@ export const changes = defineQuestion({
           { id: 'subject', title: 'Subject', cell: ({ subject }) => cellOf(subject) },
           ...changeColumn('Gains', 'gained', '+'),
           ...changeColumn('Loses', 'lost', '−'),
-          ...(whatIf ? [{ id: 'keeps', title: 'Keeps', cell: keptCell }] : []),
+          ...(whatIf ? [{ id: 'keeps', title: 'Still has', cell: keptCell }] : []),
           ...(touched.some(wayOf)
-            ? [{ id: 'cluster-admin-afterwards', title: 'Cluster-admin afterwards', cell: wayCell }]
+            ? [{ id: 'cluster-admin-afterwards', title: 'Path to cluster-admin afterwards', cell: wayCell }]
             : []),
           {
             id: 'workloads-that-run-as-it',
@@ -172,7 +176,7 @@ export const changes = defineQuestion({
         {
           id: 'only-in',
           title: 'Only in',
-          cell: ({ side }) => (side === 'baseline' ? 'the baseline' : 'this cluster'),
+          cell: ({ side }) => (side === 'baseline' ? 'the earlier snapshot' : 'this cluster'),
         },
         {
           id: 'left-over',

@@ -8,9 +8,9 @@ import { reachChanges } from '../../comparison/reachChanges';
 import type { SubjectChange } from '../../comparison/subjectChanges';
 import { subjectChanges, unknownChanges } from '../../comparison/subjectChanges';
 import type { Edit } from '../../model/changeSet';
-import { present, uniqueBy } from '../../model/collections';
+import { present, unique, uniqueBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
-import { consult, consultApart, isConclusive, noteGaps } from '../../model/gaps';
+import { consult, consultApart, type Gap, isConclusive, noteGaps, stopsGate } from '../../model/gaps';
 import { memoize } from '../../model/memoize';
 import { describeRef, isSubject, refKey, refOf } from '../../model/ref';
 import { count, listed } from '../../model/text';
@@ -35,7 +35,7 @@ const hasChanged = ({ gained, lost }: SubjectChange) => gained.length + lost.len
 export const compare = memoize((context: QueryContext) => {
   const { cluster, whatIf } = context;
   const pair = pairOf(context);
-  if (!pair) throw new InputError('There is nothing to compare with: open a baseline, or try a what-if.');
+  if (!pair) throw new InputError('There is nothing to compare with: open an earlier snapshot, or try a what-if.');
   const { before } = pair;
   const { value, gaps } = consult(() => {
     noteGaps([...shadowedGaps(context), ...oneSidedGaps(before, cluster)]);
@@ -52,6 +52,7 @@ export const compare = memoize((context: QueryContext) => {
     sensitive: sensitiveChanges(cluster, subjects, value.roles),
     unknown: unknownChanges(cluster, before),
     isSure: isConclusive(gaps),
+    gaps,
   };
 });
 
@@ -73,16 +74,22 @@ function titleOf(
     unknown.filter(({ way }) => way !== 'kept').map(({ grant }) => grant.subject),
     refKey,
   );
-  const unknownFor = unsure.length > 0 && `unknown for ${listed(unsure.map(describeRef), 2)}`;
+  const unchecked =
+    unsure.length > 0 && `${unsure.length === 1 ? unsure.map(describeRef) : count(unsure.length, 'subject')}`;
   const changed = [
     subjects.length && count(subjects.length, 'subject'),
     roles.length && count(roles.length, 'role'),
   ].filter(present);
   if (changed.length)
-    return `Permissions change for ${listed(changed)}${unknownFor ? `, and are ${unknownFor}` : ''}${gravestGain(sensitive)}`;
-  if (unknownFor) return `The change in permissions is ${unknownFor}`;
-  if (!isSure) return 'Whether permissions change is unknown: none do in what was read';
-  return hasOtherChanges ? 'No RBAC changes' : 'No permission changes';
+    return `Permissions change for ${listed(changed)}${unchecked ? `, and may change for ${unchecked}` : ''}${gravestGain(sensitive)}`;
+  if (unchecked) return `Permissions may change for ${unchecked}`;
+  return `${hasOtherChanges ? 'No RBAC changes' : 'No permission changes'}${isSure ? '' : ' found'}`;
+}
+
+/** "3 operators could not be checked" */
+export function describeUnchecked(gaps: readonly Gap[]): string | undefined {
+  const installers = unique(gaps.flatMap(({ installers: some, isOfBaseline }) => (isOfBaseline ? [] : (some ?? []))));
+  return installers.length ? `${listed(installers)} could not be checked` : undefined;
 }
 
 /** The default roles and bindings that a what-if or manifests edit. Two real clusters may just be of two releases. */
@@ -105,9 +112,11 @@ export function comparisonCaption(context: QueryContext): Caption {
   const doubts = (context.policy ? policyDoubts(context.cluster, context.policy) : []).map((text) => ({ text }));
   const weakened = weakenings(before, context.cluster).length;
   const admission = weakened ? `; ${count(weakened, 'change weakens', 'changes weaken')} admission` : '';
+  // What the change itself leaves unchecked belongs in the headline. The other gaps stand below it.
+  const unchecked = describeUnchecked(compare(context).gaps.filter(stopsGate));
   return captionOf(
     context,
-    `${titleOf(compare(context), reach + weakened > 0)}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}`,
+    `${titleOf(compare(context), reach + weakened > 0)}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}${unchecked ? `, but ${unchecked}` : ''}`,
     [
       `Compared with ${description}.`,
       replayNote(context),
@@ -144,7 +153,7 @@ export function replayNote(context: QueryContext): string | undefined {
   const isSilent = compare(context).subjects.some(({ lost }) =>
     lost.some(({ permissions }) => permissions.some(whyEventless)),
   );
-  const silent = isSilent ? ' The change also takes rights whose use writes no event.' : '';
+  const silent = isSilent ? ' The change also removes permissions whose use an audit log does not record.' : '';
   return `Of the requests logged ${describePeriod(audit)}, ${refused}${unsure ? `, and ${count(unsure, 'is', 'are')} unknown` : ''}.${silent}`;
 }
 
@@ -161,7 +170,7 @@ function replayWarnings(context: QueryContext): Warning[] {
     ...(unseen.length
       ? [
           {
-            text: `The audit log holds nothing of ${listed(unseen)}, so it cannot tell whether what is lost was needed.`,
+            text: `The audit log holds nothing of ${listed(unseen)}, so it cannot tell whether the removed permissions were needed.`,
           },
         ]
       : []),

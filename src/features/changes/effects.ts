@@ -51,7 +51,7 @@ const ASPECTS: Aspect[] = [
   },
   {
     id: 'admin-path',
-    about: 'Way to cluster-admin',
+    about: 'Path to cluster-admin',
     absent: 'none',
     facts: (cluster) =>
       pathsTo(cluster, 'admin').map(({ subject, steps }) => [
@@ -61,12 +61,12 @@ const ASPECTS: Aspect[] = [
   },
   {
     id: 'scc-level',
-    about: 'SCC level',
+    about: 'Level that its SCCs allow',
     facts: (cluster) => allAdvice(cluster).map(({ name, sccs }) => [ref('Namespace', name), sccs?.admission.level]),
   },
   {
     id: 'workload-level',
-    about: 'Workload level',
+    about: 'Level that its workloads need',
     facts: (cluster) => allAdvice(cluster).map(({ name, workloads }) => [ref('Namespace', name), workloads.level]),
   },
   {

@@ -2,16 +2,17 @@ import type { QueryContext } from '../../answers/context';
 import { permissionLines } from '../../answers/permissionText';
 import type { Granted } from '../../comparison/granted';
 import { markdownText } from '../../formats/tables';
-import { groupBy, present } from '../../model/collections';
+import { groupBy, present, unique } from '../../model/collections';
 import { describeGaps, type Gap } from '../../model/gaps';
+import { INSTALLER_REMEDIES } from '../../model/installers';
 import { describeRef, type Ref } from '../../model/ref';
 import { isAtLeast, type Severity } from '../../model/severity';
-import { describeNotice, losesInput } from '../../model/snapshot';
+import { describeNotice, losesInput, type Notice } from '../../model/snapshot';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Caption, captionLines } from '../../model/view';
 import { describeAcceptance } from '../findings/acceptance';
 import { isAccepted, type JudgedFinding, withoutRepeats } from '../findings/judged';
-import { compare } from './comparison';
+import { compare, describeUnchecked } from './comparison';
 import { grantedLines } from './grantedText';
 import { newFindings } from './newFindings';
 
@@ -35,7 +36,7 @@ function describeRisks(risks: JudgedFinding[]): string {
   );
 }
 
-const UNDECIDED = 'Undecided: not all was read';
+const UNDECIDED = 'Undecided: some input could not be checked';
 
 /** Where the input could not be opened at all. Each line of `cause` is one fault. */
 export const undecidedText = (cause: string): string =>
@@ -46,13 +47,40 @@ export function verdictOf(risks: JudgedFinding[], lost: Gap[], least?: Severity)
   const open = risks.filter((risk) => !isAccepted(risk));
   const found = open.length > 0 && `${describeRisks(open)} ${open.length === 1 ? 'risk' : 'risks'}`;
   if (least && open.some(({ severity }) => isAtLeast(severity, least))) return `Blocked: ${found}`;
-  if (lost.length) return found ? `Needs review: ${found}, and not all was read` : UNDECIDED;
+  const unchecked = lost.every(({ installers }) => installers) && describeUnchecked(lost);
+  if (lost.length && found) return `Needs review: ${found}, and ${unchecked || 'some input could not be checked'}`;
+  if (lost.length) return unchecked ? `Undecided: ${unchecked}` : UNDECIDED;
   if (least) return `Passed: no risk of ${least} or above${found ? `, but ${found}` : ''}`;
   return found ? `Needs review: ${found}` : risks.length ? 'Only accepted risks' : 'No risky change found';
 }
 
 const changeWords = (gained: string[], lost: string[]) =>
   [gained.length && `gains ${listed(gained, 2)}`, lost.length && `loses ${listed(lost, 2)}`].filter(present).join('; ');
+
+/** What keeps the verdict open, and what to do about it. What the change leaves alone is no part of that. */
+function uncheckedParts({ cluster, baseline, notices }: QueryContext, lost: Gap[]): (string | false)[] {
+  const isChanged = ({ installer, isOnBothSides }: Notice) => installer && !isOnBothSides;
+  const unchanged = new Set(cluster.snapshot.notices.flatMap((each) => (each.isOnBothSides && each.digest) || []));
+  const now = cluster.snapshot.notices.filter(isChanged);
+  const gone = (baseline?.snapshot.notices ?? []).filter(
+    (old) => isChanged(old) && !now.some(({ message }) => message === old.message),
+  );
+  const lines = [
+    ...now.map((each) => `New or changed: ${describeNotice(each)}`),
+    ...gone.map((each) => `Removed: ${describeNotice(each)}`),
+    ...notices
+      .filter((each) => losesInput(each) && !each.installer && !unchanged.has(each.digest ?? ''))
+      .map(describeNotice),
+  ];
+  const others = lost.filter(({ installers }) => !installers);
+  const remedies = unique(now.flatMap(({ installer }) => (installer ? INSTALLER_REMEDIES[installer] : [])));
+  return [
+    others.length > 0 && `**Not read:** ${markdownText(describeGaps(others))}.`,
+    lines.length > 0 && bullets(lines, MOST.roles, plain),
+    others.length < lost.length &&
+      `**What to do:** ${remedies.map((each) => `${each} `).join('')}Once you have reviewed it, \`--allow-incomplete\` lets the rest decide.`,
+  ];
+}
 
 /** The verdict, and as much of the reasons as fits one screen. */
 export function pullRequestText(context: QueryContext, caption: Caption, verdict: string, lost: Gap[]): string {
@@ -66,13 +94,15 @@ export function pullRequestText(context: QueryContext, caption: Caption, verdict
   const [source, ...notes] = captionLines({
     ...caption,
     warnings: [],
-    gaps: caption.gaps.filter(({ cause, isOfBaseline }) => cause !== 'undeclared' && !isOfBaseline && !lost.length),
+    gaps: caption.gaps.filter(
+      ({ cause, isOfBaseline, installers }) => cause !== 'undeclared' && !isOfBaseline && !installers && !lost.length,
+    ),
   });
+  const unchanged = describeUnchecked(caption.gaps.filter(({ isOnBothSides }) => isOnBothSides));
   return [
     `## ${markdownText(verdict)}`,
-    `${markdownText(caption.title)}.`,
-    lost.length && `**Not read:** ${markdownText(describeGaps(lost, 4))}.`,
-    lost.length && bullets(context.notices.filter(losesInput), MOST.roles, (notice) => plain(describeNotice(notice))),
+    markdownText(`${caption.title}.${unchanged && !lost.length ? ` ${unchanged} (not touched by this change).` : ''}`),
+    ...(lost.length ? uncheckedParts(context, lost) : []),
     risks.length &&
       bullets(
         risks,

@@ -1,7 +1,8 @@
 import { uniqueBy } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import type { Gap } from '../../model/gaps';
-import { gapLines } from '../../model/gaps';
+import { asSentence, gapLines } from '../../model/gaps';
+import { causesOf } from '../../model/lossCauses';
 import type { Ref } from '../../model/ref';
 import { describeRef, refKey } from '../../model/ref';
 import type { Severity } from '../../model/severity';
@@ -59,6 +60,15 @@ interface Run {
   whatIf?: string;
 }
 
+/** Each cause once, and each file or object that the user can mend. */
+function notificationsOf(lost: Gap[], notices: WorkspaceNotice[]): string[] {
+  const installing = notices.filter(({ installer, part }) => installer && part !== 'baseline');
+  return [
+    ...(lost.length ? gapLines(lost) : causesOf(installing).map(({ reason }) => asSentence(reason))),
+    ...notices.filter((each) => losesInput(each) && !each.installer).map(describeNotice),
+  ];
+}
+
 export const toSarif = ({ findings, lost, notices, whatIf }: Run, locate: Locate) => ({
   $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
   version: '2.1.0',
@@ -80,12 +90,10 @@ export const toSarif = ({ findings, lost, notices, whatIf }: Run, locate: Locate
       invocations: [
         {
           executionSuccessful: !lost.length,
-          toolExecutionNotifications: [...gapLines(lost), ...notices.filter(losesInput).map(describeNotice)].map(
-            (text) => ({
-              level: 'error',
-              message: { text: plain(text) },
-            }),
-          ),
+          toolExecutionNotifications: notificationsOf(lost, notices).map((text) => ({
+            level: lost.length ? 'error' : 'note',
+            message: { text: plain(text) },
+          })),
         },
       ],
       results: findings.map((finding) => ({

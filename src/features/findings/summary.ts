@@ -19,8 +19,9 @@ export function summaryOf(context: QueryContext, all = false) {
   return {
     shown,
     byRule,
-    none: judged(context).incomplete.length ? 'No findings in what was read' : 'No findings',
-    newOnes: pair && `${formatNumber(shown.filter(({ isNew }) => isNew).length)} new against ${pair.description}.`,
+    none: judged(context).incomplete.length ? 'No problems found' : 'No findings',
+    newOnes:
+      pair && `${formatNumber(shown.filter(({ isNew }) => isNew).length)} new compared with ${pair.description}.`,
     groups: byRule.map(([rule, same]) => ({
       ...rule,
       check: same[0]?.check ?? '',

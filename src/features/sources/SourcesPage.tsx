@@ -105,13 +105,23 @@ function LiveCluster() {
   );
 }
 
+function Gaps() {
+  return (
+    <Answered query={useAnswer('sources')}>
+      {({ caption, causes }) =>
+        causes.size > 0 && <DataTable id="gaps" title="Gaps" caption={caption} table={causes} />
+      }
+    </Answered>
+  );
+}
+
 function WhatWasRead() {
   return (
     <Answered query={useAnswer('sources')}>
       {({ caption, table, notices }) => (
         <>
-          {notices.size > 0 && <DataTable id="notices" title="Notices" caption={caption} table={notices} />}
           <DataTable caption={caption} table={table} />
+          {notices.size > 0 && <DataTable id="notices" title="Notices" caption={caption} table={notices} />}
         </>
       )}
     </Answered>
@@ -123,10 +133,11 @@ export function SourcesPage() {
   const headline = useAnswer('sources', {}, isLoaded).data?.headline;
   return (
     <Page
-      title="Sources"
+      title="Data sources"
       headline={headline}
       intro="Grantmap only reads, never fetches Secrets, and sends nothing anywhere."
     >
+      {isLoaded && <Gaps />}
       <div className="columns halves">
         <OpenFiles />
         <ExportCommands />

@@ -5,7 +5,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { type Assumptions, chosen, type Setting, SYNC_MODES } from '../../model/assumptions';
 import { unique } from '../../model/collections';
 import { LEVELS, PSS_VERSIONS } from '../../model/level';
-import { losesInput } from '../../model/snapshot';
+import { describeNotice, type WorkspaceNotice } from '../../model/snapshot';
 import { count, listed } from '../../model/text';
 import { distributionOf } from '../../plugins/cloud/distribution';
 import {
@@ -17,6 +17,7 @@ import {
 import { syncMode } from '../../plugins/openshift/syncer';
 import { latestMinor } from '../../plugins/podSecurity/policy';
 import { defaultLevel, serverDefaults } from '../../plugins/podSecurity/serverDefaults';
+import { inputGaps } from './inputGaps';
 
 export interface Switch extends Setting<string> {
   id: keyof Assumptions;
@@ -45,6 +46,13 @@ function scopeOf({ snapshot: { source, coverage } }: Cluster) {
       ? `These files seem to cover only ${count(namespaces.length, 'namespace')}: ${listed(namespaces, 5)}${isUneven ? ', and some kinds in fewer' : ''}.`
       : undefined,
   };
+}
+
+/** A file that the user chose and that was not opened, or two clusters mixed up. Other losses are gaps of the answers. */
+function faultIn(notices: WorkspaceNotice[]): string | undefined {
+  const [first, ...others] = notices.filter(({ type }) => type === 'unreadable' || type === 'conflict');
+  const more = others.length ? ` ${count(others.length, 'more file has', 'more files have')} a problem.` : '';
+  return first && `${describeNotice(first)}${more}`;
 }
 
 /** What the app shows around every screen. */
@@ -102,6 +110,7 @@ export const clusterInfo = defineQuestion({
         { id: 'seedRestriction', name: 'SeedRestriction', ...onOff(restriction) },
       );
     }
+    const gaps = inputGaps(context).length;
     return {
       source,
       about: [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`]
@@ -122,10 +131,10 @@ export const clusterInfo = defineQuestion({
       isRemovalLast: whatIf?.isRemovalLast,
       whatIfSize: whatIf ? whatIf.steps.length + whatIf.removed.length : 0,
       scope: scopeOf(cluster),
-      problems: notices.filter(losesInput).slice(0, 3),
+      /** What makes every answer doubtful, and so stands above each screen. */
+      fault: faultIn(notices),
       /** A few words for the rail. */
-      unread: notices.some(losesInput) ? 'has gaps' : undefined,
-      problemCount: notices.filter(losesInput).length,
+      unread: gaps ? count(gaps, 'gap') : undefined,
     };
   },
 });

@@ -20,7 +20,7 @@ export const platform = defineQuestion({
       caption: captionOf(context, 'What IAM gives', [], iamWarnings(cluster)),
       summary: distribution
         ? `${describeDistribution(cluster)}, recognised by ${distribution.why}.`
-        : 'Nothing that was read shows which platform this is.',
+        : 'The platform could not be recognised from these objects.',
       files: cluster.snapshot.iam?.name,
       notes: iamNotes(cluster),
       table: new Table('What IAM gives', rows, [

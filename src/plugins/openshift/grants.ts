@@ -2,15 +2,17 @@ import { accessAmong } from '../../apiserver/access';
 import type { Cluster } from '../../apiserver/cluster';
 import { type Grant, grantsAmong } from '../../apiserver/grant';
 import { allGrants, grantsInScope, lookupsOf } from '../../apiserver/grantLookups';
+import { accountGroups } from '../../apiserver/identity';
 import { matchesAnyName, namesOf, type Request } from '../../apiserver/match';
 import { covers, ruleOf } from '../../apiserver/permissions';
 import type { Authorizer, Identity } from '../../apiserver/plugins';
 import { sortBy, unique } from '../../model/collections';
 import { derive, deriveEach } from '../../model/derive';
+import { aboutAccountsIn } from '../../model/gaps';
 import type { Level } from '../../model/level';
 import type { Binding, Rule, Scc } from '../../model/objects';
 import type { Ref } from '../../model/ref';
-import { group, user } from '../../model/subjects';
+import { account, group, user, userNameOf } from '../../model/subjects';
 import { SCC_GROUP } from '../../model/wellKnown';
 import { type BindingGrant, isBindingGrant } from '../rbac/authorizer';
 import { defaultSccLevel } from './defaultSccs';
@@ -117,8 +119,14 @@ export const allSccGrants = derive((cluster: Cluster): SccGrant[] =>
 /** The grants that SCC admission applies to an identity's pods in a namespace. */
 export function sccGrantsOf(cluster: Cluster, identity: Identity, namespace: string | undefined): SccGrant[] {
   if (!cluster.hasSccs) return [];
-  if (!cluster.coverage.readsAllRoles) unreadGrants.heldIn(cluster, identity, namespace);
-  return sccGrants.heldIn(cluster, identity, namespace);
+  // An operator's account may hold SCCs in any namespace.
+  const isLocal = identity.user
+    ? identity.user.startsWith(userNameOf(account(namespace ?? '', '')))
+    : identity.groups.every((name) => accountGroups(namespace ?? '').includes(name));
+  return aboutAccountsIn(isLocal ? namespace : undefined, () => {
+    if (!cluster.coverage.readsAllRoles) unreadGrants.heldIn(cluster, identity, namespace);
+    return sccGrants.heldIn(cluster, identity, namespace);
+  });
 }
 
 /** Whether a grant gives the use of SCCs and nothing else. */

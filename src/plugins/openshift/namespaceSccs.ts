@@ -1,11 +1,13 @@
 import type { Cluster } from '../../apiserver/cluster';
+import { grantsOf } from '../../apiserver/grantLookups';
 import { accountGroups } from '../../apiserver/identity';
+import { unique } from '../../model/collections';
 import { deriveEach } from '../../model/derive';
-import { consult, isConclusive } from '../../model/gaps';
+import { consult, consultApart, type Gap, isConclusive, noteGaps } from '../../model/gaps';
 import { isLooser, type Level } from '../../model/level';
 import { account, userNameOf } from '../../model/subjects';
 import { UID_RANGE_ANNOTATION } from '../../model/wellKnown';
-import { isSeenBySyncer, type SccGrant, sccGrantsOf } from './grants';
+import { isSeenBySyncer, type SccGrant, sccGrantsOf, sccLevelsWith } from './grants';
 import { type SccLevel, sccLevel } from './level';
 
 export interface SccVerdict {
@@ -50,10 +52,30 @@ function verdictOf(grants: SccGrant[], uidRange: string | undefined): SccVerdict
   return error && verdict.level !== 'privileged' ? { error } : verdict;
 }
 
+/** Whether only manifests show the namespace, so that what the server adds to it is lacking. */
+const isOnlyDeclared = (cluster: Cluster, namespace: string) =>
+  cluster.snapshot.source.type === 'manifests' && !uidRangeOf(cluster, namespace);
+
+const GRANTED_SCC: Gap = {
+  kind: 'SecurityContextConstraints',
+  state: 'missing',
+  reason: 'an account may use one that is not in the manifests',
+  cause: 'not-in-files',
+};
+
+/** Manifests grant the cluster's own SCCs by name, and those may be looser than any that they hold. */
+function mayUseUnreadScc(cluster: Cluster, user: string, namespace: string): boolean {
+  const held = consultApart(() => grantsOf(cluster, { user, groups: accountGroups(namespace) }, namespace)).value;
+  return consultApart(() => held.flatMap(({ rules }) => sccLevelsWith(cluster, rules))).value.some(
+    ({ isAssumed, level }) => isAssumed && level !== 'restricted',
+  );
+}
+
 function grantsToAccounts(cluster: Cluster, namespace: string): SccGrant[] {
-  const users = cluster
-    .inNamespace('ServiceAccount', namespace)
-    .map(({ metadata }) => userNameOf(account(namespace, metadata.name)));
+  const names = cluster.inNamespace('ServiceAccount', namespace).map(({ metadata }) => metadata.name);
+  const isDeclared = isOnlyDeclared(cluster, namespace);
+  const users = unique(isDeclared ? [...names, 'default'] : names).map((name) => userNameOf(account(namespace, name)));
+  if (isDeclared && users.some((user) => mayUseUnreadScc(cluster, user, namespace))) noteGaps([GRANTED_SCC]);
   const own = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
   const shared = sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace);
   return users.length ? [...own, ...shared] : [];

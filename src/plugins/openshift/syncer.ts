@@ -103,7 +103,7 @@ export function syncerOutcome(cluster: Cluster, name: string): SyncerOutcome {
   const skipped = whyNotControlled(namespace) ?? whySkipped(cluster, namespace);
   if (skipped) return unchanged('skips', skipped);
   const { level } = namespaceSccs(cluster, name).syncer;
-  if (!level) return unchanged('unknown', 'not all of its grants were read');
+  if (!level) return unchanged('unknown', 'not all SCCs of its accounts are known');
 
   const isForced = namespace.metadata.labels?.[SYNC_LABEL] === 'true';
   const modes = PSA_MODES.filter((mode) => mode !== 'enforce' || syncMode(cluster).value === 'enforcing');
@@ -126,7 +126,13 @@ export function syncerOutcome(cluster: Cluster, name: string): SyncerOutcome {
     Object.assign(labels, wanted);
   }
   if (!isForced && labelsOwnedBy(namespace, 'unknown').length) {
-    return { level, labels, writes, state: 'unknown', why: 'label owners were not exported (--show-managed-fields)' };
+    return {
+      level,
+      labels,
+      writes,
+      state: 'unknown',
+      why: 'the export has no managedFields to show who owns its labels',
+    };
   }
   const taken = modes.length * 2 - writes.length;
   const why = isForced ? 'its sync label is true' : taken ? `others own ${taken} of its labels` : 'by default';

@@ -52,7 +52,8 @@ export function assemble(all: FileContent[], problems: Notice[], origin: Origin)
   const notices = gravestFirst([
     ...unrendered.map(({ notice }) => notice),
     ...problems.filter(({ file }) => !isPartOf(unrendered, file)),
-    ...contents.flatMap((content) => noticesOfFile(content, origin.defaultNamespace)),
+    ...saidOnce(contents.flatMap((content) => noticesOfFile(content, origin.defaultNamespace))),
+    ...droppedSecrets(contents),
     ...joined.notices,
     ...(mixing ? [mixing.notice] : []),
     ...skippedKinds(contents, names, objects),
@@ -116,15 +117,27 @@ function iamOf(contents: FileContent[]): Iam | undefined {
   return records.length ? joinIam(earlier, resolveIam(records)) : earlier;
 }
 
-function noticesOfFile({ file, header, notices, secrets, withoutNamespace }: FileContent, namespace: string): Notice[] {
+function noticesOfFile({ file, header, notices, withoutNamespace }: FileContent, namespace: string): Notice[] {
   const all = [...(header?.notices ?? []), ...notices];
-  if (secrets) all.push({ type: 'note', file, message: `${count(secrets, 'Secret')} dropped on reading.` });
   if (withoutNamespace) {
     const message = `${count(withoutNamespace, 'object')} without a namespace went into "${namespace}". Set the default namespace to choose another.`;
     all.push({ type: 'note', file, message, namespace });
   }
   return all;
 }
+
+function droppedSecrets(contents: FileContent[]): Notice[] {
+  const holding = contents.filter(({ secrets }) => secrets);
+  const amount = holding.reduce((sum, { secrets }) => sum + secrets, 0);
+  const file = holding.length === 1 ? holding[0]?.file : undefined;
+  return amount ? [{ type: 'note', file, message: `${count(amount, 'Secret')} dropped on reading.` }] : [];
+}
+
+/** A dump gives the same harmless remark in hundreds of files. */
+const saidOnce = (notices: Notice[]): Notice[] =>
+  [
+    ...groupBy(notices, (each) => (each.type === 'note' || each.type === 'skipped' ? each.message : each)).values(),
+  ].flatMap((same) => same.slice(0, 1).map((first) => (same.length > 1 ? { ...first, file: undefined } : first)));
 
 /** One notice for all files, since a folder of manifests has Services and ConfigMaps in most of them. */
 function skippedKinds(contents: FileContent[], names: string, objects: KubeObject[]): Notice[] {
@@ -145,7 +158,7 @@ function skippedKinds(contents: FileContent[], names: string, objects: KubeObjec
         {
           type: 'skipped',
           file,
-          message: `Skipped, as they hold no rule, subject or pod template: ${counted.join(', ')}.`,
+          message: `Skipped, as they grant no access and run no pods: ${counted.join(', ')}.`,
         },
       ]
     : [];

@@ -1,4 +1,5 @@
 import { dequal } from 'dequal/lite';
+import { unique } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import { ObjectMap } from '../../model/objectMap';
 import type { Base, CustomWorkload, KubeObject } from '../../model/objects';
@@ -27,10 +28,10 @@ export function joinObjects(contents: FileContent[], isUnrendered: boolean): Joi
   const partial = new Set(contents.flatMap((content) => [...content.partial]));
   const isPatch = (object: KubeObject) => partial.has(object) || (isUnrendered && grantsNothing(object));
   const notices: Notice[] = [];
+  const repeatedIn: string[] = [];
   for (const { file, header, isExport, objects, customWorkloads, customPolicies } of contents) {
-    let repeats = 0;
     const replaced = (earlier: Base, later: Base) => {
-      if (isSame(earlier, later)) repeats++;
+      if (isSame(earlier, later)) repeatedIn.push(file);
       else
         notices.push({
           type: 'duplicate',
@@ -60,12 +61,12 @@ export function joinObjects(contents: FileContent[], isUnrendered: boolean): Joi
       const earlier = policies.put(policy);
       if (earlier) replaced(earlier, policy);
     }
-    if (repeats)
-      notices.push({
-        type: 'duplicate',
-        file,
-        message: `${count(repeats, 'object')} had been read before, with the same content.`,
-      });
   }
+  if (repeatedIn.length)
+    notices.push({
+      type: 'duplicate',
+      file: unique(repeatedIn).length === 1 ? repeatedIn[0] : undefined,
+      message: `${count(repeatedIn.length, 'object')} had been read before, with the same content.`,
+    });
   return { objects: known.values(), customWorkloads: custom.values(), customPolicies: policies.values(), notices };
 }

@@ -43,7 +43,7 @@ function twoClusters(contents: FileContent[]): { files: string[]; sign: string }
 export function mixingOf(contents: FileContent[]): Mixing | undefined {
   const two = twoClusters(contents);
   if (two) {
-    const message = `It and ${two.files[0]} are of two clusters: ${two.sign}. Their objects are mixed, and replace each other. Open one, and give the other as the baseline.`;
+    const message = `It and ${two.files[0]} are of two clusters: ${two.sign}. Their objects are mixed, and replace each other. Open one, and compare it with the other.`;
     return { mixedWith: 'another-cluster', notice: { type: 'conflict', file: two.files[1], message } };
   }
   const isCluster = ({ header, isExport, place }: FileContent) =>

@@ -17,7 +17,7 @@ import { isTemplate, isToProcess, processTemplate } from './templates';
 type Raw = Record<string, unknown>;
 
 const STORED_TEMPLATE =
-  'A Template that a cluster stores has made nothing. Give it to --apply to see what it would make.';
+  'A Template that is stored in a cluster creates nothing by itself. Try it as a what-if to see what it would create.';
 
 const nameOf = ({ metadata }: Raw) =>
   isRecord(metadata) && typeof metadata.name === 'string' ? metadata.name : undefined;
@@ -68,23 +68,24 @@ function addCustom(content: FileContent, raw: Raw & { kind: string }): void {
     else keepApplyState(workload, raw);
     content.customWorkloads.push(workload);
   }
+  const { namespace = content.defaultNamespace } = isRecord(raw.metadata) ? raw.metadata : {};
   const potential = potentialOf(
     raw,
     templates.map(({ template }) => template),
+    String(namespace),
   );
   if (potential) {
-    const { namespace = content.defaultNamespace } = isRecord(raw.metadata) ? raw.metadata : {};
-    const message = `${raw.kind} ${nameOf(raw) ?? ''} ${potential.because}, and Grantmap does not know what comes of that.`;
+    const { because, ...reach } = potential;
     content.notice(
       // What a controller made of a stored object is stored too, and is read like anything else.
       isStored(raw)
-        ? { type: 'note', message: `A stored ${raw.kind} ${potential.because}. Only what was made of it is read.` }
+        ? { type: 'note', message: `${raw.kind} objects are not read, only what their controller has made from them.` }
         : {
             type: 'uninterpreted',
-            kind: potential.kind,
-            message,
+            kind: undefined,
+            ...reach,
+            message: `${raw.kind} ${nameOf(raw) ?? ''} ${because}.`,
             digest: digestOf(JSON.stringify(withoutValidations(raw))),
-            ...(potential.kind === 'Pod' && { namespace: String(namespace) }),
           },
     );
   } else if (!templates.length && !policy) content.skip(raw.kind);

@@ -1,8 +1,10 @@
+import type { Installer } from '../../model/installers';
 import { groupOf, RBAC_KINDS } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
 import { isRecord } from '../../model/records';
 import { words } from '../../model/text';
 import { fieldOf } from '../slim/shape';
+import { installationOf } from './installations';
 
 type Raw = Record<string, unknown>;
 
@@ -11,6 +13,9 @@ export interface Potential {
   /** Of the objects that may be lacking because of it. Without one, any. */
   kind?: Kind;
   because: string;
+  installer?: Installer;
+  /** Where its objects go, if it says so. */
+  namespace?: string;
 }
 
 /** They quote rules, subjects or pods, and make none. */
@@ -28,15 +33,11 @@ const INERT_KINDS = new Set([
 /** Their patterns look like pods and subjects. Only a whole object that they would generate counts. */
 const POLICY_GROUPS = /(^|\.)(kyverno\.io|gatekeeper\.sh)$/;
 
-const INSTALLERS = new Set([
-  'Application.argoproj.io',
-  'ApplicationSet.argoproj.io',
-  'ClusterExtension.olm.operatorframework.io',
+/** They make objects of any kind, anywhere. */
+const GENERATORS = new Set([
   'GeneratingPolicy.policies.kyverno.io',
-  'Kustomization.kustomize.toolkit.fluxcd.io',
   'ProjectRequest.project.openshift.io',
   'ProjectRequest.',
-  'Subscription.operators.coreos.com',
 ]);
 
 /** Fields by which a custom resource sets up pods that its operator makes. */
@@ -70,23 +71,29 @@ const hasItems = (value: unknown, field: string) =>
   Array.isArray(value) && value.some((item) => isRecord(item) && item[field]);
 
 /** `judged` holds the pod templates in it that were read as workloads. */
-export function potentialOf(raw: Raw, judged: unknown[]): Potential | undefined {
+export function potentialOf(raw: Raw, judged: unknown[], namespace: string): Potential | undefined {
   if (isInert(raw)) return undefined;
-  if (INSTALLERS.has(qualifiedKind(raw)) || /^Helm(Release|Chart)$/.test(String(raw.kind)))
-    return { because: 'installs objects that are not in these files' };
+  const installation = installationOf(qualifiedKind(raw), raw, namespace);
+  if (installation || GENERATORS.has(qualifiedKind(raw)))
+    return { because: 'installs objects that are not in these files', ...installation };
   // Kubernetes' and OpenShift's other kinds, such as a PersistentVolume or an ImageStream, run nothing.
   const isCustom = !/^[^.]*$|(?<!x-)k8s\.io$|^(image|build)\.openshift\.io$/.test(groupOf(String(raw.apiVersion)));
   let found: Potential | undefined;
   for (const part of recordsIn(raw, new Set([raw.status, raw.metadata, ...judged]))) {
     if (part !== raw && part.apiVersion && RBAC_KINDS.some((kind) => kind === part.kind))
-      return { kind: 'ClusterRoleBinding', because: `holds a ${part.kind}` };
+      return { kind: 'ClusterRoleBinding', because: `holds a ${part.kind}, which a controller may create` };
     if (isPolicy(raw)) continue;
     if (Array.isArray(part.verbs) && (part.resources || part.nonResourceURLs))
-      return { kind: 'ClusterRoleBinding', because: 'holds rules' };
+      return { kind: 'ClusterRoleBinding', because: 'holds RBAC rules, which a controller may grant' };
     if (hasItems(part.subjects, 'kind') || isRecord(part.roleRef))
-      return { kind: 'ClusterRoleBinding', because: 'holds subjects or a roleRef' };
+      return { kind: 'ClusterRoleBinding', because: 'names subjects or a role, which a controller may bind' };
     if (hasItems(part.containers, 'name') || (isCustom && POD_SETTINGS.some((field) => part[field])))
-      found = { kind: 'Pod', because: 'holds settings for pods, but no whole pod template' };
+      found = {
+        kind: 'Pod',
+        because: 'has settings for pods, but no whole pod template to check',
+        installer: 'pods',
+        namespace,
+      };
   }
   return found;
 }

@@ -162,7 +162,9 @@ function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: nu
       head.includes('\0') ? 'holds nothing but NUL bytes.' : 'is empty, so the command that wrote it may have failed.',
     );
   if (looksLikeAuditLog(head))
-    throw new OtherContent('is an audit log. Give it with --audit, or open it under Access, Usage.');
+    throw new OtherContent(
+      'is an audit log, not a list of objects. Add it as the audit log of a cluster that is open.',
+    );
   const isMeant = () =>
     !mayQuoteObjects(file) &&
     !head.startsWith('#!') &&

@@ -5,7 +5,7 @@ import type { Notice } from '../../model/snapshot';
 
 type Raw = Record<string, unknown>;
 
-export const RENDER_KUSTOMIZE = 'Render it with kubectl kustomize FOLDER, or give -k FOLDER on the command line.';
+export const RENDER_KUSTOMIZE = 'Render it with kubectl kustomize FOLDER, and open the output.';
 
 const KUSTOMIZATION_FILE = /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/;
 const CHART_FILE = /(^|[/\\])Chart\.yaml$/;

@@ -65,13 +65,13 @@ export function installOperators(contents: FileContent[], defaultNamespace: stri
     if (replaced)
       content.notice({
         type: 'note',
-        message: `${describeRef(origin)} replaces ${replaced}. If that is loaded too, its rights are still counted: compare the two with --baseline.`,
+        message: `${describeRef(origin)} replaces ${replaced}. If that is loaded too, its rights are still counted: to see what the upgrade changes, compare the two instead.`,
       });
     if (homes.length > 1)
       content.notice({
         type: 'uninterpreted',
         kind: 'RoleBinding',
-        message: `${describeRef(origin)} could belong to the OperatorGroup in ${listed(homes, 3, 'or')}. Choose with --default-namespace.`,
+        message: `${describeRef(origin)} could belong to the OperatorGroup in ${listed(homes, 3, 'or')}. Set the default namespace to choose one.`,
       });
     if (mode.failure)
       content.notice({
@@ -83,7 +83,7 @@ export function installOperators(contents: FileContent[], defaultNamespace: stri
       ...(mode.hasUnknownTargets ? { type: 'uninterpreted', kind: 'RoleBinding' } : { type: 'note' }),
       message: made.length
         ? `${describeRef(origin)} stands for ${count(made.length, 'object')} that OLM would make. Its permissions apply ${mode.reason}.${place}`
-        : `${describeRef(origin)} adds nothing: the files hold what OLM made of it.`,
+        : `${describeRef(origin)} adds nothing: the files already hold the objects that OLM created for it.`,
     });
   }
 
