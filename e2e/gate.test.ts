@@ -33,7 +33,7 @@ test.each([
   [
     'a binding with one mistyped subject',
     { 'open.json': mistyped },
-    /ClusterRoleBinding.*1 malformed object left out of rbac\/open.json/,
+    /ClusterRoleBinding.*1 malformed object was left out of rbac\/open.json/,
   ],
 ])('%s keeps a gate from being decided, wherever it is given', (_, files, cause) => {
   const [broken, whole] = [folderOf(files), folderOf({})];

@@ -34,7 +34,7 @@ describe.skipIf(lacksKubernetes())('kustomize', () => {
 
   test('the tree as it lies compares as unknown', () => {
     const { stderr } = grantmap(['diff', '-f', '.', '--baseline', 'base'], { cwd });
-    expect(stderr).toMatch(/-k FOLDER.*is unknown/s);
+    expect(stderr).toMatch(/-k FOLDER.*could not be checked/s);
     expect(stderr).not.toContain('No permission changes');
   });
 

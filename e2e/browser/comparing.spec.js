@@ -16,8 +16,8 @@ test('with a baseline and a what-if, screens and commands use one pair and say w
   const words = ['-f', scratchFile('now.json', list(now)), ...sources()];
   await open(words, '/changes');
   for (const [against, said, fresh] of [
-    [[], /the baseline then.json .*counting both the what-if and what changed since/, 1],
-    [['--against', 'cluster'], /the cluster without the what-if, leaving the baseline aside/, 0],
+    [[], /the earlier snapshot then.json .*counting both the what-if and what changed since/, 1],
+    [['--against', 'cluster'], /the cluster without the what-if, leaving the earlier snapshot aside/, 0],
   ]) {
     await screen(page, 'Changes');
     await expect(page.getByText(said)).toBeVisible();
@@ -37,7 +37,7 @@ test('with a baseline and a what-if, screens and commands use one pair and say w
       true,
       String(fresh + 1),
     ]);
-    await page.getByRole('button', { name: /^Compare (the what-if alone|with the baseline)/ }).click();
+    await page.getByRole('button', { name: /^Compare (the what-if alone|with the earlier snapshot)/ }).click();
   }
 });
 
@@ -78,7 +78,7 @@ test('dropped files that fill a gap are added, and any others replace what is op
   await expect(page.getByText('Added daemonsets.json')).toBeVisible();
   await screen(page, /shop.json/);
   for (const kind of [/^Deployment/, /^DaemonSet/]) await expect(row(page, kind)).toContainText('partly read1');
-  await expect(page.getByText('It is compared with the baseline')).toBeVisible();
+  await expect(page.getByText('It is compared with the earlier snapshot')).toBeVisible();
 
   await drop(page, { 'ci.json': stored(namespace('ci'), account('ci/default'), workload('CronJob', 'ci/nightly')) });
   await expect(page.getByRole('main').getByText('ci.json', { exact: true })).toBeVisible();

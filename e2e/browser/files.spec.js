@@ -67,7 +67,7 @@ test('a baseline and dropped manifests show their effects', async ({ page, open 
   await open(['-f', scratchFile('now.json', list(rbac))], '/changes');
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
-    page.getByRole('button', { name: 'Open a baseline' }).click(),
+    page.getByRole('button', { name: 'Open an earlier snapshot' }).click(),
   ]);
   await chooser.setFiles(scratchFile('then.json', list(grant('reader', [rule('get', 'pods')], 'auditor'))));
   await expect(row(page, 'auditor').last()).toContainText(/get on secrets cluster-wide.*get on pods cluster-wide/);

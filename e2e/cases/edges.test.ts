@@ -78,7 +78,7 @@ describe.skipIf(lacksShared())('real input at the edges of what is known', () =>
     expect(canI(context, { as: 'alice', verb: 'get', resource: 'secrets', namespace: 'shop' }).outcome).toBe('unknown');
     expect([paths(context).caption.title, findings(context).caption.title]).toEqual([
       'The ways to cluster-admin are unknown',
-      'No findings in what was read',
+      'No problems found',
     ]);
   });
 

@@ -15,8 +15,8 @@ const tried = {
 };
 
 test.each([
-  [{}, 'baseline', ['since', 'tried'], /the baseline objects.json .*counting both the what-if/],
-  [{ against: 'cluster' }, 'cluster', ['tried'], /the cluster without the what-if, leaving the baseline aside/],
+  [{}, 'baseline', ['since', 'tried'], /the earlier snapshot objects.json .*counting both the what-if/],
+  [{ against: 'cluster' }, 'cluster', ['tried'], /the cluster without the what-if, leaving the earlier snapshot aside/],
 ])('with a baseline and a what-if, under %j all compare against the %s', async (options, against, added, words) => {
   const others = { baseline: await readWhole([admin]), manifests: await readObjects([tried]) };
   for (const hideNames of [true, false]) {

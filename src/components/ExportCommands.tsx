@@ -22,7 +22,7 @@ export function ExportCommands() {
         />
       }
     >
-      <p>With Grantmap installed, one command saves all that it reads, and no env values:</p>
+      <p>With Grantmap installed, one command saves a snapshot, without environment variables:</p>
       <Code text="grantmap snapshot > cluster.json" what="Command" />
       <p>With kubectl alone, in a POSIX shell:</p>
       <Field
@@ -37,8 +37,8 @@ export function ExportCommands() {
         <p role="status">A namespace’s name has lower-case letters and digits, with dashes only between them.</p>
       )}
       <small>
-        Where kubectl says “Forbidden”, that kind stays unknown and the rest loads. An export holds env values and
-        arguments; a snapshot saved from here does not. To read a cluster live, run{' '}
+        Where kubectl says “Forbidden”, that kind stays unknown and the rest loads. A kubectl export holds the
+        containers’ environment variables and arguments; a snapshot does not. To read a cluster live, run{' '}
         <span className="mono">grantmap</span>.
       </small>
     </Panel>

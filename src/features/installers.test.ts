@@ -83,7 +83,7 @@ test('operators that a change leaves alone do not decide its verdict', async () 
     /^## Passed.*\n\nNo permission changes found\. 2 operators could not be checked/,
   );
   const viewer = await diff([...OLD, binding('shop/viewers', 'view', ['ann'])]);
-  expect([viewer.unknown.size, viewer.gate('high').lost]).toEqual([0, []]);
+  expect([viewer.subjects.size, viewer.gate('high').lost]).toEqual([1, []]);
   expect((await diff([...OLD, binding('all', 'cluster-admin', ['ann'])])).gate('high').failing).toBeGreaterThan(0);
   expect((await diff([...OLD, binding('shop/b', 'operator-role', ['ann'])])).gate('high').lost).not.toEqual([]);
 });

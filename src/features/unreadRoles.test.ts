@@ -31,7 +31,7 @@ test('with ClusterRoles unread, a what-if that binds one names the subject and s
   const current = await readWhole([namespace('shop'), admin], ['ClusterRole']);
   const manifests = await readObjects([binding('open', 'admin', ['@system:authenticated'])]);
   const answer = changes(contextOf(current, {}, { manifests }));
-  expect(answer.caption.title).toBe('The change in permissions is unknown for Group system:authenticated');
+  expect(answer.caption.title).toBe('Permissions may change for Group system:authenticated');
   expect(answer.json().unknown).toMatchObject([
     { subject: { name: 'system:authenticated' }, role: { name: 'admin' }, way: 'gained' },
   ]);
@@ -44,7 +44,7 @@ test('a comparison that could not see everything is not headed “No permission 
     changes(contextOf(await readWhole(objects), {}, { baseline: await readWhole(objects, unread) })).caption.title;
   expect([await title([]), await title(['RoleBinding'])]).toEqual([
     'No permission changes',
-    expect.stringContaining('unknown'),
+    expect.stringMatching(/^Some input could not be checked/),
   ]);
 });
 

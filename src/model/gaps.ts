@@ -144,15 +144,17 @@ function byCause(gaps: readonly Gap[]): [Gap, ...Gap[]][] {
 const reasonOf = ({ reason, isOfBaseline }: Gap) => (isOfBaseline ? `in the earlier snapshot: ${reason}` : reason);
 
 /** "Role and RoleBinding (read only in shop); objects from 3 operators" */
-export const describeGaps = (gaps: readonly Gap[], mostKinds = 4): string =>
-  byCause(gaps)
-    .map((same) => {
-      const [{ installers, isOfBaseline }] = same;
-      return installers
-        ? `objects from ${installers}${isOfBaseline ? ' in the earlier snapshot' : ''}`
-        : `${listed(kindsIn(same), mostKinds)} (${reasonOf(same[0])})`;
-    })
-    .join('; ');
+export function describeGaps(gaps: readonly Gap[], mostKinds = 4): string {
+  const subjectOf = (same: [Gap, ...Gap[]]) => {
+    const [{ installers, isOfBaseline }] = same;
+    if (!installers) return listed(kindsIn(same), mostKinds);
+    return `objects from ${installers}${isOfBaseline ? ' in the earlier snapshot' : ''}`;
+  };
+  return Array.from(groupBy(byCause(gaps), subjectOf), ([subject, causes]) => {
+    const reasons = causes.flatMap(([gap]) => (gap.installers ? [] : reasonOf(gap)));
+    return reasons.length ? `${subject} (${reasons.join('; ')})` : subject;
+  }).join('; ');
+}
 
 /** A file's name keeps its case. */
 export const asSentence = (clause: string): string =>

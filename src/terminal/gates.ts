@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { describeGaps, type Gap } from '../model/gaps';
+import { describeGaps, type Gap, gapLines } from '../model/gaps';
 import { SEVERITIES, type Severity } from '../model/severity';
 import { count } from '../model/text';
 import { warn } from './print';
@@ -27,8 +27,11 @@ export function applyGate(
     process.exitCode = 1;
   }
   if (lost.length && !allowIncomplete) {
+    const why = lost.every(({ installers }) => installers)
+      ? `: ${gapLines(lost).join(' ')}`
+      : ` without ${describeGaps(lost)}.`;
     warn(
-      `The gate cannot be decided without ${describeGaps(lost)}. Check that by hand, then give --allow-incomplete to decide by the rest.`,
+      `The gate cannot be decided${why} Once you have reviewed that, give --allow-incomplete to decide by the rest.`,
     );
     process.exitCode = 2;
   }

@@ -86,8 +86,8 @@ test('the demo’s week changes SCCs, levels, paths and Seed deleters', () => {
   const answer = changes(contextOf(current, {}, { baseline }));
   expect(rowsOf(answer.effects)).toEqual(
     expect.arrayContaining([
-      ['Way to cluster-admin', 'shop-developers', 'none', '2 steps'],
-      ['SCC level', 'ci', 'restricted', 'privileged'],
+      ['Path to cluster-admin', 'shop-developers', 'none', '2 steps'],
+      ['Level that its SCCs allow', 'ci', 'restricted', 'privileged'],
       ['SCCs', 'ci/runner', 'restricted-v2', 'privileged, restricted-v2'],
       ['Delete Seed azure-old', 'gardener.cloud:system:seed:soil-eu', 'may not', 'may'],
     ]),

@@ -67,7 +67,7 @@ function gravestGain(sensitive: SensitiveChange[]): string {
 }
 
 function titleOf(
-  { roles, subjects, sensitive, unknown, isSure }: ReturnType<typeof compare>,
+  { roles, subjects, sensitive, unknown, isSure, gaps }: ReturnType<typeof compare>,
   hasOtherChanges: boolean,
 ): string {
   const unsure = uniqueBy(
@@ -83,6 +83,9 @@ function titleOf(
   if (changed.length)
     return `Permissions change for ${listed(changed)}${unchecked ? `, and may change for ${unchecked}` : ''}${gravestGain(sensitive)}`;
   if (unchecked) return `Permissions may change for ${unchecked}`;
+  // The change may lie in a file that was lost, so the headline must not open with a reassurance.
+  if (gaps.some((gap) => stopsGate(gap) && !gap.installers))
+    return 'Some input could not be checked; the rest changes no permissions';
   return `${hasOtherChanges ? 'No RBAC changes' : 'No permission changes'}${isSure ? '' : ' found'}`;
 }
 

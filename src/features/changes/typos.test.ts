@@ -31,7 +31,10 @@ test.each([
   [role('view', undefined, {}, { Rules: [EVERYTHING] }), '“Rules”, most likely for rules'],
 ])('a typo makes a what-if unknown, and the likely word is named: %#', async (manifest, likely) => {
   const { title, notices } = await applying(manifest);
-  expect([title, notices]).toEqual([expect.stringContaining('is unknown'), [expect.stringContaining(likely)]]);
+  expect([title, notices]).toEqual([
+    expect.stringContaining('could not be checked'),
+    [expect.stringContaining(likely)],
+  ]);
 });
 
 test.each([
@@ -62,7 +65,7 @@ test.each([
 
 test('a role that was not read is unknown, not missing', async () => {
   expect(await applying(binding('oops', 'cluster-admn', ['x']), ['ClusterRole'])).toMatchObject({
-    title: expect.stringContaining('unknown'),
+    title: 'Permissions may change for User x',
     warnings: [],
   });
 });

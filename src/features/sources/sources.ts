@@ -80,13 +80,17 @@ export const sources = defineQuestion({
         {
           id: 'gap',
           title: 'What is missing',
-          cell: ({ text, part, notices }) => ({
-            text,
-            sub: PARTS[part],
-            items: notices.map((each) => ({ text: describeNotice({ ...each, part: 'current' }) })),
-          }),
+          cell: ({ text, part }) => ({ text, sub: PARTS[part] }),
         },
         { id: 'remedy', title: 'What to do', cell: remedyFor },
+        {
+          id: 'details',
+          title: 'Details',
+          cell: ({ notices }) => ({
+            text: '',
+            items: notices.map((each) => ({ text: describeNotice({ ...each, part: 'current' }).replace(/\.$/, '') })),
+          }),
+        },
       ]),
       table: new Table(
         'Kinds',

@@ -189,5 +189,5 @@ test('a file past the limit is refused unread, and a cancel stops the reading', 
 
 test('a log among the cluster’s files is not passed over in silence', () =>
   expect(readFiles([textInput('audit.log', LINES)], { now: '' })).rejects.toThrow(
-    'is an audit log. Give it with --audit',
+    'is an audit log, not a list of objects',
   ));

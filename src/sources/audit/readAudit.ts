@@ -152,6 +152,8 @@ export async function readAudit(inputs: LogInput[], { onProgress, signal }: Opti
   if (!tally.events) throw new InputError(whyEmpty(name, readings));
   // Every right would seem unused.
   if (!summary.callers.length)
-    throw new InputError(`${name}: No event in it has an authorizer’s verdict, so it shows no use of any right.`);
+    throw new InputError(
+      `${name}: No event in it has an authorizer’s verdict, so it cannot show which permissions were used.`,
+    );
   return { name, ...summary, faults };
 }

@@ -52,8 +52,8 @@ export function assemble(all: FileContent[], problems: Notice[], origin: Origin)
   const notices = gravestFirst([
     ...unrendered.map(({ notice }) => notice),
     ...problems.filter(({ file }) => !isPartOf(unrendered, file)),
-    ...saidOnce(contents.flatMap((content) => noticesOfFile(content, origin.defaultNamespace))),
     ...droppedSecrets(contents),
+    ...saidOnce(contents.flatMap((content) => noticesOfFile(content, origin.defaultNamespace))),
     ...joined.notices,
     ...(mixing ? [mixing.notice] : []),
     ...skippedKinds(contents, names, objects),

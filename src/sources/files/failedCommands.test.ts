@@ -52,6 +52,6 @@ test.each([
 test('a what-if with an empty rendering is unknown, and names the file', async () => {
   const manifests = await folderWith('rendered.yaml', '');
   expect(changes(contextOf(await readWhole(OBJECTS), {}, { manifests })).markdown()).toMatch(
-    /^## Whether permissions change is unknown.*rendered\.yaml could not be read/s,
+    /^## Some input could not be checked.*rendered\.yaml could not be read/s,
   );
 });

@@ -216,7 +216,7 @@ test('an unrendered tree or chart gives no sure answer, and says how to render i
     'tree/prod/role.yaml': role('r', [rule('get', 'pods')]),
   });
   expect([may(tree, 'ann', 'secrets'), may(tree, 'bob', 'secrets')]).toEqual(['yes', 'unknown']);
-  expect(notices(tree)).toEqual([expect.stringContaining('-k FOLDER')]);
+  expect(notices(tree)).toEqual([expect.stringContaining('kubectl kustomize FOLDER')]);
   const chart = {
     'chart/Chart.yaml': 'apiVersion: v2\nname: web',
     'chart/templates/a.yaml': account('shop/a'),

@@ -37,7 +37,7 @@ test.each([{ uid: 'u' }, { resourceVersion: '7' }])('one stored with %j counts o
     const file = textInput('dump/t.json', JSON.stringify(form));
     for (const found of [true, false])
       expect(kinds(await readFiles([other, { ...file, found }], { now: NOW }))).toEqual(['Namespace']);
-    await expect(readFiles([file], { now: NOW })).rejects.toThrow('Give it to --apply');
+    await expect(readFiles([file], { now: NOW })).rejects.toThrow('Try it as a what-if');
     const [{ manifests }] = await readSteps([file], { now: NOW });
     expect(kinds(manifests)).toEqual(['ClusterRoleBinding']);
   }

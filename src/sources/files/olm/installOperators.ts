@@ -22,8 +22,7 @@ export function installOperators(contents: FileContent[], defaultNamespace: stri
     for (const content of contents.filter(({ operatorGroups }) => operatorGroups.length))
       content.notice({
         type: 'note',
-        message:
-          'An OperatorGroup counts only beside its ClusterServiceVersion. For a what-if, give both as the what-if.',
+        message: 'An OperatorGroup counts only together with its ClusterServiceVersion, which is not in these files.',
       });
     return;
   }
