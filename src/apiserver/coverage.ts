@@ -3,7 +3,14 @@ import { type Gap, noteGaps } from '../model/gaps';
 import { KINDS, RBAC_KINDS } from '../model/kinds';
 import { causesOf } from '../model/lossCauses';
 import type { Kind } from '../model/objects';
-import { isUnlisted, type KindCoverage, losesInput, type Notice, type Snapshot } from '../model/snapshot';
+import {
+  isUnlisted,
+  type KindCoverage,
+  losesInput,
+  type Notice,
+  ONLY_A_SAMPLE,
+  type Snapshot,
+} from '../model/snapshot';
 import { listed } from '../model/text';
 
 /** The gaps of one kind, and where each applies. */
@@ -17,8 +24,9 @@ interface KindGaps {
 
 const NONE: Gap[] = [];
 
-function describeState({ state, reason = 'not read', namespaces = [], inferred }: KindCoverage): string {
+function describeState({ state, reason = 'not read', namespaces = [], inferred, isSample }: KindCoverage): string {
   if (state !== 'partial') return reason;
+  if (isSample) return ONLY_A_SAMPLE;
   return inferred ? `the files seem to cover only ${listed(namespaces)}` : `read only in ${listed(namespaces)}`;
 }
 

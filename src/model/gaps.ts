@@ -165,8 +165,8 @@ const ONLY_DECLARED = 'Only what these manifests declare is counted, not what el
 /** A sentence for each cause that a list of kinds would only obscure, and the gaps that are best told by their kinds. */
 export function splitGaps(gaps: readonly Gap[]): { sentences: string[]; ofKinds: Gap[] } {
   const sentenceOf = (same: [Gap, ...Gap[]]) => {
-    const [{ installers, state }] = same;
-    if (installers || (state === 'incomplete' && same.length > 3)) return asSentence(reasonOf(same[0]));
+    const isOfWholeInput = same.length > 3 && same.some(({ state }) => state === 'incomplete');
+    if (same[0].installers || isOfWholeInput) return asSentence(reasonOf(same[0]));
     return same.every(({ cause }) => cause === 'undeclared') ? ONLY_DECLARED : undefined;
   };
   const causes = byCause(gaps);

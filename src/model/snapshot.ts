@@ -32,6 +32,8 @@ export interface Source {
  */
 export const COVERAGE_STATES = ['read', 'absent', 'missing', 'failed', 'partial', 'incomplete'] as const;
 
+export const ONLY_A_SAMPLE = 'the files seem to hold only a sample, as a must-gather does';
+
 export interface KindCoverage {
   state: (typeof COVERAGE_STATES)[number];
   reason?: string;

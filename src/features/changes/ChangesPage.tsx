@@ -14,6 +14,7 @@ import { useView } from '../../state/view';
 import { Empty } from '../../ui/content';
 import { Button, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import { GapsTable } from '../sources/GapsTable';
 
 const TABLES = {
   unknown: 'Changes that could not be checked',
@@ -55,6 +56,7 @@ function Comparison() {
             />
           )}
           {dialog}
+          {answer.isUndecided && <GapsTable title="What could not be checked" />}
           {answer.replay.size > 0 && (
             <DataTable
               id="replay"

@@ -202,6 +202,7 @@ export const changes = defineQuestion({
       isAbridged,
       replayNote: replayNote(context),
       verdict: verdictOf(risks, lost()),
+      isUndecided: lost().length > 0,
       gate: (least: Severity) => gateOf(context, least),
       pullRequest: (least?: Severity, allowsIncomplete = false) =>
         pullRequestText(context, caption, verdictOf(risks, allowsIncomplete ? [] : lost(least), least), lost(least)),

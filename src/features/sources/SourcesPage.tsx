@@ -11,6 +11,7 @@ import { setDefaultNamespace, useStore } from '../../state/store';
 import { useView } from '../../state/view';
 import { Button, Field, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import { GapsTable } from './GapsTable';
 import { PlatformPanel } from './PlatformPanel';
 
 const KEEPING = { pending: 'Storing what is open for a reload…', kept: 'A reload keeps what is open.', failed: '' };
@@ -105,16 +106,6 @@ function LiveCluster() {
   );
 }
 
-function Gaps() {
-  return (
-    <Answered query={useAnswer('sources')}>
-      {({ caption, causes }) =>
-        causes.size > 0 && <DataTable id="gaps" title="Gaps" caption={caption} table={causes} />
-      }
-    </Answered>
-  );
-}
-
 function WhatWasRead() {
   return (
     <Answered query={useAnswer('sources')}>
@@ -137,7 +128,7 @@ export function SourcesPage() {
       headline={headline}
       intro="Grantmap only reads, never fetches Secrets, and sends nothing anywhere."
     >
-      {isLoaded && <Gaps />}
+      {isLoaded && <GapsTable title="Gaps" />}
       <div className="columns halves">
         <OpenFiles />
         <ExportCommands />

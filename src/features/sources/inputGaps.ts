@@ -22,7 +22,7 @@ export function inputGaps({ cluster, notices }: QueryContext): InputGap[] {
     .filter(({ cause }) => cause !== 'undeclared');
   const others = [
     ...Array.from(
-      groupBy(unread, ({ state }) => state).values(),
+      groupBy(unread, (gap) => isPartial(gap) || gap.state).values(),
       (same) => `Not read${same.some(isPartial) ? ' in full' : ''}: ${describeGaps(same)}.`,
     ),
     ...unique(notices.filter(isUnlisted).map(({ message }) => message)),

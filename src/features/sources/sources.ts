@@ -88,7 +88,7 @@ export const sources = defineQuestion({
           title: 'Details',
           cell: ({ notices }) => ({
             text: '',
-            items: notices.map((each) => ({ text: describeNotice({ ...each, part: 'current' }).replace(/\.$/, '') })),
+            items: notices.map((each) => ({ text: describeNotice(each).replace(/\.$/, '') })),
           }),
         },
       ]),

@@ -3,6 +3,7 @@ import { ALL_KINDS, KINDS, RBAC_KINDS } from '../../model/kinds';
 import type { Kind, KubeObject } from '../../model/objects';
 import { reportsPods } from '../../model/objects';
 import type { KindCoverage } from '../../model/snapshot';
+import { ONLY_A_SAMPLE } from '../../model/snapshot';
 import { STANDARD_NAMESPACES } from '../../model/wellKnown';
 import type { FileContent } from './documents';
 
@@ -174,7 +175,7 @@ export function inferScope(contents: FileContent[], objects: KubeObject[]): Infe
   for (const kind of sampled.filter((each) => !vouched(each)))
     inferred[kind] = {
       state: 'incomplete',
-      reason: 'the files seem to hold only a sample, as a must-gather does',
+      reason: ONLY_A_SAMPLE,
       inferred: true,
     };
   if (files.some(isOfMustGather)) for (const each of Object.values(inferred)) each.isSample = true;
