@@ -11,6 +11,7 @@ import { setDefaultNamespace, useStore } from '../../state/store';
 import { useView } from '../../state/view';
 import { Button, Field, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import { GapsTable } from './GapsTable';
 import { PlatformPanel } from './PlatformPanel';
 
 const KEEPING = { pending: 'Storing what is open for a reload…', kept: 'A reload keeps what is open.', failed: '' };
@@ -110,8 +111,8 @@ function WhatWasRead() {
     <Answered query={useAnswer('sources')}>
       {({ caption, table, notices }) => (
         <>
-          {notices.size > 0 && <DataTable id="notices" title="Notices" caption={caption} table={notices} />}
           <DataTable caption={caption} table={table} />
+          {notices.size > 0 && <DataTable id="notices" title="Notices" caption={caption} table={notices} />}
         </>
       )}
     </Answered>
@@ -123,10 +124,11 @@ export function SourcesPage() {
   const headline = useAnswer('sources', {}, isLoaded).data?.headline;
   return (
     <Page
-      title="Sources"
+      title="Data sources"
       headline={headline}
       intro="Grantmap only reads, never fetches Secrets, and sends nothing anywhere."
     >
+      {isLoaded && <GapsTable title="Gaps" />}
       <div className="columns halves">
         <OpenFiles />
         <ExportCommands />
