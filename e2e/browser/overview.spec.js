@@ -12,7 +12,7 @@ const numbered = (amount) => Array.from({ length: amount }, (_, index) => `team-
 test('every figure on the Overview opens as many rows as it says', async ({ page, open }) => {
   const visit = await open(['--demo']);
   const figures = await page
-    .locator('.first-steps a, .tallies a, .map svg a:not(.tile), a:text("List these")')
+    .locator('.key-figures a, .first-steps a, .tallies a, .map svg a:not(.tile), a:text("label changes")')
     .evaluateAll((links) =>
       links.map((link) => ({
         href: link.getAttribute('href'),
@@ -21,7 +21,7 @@ test('every figure on the Overview opens as many rows as it says', async ({ page
     );
   expect(figures.length).toBeGreaterThan(20);
   for (const { href, text } of figures) {
-    await visit(href.startsWith('#/paths') ? '/paths?form=table' : href.slice(1));
+    await visit(href.slice(1));
     const tables = page.getByRole('table');
     const table = href.startsWith('#/changes')
       ? tables.filter({ has: page.getByRole('columnheader', { name: 'Workloads that run as it' }) })
@@ -31,28 +31,25 @@ test('every figure on the Overview opens as many rows as it says', async ({ page
 });
 
 test('the map opens a namespace by pointer and by keyboard, and shows what is enforced', async ({ page, open }) => {
-  await open(['--demo']);
-  await expect(heading(page, '5 of 16 namespaces lack the level that they should get')).toBeVisible();
+  await open(['--demo'], '/?by=suggested');
+  await expect(heading(page, '5 of 16 namespaces need a Pod Security label change')).toBeVisible();
   const tile = map(page).getByRole('link', { name: /^legacy-erp/ });
-  await expect(tile).toContainText(/baseline.*erp.*reports/);
-  await page.getByRole('button', { name: 'Enforced now' }).click();
-  await expect(tile).not.toContainText('baseline');
+  await expect(tile).toContainText(/enforces restricted.*should get baseline.*erp.*reports/);
   await tile.click();
   await expect(page).toHaveURL(/namespaces\/legacy-erp/);
   await page.goBack();
-  await page.getByRole('button', { name: 'Should get' }).click();
   await settled(page);
   await cursor(page).press('Home');
-  await expect(cursor(page)).toContainText('logging:');
+  await expect(cursor(page)).toContainText('gitops:');
   await page.keyboard.press('ArrowRight');
-  await expect(page.locator('.map-tip')).toContainText(/^ci.*should get: privileged/);
+  await expect(page.locator('.map-tip')).toContainText(/^monitoring.*should get privileged/);
   await page.keyboard.press('Enter');
-  await expect(page).toHaveURL(/namespaces\/ci/);
+  await expect(page).toHaveURL(/namespaces\/monitoring/);
 });
 
 test('a map of thousands fits the window, and each square opens its namespace', async ({ page, open }) => {
   await open(clusterOf(numbered(3000)));
-  await expect(map(page)).toContainText('unknown · 3,000 namespaces');
+  await expect(map(page)).toContainText('no label · 3,000 namespaces');
   await expect(map(page)).toBeInViewport({ ratio: 1 });
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   await cursor(page).press('End');

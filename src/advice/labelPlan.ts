@@ -12,7 +12,9 @@ import { serverDefaults } from '../plugins/podSecurity/serverDefaults';
 import { withChoice } from './chosenLevel';
 import { objectionToLabels } from './labelPolicies';
 import { type Loosening, levelLoosening, versionLoosening } from './loosening';
-import type { NamespaceAdvice } from './namespaceAdvice';
+import { isTerminating, type NamespaceAdvice } from './namespaceAdvice';
+
+export { isTerminating };
 
 /** The labels to set on one namespace, in two stages, and how to put them back. */
 export interface LabelPlan {
@@ -49,9 +51,6 @@ export interface PlanChoices {
   /** Otherwise a version is pinned only along with a level. */
   isVersionChosen?: boolean;
 }
-
-export const isTerminating = (cluster: Cluster, name: string): boolean =>
-  cluster.get('Namespace', name)?.status?.phase === 'Terminating';
 
 /** None where the Namespace was not read. */
 export function labelsNow(cluster: Cluster, name: string): Labels | undefined {
@@ -120,7 +119,7 @@ function notesOn(cluster: Cluster, { name, labelStatus, syncer }: NamespaceAdvic
   const notes: string[] = [];
   if (set[levelLabel('enforce')] === 'privileged')
     notes.push(
-      'privileged restricts nothing: the label records that this is meant, and outlasts a stricter server default.',
+      'privileged restricts nothing. The label records that this is intended, even if the server’s default gets stricter.',
     );
   if (labelStatus === 'exempt') notes.push('The server exempts this namespace, so its labels do nothing.');
   if (labelStatus === 'syncer')

@@ -55,6 +55,8 @@ export interface NamespaceAdvice {
   rejectedBySuggestion: WorkloadResult[];
   /** The syncer's level is stricter than what the accounts can really run. */
   isBlindSpot: boolean;
+  /** Someone has to change its labels. Every count of label changes, and the plan, go by this. */
+  needsLabelChange: boolean;
 }
 
 export const nameWorkloads = (results: WorkloadResult[]): string =>
@@ -92,6 +94,9 @@ function fromSccs({ decidedBy, level }: NamespaceSccs['admission'], workloads: W
   return `${grant}${needsLess ? `, though its workloads need only ${workloads.level}` : ''}.`;
 }
 
+export const isTerminating = (cluster: Cluster, name: string): boolean =>
+  cluster.get('Namespace', name)?.status?.phase === 'Terminating';
+
 function advise(cluster: Cluster, name: string): NamespaceAdvice {
   const labels = psaLabelsOf(cluster.get('Namespace', name));
   const policy = policyIn(cluster, name);
@@ -115,7 +120,9 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     else if (!workloads.level) uncertainty = 'its workloads were not read';
   }
   if (bySccs && !suggested) {
-    const unread = !bySccs.isSure ? 'Not all that decides its SCCs was read' : 'No account here may use an SCC';
+    const unread = !bySccs.isSure
+      ? 'Some of the SCCs, roles or bindings that decide its level were not read'
+      : 'No account here may use an SCC';
     reason = `${bySccs.admission.error ?? unread}.`;
   }
   if (sccs && FORCED_PRIVILEGED.includes(name))
@@ -162,6 +169,7 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     return uncertainty ? 'review' : 'change';
   }
 
+  const labelStatus = status();
   const isBlindSpot = Boolean(syncer?.level && sccs?.admission.level && isLooser(sccs.admission.level, syncer.level));
   return {
     name,
@@ -172,8 +180,8 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     sccs,
     syncer,
     suggested,
-    status: refused.length ? 'refused' : status(),
-    labelStatus: status(),
+    status: refused.length ? 'refused' : labelStatus,
+    labelStatus,
     refused,
     skipsSccs,
     reason,
@@ -181,6 +189,7 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     rejectedNow,
     rejectedBySuggestion,
     isBlindSpot,
+    needsLabelChange: ['breaks', 'change', 'review'].includes(labelStatus) && !isTerminating(cluster, name),
   };
 }
 
@@ -189,10 +198,3 @@ export const adviceFor = deriveEach(advise);
 export const allAdvice = derive((cluster: Cluster): NamespaceAdvice[] =>
   namespaceNames(cluster).map((name) => adviceFor(cluster, name)),
 );
-
-export const hasStatus = ({ status, labelStatus }: NamespaceAdvice, wanted: Status): boolean =>
-  status === wanted || labelStatus === wanted;
-
-/** No label is due where the level is right, or where labels are not the user's concern. */
-export const needsNoLabel = ({ labelStatus }: NamespaceAdvice): boolean =>
-  ['ok', 'exempt', 'system'].includes(labelStatus);

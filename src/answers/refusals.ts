@@ -21,7 +21,7 @@ export function refusalWarnings(notices: WorkspaceNotice[], outcome: ApplyOutcom
     ),
     ...notices.filter(({ type }) => type === 'refused').map(describeNotice),
   ];
-  return firstOf(lines, (more) => `It refuses ${count(more, 'more object')}.`);
+  return firstOf(lines, (more) => `The API server refuses ${count(more, 'more object')}.`);
 }
 
 /** One line for each policy whose outcome is unknown, and one for all that is not evaluated. */
@@ -45,7 +45,7 @@ function doubtWarnings(judged: ApplyOutcome['judged']): Warning[] {
     refKey,
   );
   return [
-    ...firstOf(lines, (more) => `So may ${count(more, 'more policy', 'more policies')}.`),
+    ...firstOf(lines, (more) => `${count(more, 'more policy', 'more policies')} may refuse objects too.`),
     ...(others.length
       ? [
           {
@@ -62,10 +62,10 @@ export function applyWarnings({ kept, lackingNamespaces, judged }: ApplyOutcome)
     ({ object, fields }) =>
       `${describeRef(object)} keeps ${listed(fields)}: kubectl apply removes only what an earlier apply set.`,
   );
-  const lacking = `The cluster has no namespace ${listed(lackingNamespaces, 5, 'or')}, and refuses objects there. This answer takes it as created first.`;
+  const lacking = `The cluster has no namespace ${listed(lackingNamespaces, 5, 'or')}, and refuses objects there. This answer assumes that it is created first.`;
   return [
     ...(lackingNamespaces.length ? [{ text: lacking }] : []),
-    ...firstOf(lines, (more) => `So do ${count(more, 'more object')}.`),
+    ...firstOf(lines, (more) => `${count(more, 'more object keeps', 'more objects keep')} fields in the same way.`),
     ...doubtWarnings(judged),
   ];
 }

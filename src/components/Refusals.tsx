@@ -18,7 +18,7 @@ export function Refusals({ answer: { caption, refused }, isHeadline }: Props) {
       isHeadline={isHeadline}
       caption={caption}
       table={refused}
-      empty="The log shows no refusal"
+      empty="The audit log shows no refused requests"
       selected={params.refusal}
       onSelect={(id) => set({ refusal: id === params.refusal ? undefined : id })}
       side={params.refusal && <FixPanel aim={{ refusal: params.refusal }} />}

@@ -8,6 +8,11 @@ export type Mark = (typeof MARKS)[number];
 export interface NamespaceTile {
   name: string;
   mark: Mark;
+  /** What it enforces now, in words. Its region gives the colour. */
+  enforced: string;
+  shouldGet: Level | undefined;
+  /** It should get another level than it enforces. */
+  differs: boolean;
   /** Its levels and its status in a line. */
   summary: string;
   workloadCount: number;
@@ -15,7 +20,7 @@ export interface NamespaceTile {
   workloads?: { key: string; name: string; level: Level | undefined; isRejected: boolean }[];
 }
 
-/** The namespaces of one level. */
+/** The namespaces that enforce one level. */
 export interface Region {
   id: Level | 'none' | 'unknown' | 'system';
   label: string;

@@ -110,7 +110,14 @@ export const levelCell = (level: Level | null | undefined, sub?: string): Cell =
 
 export const namespaceLink = (name: string): Link => ({ path: `/namespaces/${encodeURIComponent(name)}` });
 
+/** How SCC admission treats a workload, on OpenShift only. */
 export const workloadLink = (workload: Ref): Link => ({ path: '/workload', params: { workload: refKey(workload) } });
+
+/** What all of admission makes of a workload's next pod, on any cluster. */
+export const verdictLink = (workload: Ref): Link => ({
+  ...namespaceLink(workload.namespace ?? ''),
+  params: { workload: refKey(workload) },
+});
 
 export function linkTo(target: Ref): Link {
   if (isIamKind(target.kind)) return { path: '/sources' };
@@ -119,8 +126,7 @@ export function linkTo(target: Ref): Link {
   if (target.kind === 'Shoot' || target.kind === 'ManagedSeed')
     return { path: '/shoot', params: { ref: refKey(target) } };
   if (target.kind === 'Seed') return { path: '/seed', params: { name: target.name } };
-  if (isWorkloadKind(target.kind))
-    return { ...namespaceLink(target.namespace ?? ''), params: { workload: refKey(target) } };
+  if (isWorkloadKind(target.kind)) return verdictLink(target);
   return { path: '/object', params: { ref: refKey(target) } };
 }
 

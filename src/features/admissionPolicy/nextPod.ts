@@ -31,7 +31,7 @@ export function nextPodJson(cluster: Cluster, workload: Workload): NextPodJson {
   };
 }
 
-const sentence = (clause: string) => `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+export const sentence = (clause: string) => `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
 
 function policyItems(cluster: Cluster, workload: Workload): { refusing: Cell[]; doubting: Cell[]; unevaluated: Ref[] } {
   const { refusals, doubts, unevaluated } = policyVerdict(cluster, workload);

@@ -3,7 +3,6 @@ import {
   Ban,
   ChevronRight,
   CircleHelp,
-  Crown,
   GitCompareArrows,
   type LucideIcon,
   RefreshCw,
@@ -15,10 +14,11 @@ import { escapeControls, formatNumber } from '../../model/text';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
 import type { Figure } from './figure';
+import type { KeyFigure } from './keyFigures';
 import type { FindingFigure, Suggestion, SuggestionTopic } from './suggestions';
 
 const amountOf = ({ amount, isFloor }: Figure) =>
-  isFloor && !amount ? 'unknown' : `${formatNumber(amount)}${isFloor ? '+' : ''}`;
+  isFloor && !amount ? 'none found' : `${formatNumber(amount)}${isFloor ? '+' : ''}`;
 
 const hintOf = ({ isFloor }: Figure) => (isFloor ? 'There may be more: not everything was read' : undefined);
 
@@ -30,12 +30,33 @@ const ICONS: Record<SuggestionTopic, LucideIcon> = {
   medium: ShieldAlert,
   refused: Ban,
   breaks: TriangleAlert,
-  admins: Crown,
   change: Tag,
   syncer: RefreshCw,
   review: CircleHelp,
   unknown: CircleHelp,
 };
+
+/** Keeps its room while the figures are computed, so that the map does not move. */
+export function KeyFigures({ figures }: { figures: KeyFigure[] | undefined }) {
+  const { href } = useView();
+  return (
+    <ul className="key-figures" aria-label="Key figures">
+      {figures
+        ? figures.map(({ id, isAtLeast, value, label, note, change, link }) => (
+            <li key={id}>
+              <a href={href(link)}>
+                <strong>
+                  {isAtLeast && <span>At least </span>}
+                  {value}
+                </strong>{' '}
+                {label} {change && <small className={change.tone}>{change.text}</small>} {note && <small>{note}</small>}
+              </a>
+            </li>
+          ))
+        : [1, 2, 3, 4].map((place) => <li key={place} />)}
+    </ul>
+  );
+}
 
 export function Steps({ steps }: { steps: Suggestion[] }) {
   const { href } = useView();

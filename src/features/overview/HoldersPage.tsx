@@ -7,22 +7,27 @@ import { Page } from '../../ui/page';
 export function HoldersPage() {
   const { params, href } = useView();
   return (
-    <Page title="Holders">
-      <Answered query={useAnswer('holders', { of: params.of })}>
-        {({ caption, table, explanation }) => (
-          <DataTable
-            isHeadline
-            caption={caption}
-            table={table}
-            empty={caption.gaps.length ? 'Nobody in what was read' : 'Nobody'}
-            actions={
-              <a className="button" href={href(explanation)}>
-                See how
-              </a>
-            }
-          />
-        )}
-      </Answered>
-    </Page>
+    <Answered query={useAnswer('holders', { of: params.of })} screen="Overview">
+      {({ caption, table, groups, explanation }) => (
+        <Page
+          title="Overview"
+          actions={
+            <a className="button primary" href={href(explanation)}>
+              {params.of === 'findings' ? 'Open Findings' : 'See how'}
+            </a>
+          }
+        >
+          <DataTable isHeadline caption={caption} table={table} empty="None found" />
+          {groups.size > 0 && (
+            <DataTable
+              id="groups"
+              title="Groups that are cluster-admin, whose members are not known"
+              caption={caption}
+              table={groups}
+            />
+          )}
+        </Page>
+      )}
+    </Answered>
   );
 }

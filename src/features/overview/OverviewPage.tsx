@@ -1,42 +1,35 @@
 import { lazy, Suspense } from 'react';
 import { Answered } from '../../components/Answered';
-import { formatNumber } from '../../model/text';
+import { count } from '../../model/text';
 import { useAnswer } from '../../state/answers';
 import { useIsDark } from '../../state/theme';
 import { useView } from '../../state/view';
 import { Empty } from '../../ui/content';
-import { Segments } from '../../ui/controls';
 import { NamespaceMap } from '../../ui/map/NamespaceMap';
 import { Page, Panel } from '../../ui/page';
 import { DARK, LIGHT } from '../../ui/palette';
 import type { Reply } from '../../worker/protocol';
-import { Bars, Counts, FindingGroups, Steps } from './Figures';
+import { Bars, Counts, FindingGroups, KeyFigures, Steps } from './Figures';
 
-const MAP_LEVELS = [
-  { id: 'suggested', name: 'Should get' },
-  { id: 'enforced', name: 'Enforced now' },
-];
+const MAP_TITLE = 'Every namespace, by the Pod Security level that it enforces now';
 
 // The code that draws pictures comes with the other screens.
 const MapExport = lazy(() => import('./mapExports'));
 
-function MapPanel({ answer: { caption, mapTitle, by, regions } }: { answer: Reply<'overview'> }) {
-  const { set, go } = useView();
+function MapPanel({ answer: { caption, regions } }: { answer: Reply<'overview'> }) {
+  const { go } = useView();
   const palette = useIsDark() ? DARK : LIGHT;
   const actions = regions.length > 0 && (
-    <>
-      <Segments label="Level" choices={MAP_LEVELS} value={by} onChange={(id) => set({ by: id })} />
-      <Suspense>
-        <MapExport regions={regions} mapTitle={mapTitle} caption={caption} />
-      </Suspense>
-    </>
+    <Suspense>
+      <MapExport regions={regions} mapTitle={MAP_TITLE} caption={caption} />
+    </Suspense>
   );
   return (
-    <Panel title="Pod Security level of every namespace" actions={actions}>
+    <Panel title="The Pod Security level that each namespace enforces now" actions={actions}>
       {regions.length ? (
-        <NamespaceMap regions={regions} label={mapTitle} palette={palette} onOpen={go} />
+        <NamespaceMap regions={regions} label={MAP_TITLE} palette={palette} onOpen={go} />
       ) : (
-        <Empty title="Nothing to map" />
+        <Empty title="No namespaces were read" />
       )}
     </Panel>
   );
@@ -77,23 +70,22 @@ function Risks() {
 }
 
 export function OverviewPage() {
-  const { params, href } = useView();
+  const { href } = useView();
+  const query = useAnswer('overview');
+  // Asked second, so that the map does not wait for paths and findings.
+  const risks = useAnswer('risks', {}, Boolean(query.data));
   return (
-    <Answered query={useAnswer('overview', { by: params.by })} screen="Overview">
+    <Answered query={query} screen="Overview">
       {(answer) => {
         const { caption, lacking } = answer;
         const actions = lacking.amount > 0 && (
-          <>
-            <a className="button" href={href(lacking.link)}>
-              {lacking.amount === 1 ? 'List it' : `List these ${formatNumber(lacking.amount)}`}
-            </a>
-            <a className="button primary" href={href({ path: '/plan' })}>
-              Plan the changes
-            </a>
-          </>
+          <a className="button primary" href={href(lacking.link)}>
+            Plan {count(lacking.amount, 'label change')}
+          </a>
         );
         return (
           <Page title="Overview" headline={caption.title} caption={caption} actions={actions}>
+            {!risks.error && <KeyFigures figures={risks.data?.figures} />}
             <div className="overview">
               <MapPanel answer={answer} />
               <Risks />

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { demo } from '../../sources/demo/demo';
 import { contextOf, contextWith, NOW, readWhole, rowsOf } from '../../testing/contexts';
-import { binding, EVERYTHING, namespace, role } from '../../testing/objects';
+import { miscounts } from '../../testing/counts';
+import { binding, ENFORCE, EVERYTHING, namespace, pod, podSpec, role } from '../../testing/objects';
 import { QUESTIONS } from '../questions';
+import { keyFigures } from './keyFigures';
 import { overview } from './overview';
 import { risks } from './risks';
 
@@ -12,7 +14,7 @@ const { current, baseline } = demo(NOW);
 const TABLES = {
   '/namespaces': (context, params) => QUESTIONS.namespaces(context, params).table,
   '/holders': (context, params) => QUESTIONS.holders(context, params).table,
-  '/paths': (context, params) => QUESTIONS.paths(context, params).table,
+  '/plan': (context, params) => QUESTIONS.plan(context, params).table,
   '/findings': (context, params) => QUESTIONS.findingGroup(context, params).table,
   '/seeds': (context, params) => QUESTIONS.seeds(context, params).table,
   '/changes': (context, params, id) =>
@@ -47,19 +49,63 @@ test.each(Object.keys(CONTEXTS))('with %s, the map has every namespace once, and
   const context = CONTEXTS[name]();
   const listedBy = (params) => rowsOf(QUESTIONS.namespaces(context, params).table).map(([first]) => first);
   const namesIn = (regions) => regions.flatMap(({ tiles }) => tiles.map((tile) => tile.name)).sort();
-  for (const by of ['suggested', 'enforced']) {
-    const { regions } = overview(context, { by });
-    expect(namesIn(regions)).toEqual(listedBy({}).sort());
-    for (const region of regions) expect(listedBy(region.link.params).sort(), region.id).toEqual(namesIn([region]));
-  }
+  const { regions } = overview(context);
+  expect(namesIn(regions)).toEqual(listedBy({}).sort());
+  for (const region of regions) expect(listedBy(region.link.params).sort(), region.id).toEqual(namesIn([region]));
 });
 
-test('the headline counts what is known, and calls the rest unknown', () => {
-  expect(overview(contextOf(current)).caption.title).toBe('5 of 16 namespaces lack the level that they should get');
+test.each(Object.keys(CONTEXTS))('with %s, each count equals what it opens', (name) => {
+  expect(miscounts(CONTEXTS[name]())).toEqual([]);
+});
+
+test('the headline counts what is known, and does not reassure about the rest', async () => {
+  expect(overview(contextOf(current)).caption.title).toBe('5 of 16 namespaces need a Pod Security label change');
   const { caption, regions } = overview(contextOf(without('Namespace')), { by: 'enforced' });
-  expect(caption.title).toMatch(/^Whether a label change is due is unknown for \d+ known namespaces$/);
+  expect(caption.title).toMatch(/may need|too little was read/);
   expect(regions.map(({ tone }) => tone)).not.toContain('good');
   expect(regions.flatMap(({ tiles }) => tiles.map(({ mark }) => mark))).not.toContain('settled');
+  const settled = [namespace('a', { [ENFORCE]: 'privileged' }), pod('a/p', podSpec({ hostNetwork: true }))];
+  expect(overview(await contextWith([settled, namespace('b')], {}, ['DaemonSet'])).caption.title).toBe(
+    'Pod Security could not be checked in 1 of 2 namespaces',
+  );
+});
+
+test('a namespace without a label is not green, whatever it should get', async () => {
+  const context = await contextWith([namespace('shop'), pod('shop/web')]);
+  expect(overview(context, { by: 'suggested' }).regions).toMatchObject([
+    { tone: 'bad', tiles: [{ enforced: 'no label', shouldGet: 'restricted', differs: true }] },
+  ]);
+});
+
+const ALL = role('all', [EVERYTHING]);
+const adminGroup = { ...binding('ops', 'all', []), subjects: [{ kind: 'Group', name: 'ops' }] };
+
+test('a group whose members are not known never reads as no people', async () => {
+  const admins = async (...objects) => keyFigures(await contextWith([ALL, ...objects]))[0];
+  expect(await admins(adminGroup)).toMatchObject({
+    amount: 0,
+    isFloor: true,
+    value: expect.stringMatching(/^\d groups?$/),
+  });
+  expect(await admins(adminGroup, binding('ann', 'all', ['ann']))).toMatchObject({
+    isAtLeast: true,
+    value: '1',
+    label: 'person is cluster-admin',
+    note: expect.stringMatching(/whose members are not known/),
+  });
+});
+
+test('one admin in place of another is a change, and without an earlier snapshot there is none', async () => {
+  const [now, earlier] = await Promise.all(['ann', 'bob'].map((who) => readWhole([ALL, binding(who, 'all', [who])])));
+  expect(keyFigures(contextOf(now, {}, { baseline: earlier }))[0].change).toMatchObject({ added: 1, removed: 1 });
+  const changesOf = (others) => keyFigures(contextOf(now, {}, others)).map(({ change }) => change?.tone);
+  expect(changesOf({ baseline: now })).toEqual(Array(4).fill('muted'));
+  expect(changesOf({})).toEqual(Array(4).fill(undefined));
+});
+
+test('no figure that rests on unread input is a plain number', () => {
+  for (const { id, isAtLeast, value } of keyFigures(contextOf(without('ClusterRoleBinding'))))
+    expect(isAtLeast || value === 'None found', id).toBe(true);
 });
 
 test('a new way to cluster-admin since the baseline comes first; a harmless change does not', async () => {

@@ -1,17 +1,17 @@
 import type { WorkloadResult } from '../../advice/evaluateWorkload';
-import { hasStatus, type NamespaceAdvice } from '../../advice/namespaceAdvice';
-import { groupBy, sortBy } from '../../model/collections';
+import type { NamespaceAdvice } from '../../advice/namespaceAdvice';
+import { groupBy, present, sortBy } from '../../model/collections';
 import { isLevel, LEVELS } from '../../model/level';
 import { MARKS, type Mark, MOST_DETAILED_TILES, type NamespaceTile, type Region } from '../../model/namespaceMap';
 import { refKey } from '../../model/ref';
 import { levelTone, type Params } from '../../model/view';
-import { enforcedCell, STATUS_WORDS } from '../podSecurity/cells';
+import { STATUS_WORDS } from '../podSecurity/cells';
 import { enforcedIn } from '../podSecurity/namespaceChoice';
-
-export const MAP_LEVELS = ['suggested', 'enforced'] as const;
 
 /** Riskiest first. */
 const ORDER: Region['id'][] = ['none', 'privileged', 'baseline', 'restricted', 'unknown', 'system'];
+
+const LABELS = { none: 'no label', unknown: 'labels not read', system: 'system' };
 
 function markOf(advice: NamespaceAdvice): Mark {
   if (advice.status === 'refused' || advice.status === 'breaks') return 'broken';
@@ -31,30 +31,34 @@ function workloadsOf({ refused, rejectedNow }: NamespaceAdvice, active: Workload
 }
 
 function tileOf(advice: NamespaceAdvice, isDetailed: boolean): NamespaceTile {
-  const { name, status, suggested = 'unknown' } = advice;
+  const { name, status, suggested, policy } = advice;
+  const enforced =
+    policy.source === 'exempt'
+      ? 'exempt'
+      : policy.enforce.level
+        ? `enforces ${policy.enforce.level}`
+        : LABELS[policy.isRead ? 'none' : 'unknown'];
   const active = advice.workloads.results.filter(({ workload }) => !workload.finished);
   return {
     name,
     mark: markOf(advice),
-    summary: `${STATUS_WORDS[status].text} · enforced: ${enforcedCell(advice.policy).text} · should get: ${suggested}`,
+    enforced,
+    shouldGet: suggested,
+    differs: Boolean(suggested) && suggested !== policy.enforce.level && status !== 'system',
+    summary: [STATUS_WORDS[status].text, enforced, suggested && `should get ${suggested}`].filter(present).join(' · '),
     workloadCount: active.length,
     workloads: isDetailed ? workloadsOf(advice, active) : undefined,
   };
 }
 
-/** Every namespace once, by the level that it should get or the one that it enforces. */
-export function regionsOf(all: NamespaceAdvice[], by: (typeof MAP_LEVELS)[number]): Region[] {
-  const grouped = groupBy(all, (each): Region['id'] => {
-    if (hasStatus(each, 'system')) return 'system';
-    return by === 'enforced' ? enforcedIn(each) : (each.suggested ?? 'unknown');
-  });
+/** Every namespace once, by the level that it enforces now. */
+export function regionsOf(all: NamespaceAdvice[]): Region[] {
+  const grouped = groupBy(all, (each): Region['id'] => (each.status === 'system' ? 'system' : enforcedIn(each)));
   const rowsOf = (id: Region['id']): Params =>
-    id === 'system'
-      ? { status: id }
-      : { [by === 'enforced' ? 'enforced' : 'level']: id, withoutSystem: grouped.has('system') ? '1' : undefined };
+    id === 'system' ? { status: id } : { enforced: id, withoutSystem: grouped.has('system') ? '1' : undefined };
   return ORDER.filter((id) => grouped.has(id)).map((id) => ({
     id,
-    label: id === 'none' ? 'no label' : id,
+    label: isLevel(id) ? id : LABELS[id],
     // Without a label the server's default holds, which is privileged unless it was configured.
     tone: isLevel(id) ? levelTone(id) : ({ none: 'bad', unknown: 'unknown', system: 'muted' } as const)[id],
     link: { path: '/namespaces', params: rowsOf(id) },

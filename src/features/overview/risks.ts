@@ -10,6 +10,7 @@ import { seedNames } from '../../plugins/gardener/topology';
 import { summaryOf } from '../findings/summary';
 import type { Figure } from './figure';
 import { holdersFigure } from './holders';
+import { keyFigures } from './keyFigures';
 import { type FindingFigure, firstSteps } from './suggestions';
 
 const MOST_GROUPS = 5;
@@ -24,7 +25,7 @@ function seedFigures(cluster: Cluster): Figure[] {
     {
       id: 'unblocked',
       amount: blocks.filter((isBlocked) => isBlocked === 'no').length,
-      label: 'Seeds with no Shoot to block a delete',
+      label: 'Seeds that no Shoot protects from deletion',
       tone: 'bad',
       link: { ...list, params: { ...list.params, unblocked: '1' } },
       isFloor: isFloor || blocks.includes('unknown'),
@@ -57,9 +58,10 @@ export const risks = defineQuestion({
     const { value: steps, gaps: ofSteps } = consult(() => firstSteps(context, figures));
     return {
       caption: captionOf(context, 'Do these first', [newOnes && `Findings: ${newOnes}`]),
+      figures: keyFigures(context),
       steps,
-      noSteps: isConclusive([...gaps, ...ofSteps]) ? 'Nothing is urgent' : 'Nothing is urgent in what was read',
-      holders: (['admin', 'secrets', 'pods', 'exec', 'impersonate'] as const).map((id) => holdersFigure(cluster, id)),
+      noSteps: isConclusive([...gaps, ...ofSteps]) ? 'Nothing is urgent' : 'Nothing urgent found',
+      holders: (['secrets', 'pods', 'exec', 'impersonate'] as const).map((id) => holdersFigure(cluster, id)),
       findings: shown.length ? count(shown.length, 'finding') : none,
       groups: figures.slice(0, MOST_GROUPS),
       seeds: cluster.isGarden ? seedFigures(cluster) : undefined,

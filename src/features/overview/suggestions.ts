@@ -3,11 +3,10 @@ import type { QueryContext } from '../../answers/context';
 import { pairOf } from '../../answers/pair';
 import type { Cluster } from '../../apiserver/cluster';
 import { present, sortBy } from '../../model/collections';
-import { consult, mayHoldMore } from '../../model/gaps';
+import { consult } from '../../model/gaps';
 import { fullName, refKey } from '../../model/ref';
 import { isAtLeast, type Severity } from '../../model/severity';
-import { count, listed } from '../../model/text';
-import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
+import { listed } from '../../model/text';
 import { compare } from '../changes/comparison';
 import { pathsTo } from '../paths/search/search';
 import { STATUS_WORDS } from '../podSecurity/cells';
@@ -21,7 +20,6 @@ const RANKING = [
   'refused',
   'breaks',
   'changes',
-  'admins',
   'high',
   'change',
   'review',
@@ -44,7 +42,7 @@ export interface FindingFigure extends Figure {
   newOnes: number;
 }
 
-const MOST_STEPS = 7;
+const MOST_STEPS = 6;
 
 const noun = (amount: number, one: string) => (amount === 1 ? one : `${one}s`);
 
@@ -61,36 +59,15 @@ function changesStep(context: QueryContext): Suggestion | undefined {
     id: touched.length ? 'changed-subjects' : 'changed-roles',
     topic: newAdmins.length ? 'new-admins' : 'changes',
     amount,
-    label: whatIf
-      ? `${what} ${amount === 1 ? 'is' : 'are'} touched in this comparison`
-      : `${what} changed since the baseline`,
+    label: `${what} ${whatIf ? 'would change with the what-if' : 'changed since the earlier snapshot'}`,
     detail: newAdmins.length
-      ? `New way to cluster-admin for ${listed(
+      ? `New path to cluster-admin for ${listed(
           newAdmins.map(({ subject }) => fullName(subject)),
           2,
         )}`
       : listed(changed.map(fullName)),
     tone: newAdmins.length ? 'bad' : 'info',
     link: { path: '/changes' },
-  };
-}
-
-function adminsStep(cluster: Cluster): Suggestion | undefined {
-  const { value: paths, gaps } = consult(() => pathsTo(cluster, 'admin'));
-  const own = paths.filter(({ subject }) => !isBuiltInSubject(cluster, subject));
-  // Those who get there by steps are the ones that nobody meant to be admin.
-  const [nearest] = sortBy(own, ({ steps }) => steps.length || Number.POSITIVE_INFINITY);
-  if (!nearest) return undefined;
-  const { subject, steps } = nearest;
-  return {
-    id: 'admins',
-    topic: 'admins',
-    amount: paths.length,
-    label: `${paths.length === 1 ? 'subject is' : 'subjects are'} or can become cluster-admin`,
-    detail: `${fullName(subject)} ${steps.length ? `gets there in ${count(steps.length, 'step')}` : 'already is'}`,
-    tone: 'bad',
-    link: { path: '/paths' },
-    isFloor: mayHoldMore(gaps),
   };
 }
 
@@ -140,7 +117,7 @@ function findingStep(groups: FindingFigure[]): Suggestion | undefined {
 
 export function firstSteps(context: QueryContext, findings: FindingFigure[]): Suggestion[] {
   const { cluster } = context;
-  const steps = [changesStep(context), adminsStep(cluster), findingStep(findings), ...namespaceSteps(cluster)];
+  const steps = [changesStep(context), findingStep(findings), ...namespaceSteps(cluster)];
   return sortBy(
     steps.filter(present).filter(({ amount }) => amount),
     ({ topic }) => RANKING.indexOf(topic),

@@ -11,6 +11,7 @@ import { useView } from '../../state/view';
 import { CellView, keyed, Sections } from '../../ui/content';
 import { choicesOf, Segments, Select } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import { WorkloadVerdictView } from './WorkloadVerdictView';
 
 function LevelPreview({ name }: { name: string }) {
   const { params, set, href } = useView();
@@ -27,9 +28,9 @@ function LevelPreview({ name }: { name: string }) {
         <DataTable
           caption={caption}
           table={table}
-          empty={caption.gaps.length ? 'No workloads in what was read' : 'No workloads'}
+          empty={caption.gaps.length ? 'No workloads found' : 'No workloads'}
           selected={selected}
-          onSelect={(workload) => set({ workload })}
+          onSelect={(workload) => set({ workload, level })}
           above={
             <div className="row">
               <Segments
@@ -136,7 +137,7 @@ function AccessPreview({ name }: { name: string }) {
             </a>
           }
         >
-          <p className="intro">{summary} The first, each with its riskiest role:</p>
+          <p className="intro">{summary} These come first, each with its riskiest role:</p>
           <ul className="holders">
             {keyed(
               first.map(({ subject, role, risk }) => (
@@ -158,8 +159,7 @@ function AccessPreview({ name }: { name: string }) {
   );
 }
 
-export function NamespacePage() {
-  const { name = '' } = useParams();
+function Namespace({ name }: { name: string }) {
   const { href, params } = useView();
   const hasAudit = useAnswer('clusterInfo').data?.audit;
   const isAccess = params.tab === 'access';
@@ -168,8 +168,16 @@ export function NamespacePage() {
       {({ caption, status, reason, levels, sections, hasSccs, hasPolicies, hasPlan }) => (
         <Page
           title={`Namespace ${name}`}
-          intro={isAccess ? 'Rated by what each may do in this namespace.' : <CellView cell={reason} />}
-          actions={<Tabs />}
+          intro={isAccess ? 'Each is rated by what it may do in this namespace.' : <CellView cell={reason} />}
+          tabs={<Tabs />}
+          actions={
+            hasPlan &&
+            !isAccess && (
+              <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
+                Plan the suggested change
+              </a>
+            )
+          }
         >
           {isAccess ? (
             <Access name={name} />
@@ -196,18 +204,11 @@ export function NamespacePage() {
                       <Sections sections={sections} />
                     </div>
                   )}
-                  {(hasPlan || hasSccs) && (
+                  {hasSccs && (
                     <div className="row">
-                      {hasPlan && (
-                        <a className="button primary" href={href({ path: '/plan', params: { names: name } })}>
-                          Plan the suggested change
-                        </a>
-                      )}
-                      {hasSccs && (
-                        <a className="button" href={href({ path: '/restrict', params: { name } })}>
-                          Take this namespace to restricted
-                        </a>
-                      )}
+                      <a className="button" href={href({ path: '/restrict', params: { name } })}>
+                        Take this namespace to restricted
+                      </a>
                     </div>
                   )}
                 </Panel>
@@ -220,7 +221,7 @@ export function NamespacePage() {
                   title={
                     hasSccs
                       ? 'The SCC that each workload’s next pod gets'
-                      : 'What admission makes of each workload’s next pod'
+                      : 'Whether each workload’s next pod is admitted'
                   }
                 />
               )}
@@ -233,4 +234,11 @@ export function NamespacePage() {
       )}
     </Answered>
   );
+}
+
+export function NamespacePage() {
+  const { name = '' } = useParams();
+  const { workload, level } = useView().params;
+  // With a level, the workload is the selected row of the table that tries that level.
+  return workload && !level ? <WorkloadVerdictView name={name} /> : <Namespace name={name} />;
 }

@@ -5,14 +5,15 @@ import { useShownRows } from '../../components/useShownRows';
 import { count, formatNumber } from '../../model/text';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
+import { CellView } from '../../ui/content';
 import { Segments } from '../../ui/controls';
 import { Page } from '../../ui/page';
 
 export function NamespacesPage() {
   const { path, params, set, go, href } = useView();
-  const { status, level, enforced, lacking, withoutSystem, filter, sort } = params;
+  const { status, level, enforced, lacking, enforcing, withoutSystem, filter, sort } = params;
   // These come with a figure of the Overview, and have no control of their own.
-  const narrowing = { level, enforced, lacking, withoutSystem };
+  const narrowing = { level, enforced, lacking, enforcing, withoutSystem };
   const isNarrowed = Object.values(narrowing).some(Boolean);
   const query = useAnswer('namespaces', { status, ...narrowing, names: params.names });
   const isAnswered = query.data && !query.isPlaceholderData;
@@ -25,14 +26,23 @@ export function NamespacesPage() {
     onTick: (name: string, ticked: boolean) =>
       set({ names: (ticked ? [...chosen, name] : chosen.filter((each) => each !== name)).join('/') }, true),
   };
+  const hasSccs = useAnswer('clusterInfo').data?.hasSccs;
   const intro = (
     <>
-      The <Term of="Pod Security" /> level that each namespace has, needs and should get. On OpenShift its{' '}
-      <Term of="SCC">SCCs</Term> decide, and the <Term of="label syncer" /> may set it.
+      The <Term of="Pod Security" /> level that each namespace enforces now, and the one that it should get
+      {hasSccs ? (
+        <>
+          {' '}
+          by its <Term of="SCC">SCCs</Term>.
+        </>
+      ) : (
+        ' by its workloads.'
+      )}
     </>
   );
-  const planText = shown ? `Plan the changes among these ${formatNumber(shown.length)}` : 'Plan all label changes';
-  const planLink = (!isFiltered || Boolean(shown?.length)) && (
+  const due = query.data?.due ?? 0;
+  const planText = shown ? 'Plan the changes in this list' : `Plan ${count(due, 'label change')}`;
+  const planLink = Boolean(names || (due && (!isFiltered || shown?.length))) && (
     <a className="button primary" href={href({ path: '/plan', params: { names, among: shown?.join('/') } })}>
       {names ? `Plan ${count(chosen.length, 'namespace')}` : planText}
     </a>
@@ -40,21 +50,40 @@ export function NamespacesPage() {
   return (
     <Page title="Namespaces" intro={intro} actions={planLink}>
       <Answered query={query}>
-        {({ caption, table, statuses, filters: described }) => {
+        {({ caption, table, statuses, sharedReasons, filters: described }) => {
           const choices = [
-            { id: 'all', name: 'All' },
-            ...(isNarrowed ? [{ id: 'narrowed', name: `Only ${described} · ${formatNumber(table.size)}` }] : []),
+            { id: 'all', name: `All · ${formatNumber(statuses.reduce((sum, { amount }) => sum + amount, 0))}` },
+            ...(isNarrowed
+              ? [
+                  {
+                    id: 'narrowed',
+                    name: `Those that ${described || 'are not system namespaces'} · ${formatNumber(table.size)}`,
+                  },
+                ]
+              : []),
             ...statuses.map(({ id, text, amount }) => ({ id, name: `${text} · ${formatNumber(amount)}` })),
           ];
           const onChange = (id: string) =>
             id !== 'narrowed' && go({ path, params: { status: id === 'all' ? undefined : id, names, filter, sort } });
           const filters = (
-            <Segments
-              label="Status"
-              choices={choices}
-              value={isNarrowed ? 'narrowed' : (status ?? 'all')}
-              onChange={onChange}
-            />
+            <>
+              <Segments
+                label="Status"
+                choices={choices}
+                value={isNarrowed ? 'narrowed' : (status ?? 'all')}
+                onChange={onChange}
+              />
+              {sharedReasons.length > 0 && (
+                <ul className="legend" aria-label="Reasons that many rows share">
+                  <li>Where a row gives no reason:</li>
+                  {sharedReasons.map((cell) => (
+                    <li key={cell.text}>
+                      <CellView cell={cell} />
+                    </li>
+                  ))}
+                </ul>
+              )}
+            </>
           );
           return (
             <DataTable

@@ -29,8 +29,8 @@ function Choices() {
         onChange={(id) => set({ level: id, ...anew })}
       />
       <Select
-        label="Version"
-        choices={[{ id: '', name: 'as it is evaluated now' }, ...choicesOf(PSS_VERSIONS)]}
+        label="Pod Security version"
+        choices={[{ id: '', name: 'the one in use now' }, ...choicesOf(PSS_VERSIONS)]}
         value={params.version}
         onChange={(id) => set({ version: id, ...anew })}
       />
@@ -58,13 +58,13 @@ function Decisions({ loosening, held }: Pick<Reply<'plan'>, 'loosening' | 'held'
     <>
       {loosening.size > 0 && (
         <Panel title={`Loosening in ${count(loosening.size, 'namespace')}`} actions={allow}>
-          <p>These changes take protection away, so the plan has them only if you allow it.</p>
+          <p>These changes take protection away, so the plan leaves them out until you allow them.</p>
           <TableRows id="loosening" table={loosening} />
         </Panel>
       )}
       {held.size > 0 && (
         <Panel title="Held back">
-          <p>Enforcing here may reject pods. Tick a namespace to release it, and enforce all the same.</p>
+          <p>Enforcing here may reject pods. Tick a namespace to enforce there anyway.</p>
           <TableRows id="held" table={held} ticking={ticking} />
         </Panel>
       )}
@@ -93,18 +93,30 @@ function Exports({ question }: { question: Params }) {
                 <Button icon={Download} disabled={query.isPlaceholderData} onClick={() => download(file, text)}>
                   Download
                 </Button>
-                <Button icon={Copy} disabled={query.isPlaceholderData} onClick={() => copyText(text, 'Plan')}>
-                  Copy plan
-                </Button>
               </>
             }
           >
+            <p>Keep this page’s address: it shows the plan’s progress, and its undo, after you have run it.</p>
             <Segments label="Format" choices={formats} value={format} onChange={(id) => set({ format: id })} />
             {stages ? <Sections sections={stages} /> : <Code text={text} />}
           </Panel>
         </>
       )}
     </Answered>
+  );
+}
+
+function CopyPlan({ question }: { question: Params }) {
+  const { data, isPlaceholderData } = useAnswer('plan', question);
+  return (
+    <Button
+      icon={Copy}
+      primary
+      disabled={!data || isPlaceholderData}
+      onClick={() => data && copyText(data.text, 'Plan')}
+    >
+      Copy plan
+    </Button>
   );
 }
 
@@ -120,6 +132,8 @@ export function PlanPage() {
     if (started) set({ from: started, madeOn: startedOn }, true);
   }, [started, startedOn, set]);
   const shown = useShownRows(filter ? query.data?.table : undefined, filter);
+  const hasRows = filter ? Boolean(shown?.length) : Boolean(query.data?.table.size);
+  const narrowed = shown ? { ...question, among: shown.join('/') } : question;
   const restart = from && (
     <Button
       icon={RotateCcw}
@@ -127,15 +141,20 @@ export function PlanPage() {
         set({ from: undefined, madeOn: undefined, earlier: undefined, release: undefined, allowLoosening: undefined })
       }
     >
-      Plan again from the labels now
+      Start a new plan
     </Button>
   );
   return (
     <Page
-      title="Roll-out plan"
+      title="Label plan"
       headline={query.error ? undefined : query.data?.headline}
-      intro="Warn and audit first, then enforce, with versions pinned. Grantmap only writes the commands; you run them. This page’s address keeps the plan and its undo."
-      actions={restart}
+      intro="Commands that give each namespace its Pod Security level: warn first, then enforce. Grantmap only writes them; you run them."
+      actions={
+        <>
+          {restart}
+          {hasRows && <CopyPlan question={narrowed} />}
+        </>
+      }
     >
       <Answered query={query}>
         {({ caption, table }) => (
@@ -144,16 +163,10 @@ export function PlanPage() {
               isHeadline
               caption={caption}
               table={table}
-              above={<Choices />}
-              empty={
-                caption.gaps.length
-                  ? 'No label change can be planned from what was read'
-                  : 'No namespace has a label change to make'
-              }
+              above={table.size > 0 && <Choices />}
+              empty="Nothing to run. To plan a level of your own choice, tick namespaces on the Namespaces screen."
             />
-            {(filter ? Boolean(shown?.length) : table.size > 0) && (
-              <Exports question={shown ? { ...question, among: shown.join('/') } : question} />
-            )}
+            {hasRows && <Exports question={narrowed} />}
           </>
         )}
       </Answered>

@@ -17,11 +17,11 @@ import { defaultLevel, serverDefaults } from '../../plugins/podSecurity/serverDe
 
 export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
   refused: { text: 'SCCs refuse pods', tone: 'bad' },
-  breaks: { text: 'Level breaks pods', tone: 'bad' },
-  change: { text: 'Change label', tone: 'info' },
-  review: { text: 'Uncertain', tone: 'warn' },
+  breaks: { text: 'Level rejects pods', tone: 'bad' },
+  change: { text: 'Ready to relabel', tone: 'info' },
+  review: { text: 'Check first', tone: 'warn' },
   syncer: { text: 'Syncer will set it', tone: 'muted' },
-  unknown: { text: 'Unknown', tone: 'unknown' },
+  unknown: { text: 'Not checked', tone: 'unknown' },
   ok: { text: 'Up to date', tone: 'good' },
   exempt: { text: 'Exempt', tone: 'warn' },
   system: { text: 'System', tone: 'muted' },
@@ -29,7 +29,7 @@ export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
 
 export function enforcedCell({ enforce, warn, audit, problems, source, isRead }: EffectivePolicy): Cell {
   if (source === 'exempt') return { text: 'exempt', tone: 'bad', sub: 'admits any pod' };
-  if (!isRead) return { text: 'unknown', tone: 'unknown', sub: 'Namespace not read' };
+  if (!isRead) return { text: 'unknown', tone: 'unknown', sub: 'its labels were not read' };
   const others = [
     source === 'default' && 'the server’s default',
     enforce.pinned !== undefined && `at v1.${enforce.pinned}`,
@@ -41,15 +41,14 @@ export function enforcedCell({ enforce, warn, audit, problems, source, isRead }:
   return enforce.level ? levelCell(enforce.level, sub) : { text: 'no label', sub };
 }
 
-export const suggestionCell = ({ suggested, status }: NamespaceAdvice): Cell =>
-  levelCell(suggested, status === 'system' ? 'no change' : undefined);
+export const suggestionCell = ({ suggested }: NamespaceAdvice): Cell => levelCell(suggested);
 
 export const explain = ({ refused, reason, uncertainty, isBlindSpot, syncer }: NamespaceAdvice): string =>
   [
     refused.length && `No usable SCC admits ${nameWorkloads(refused)}.`,
     reason,
-    uncertainty && `Uncertain: ${uncertainty}.`,
-    isBlindSpot && `The syncer sees only ${syncer?.level}, which rejects pods that its accounts may run.`,
+    uncertainty && `Check before enforcing: ${uncertainty}.`,
+    isBlindSpot && `The label syncer misses that grant and sets ${syncer?.level}.`,
   ]
     .filter(present)
     .join(' ');

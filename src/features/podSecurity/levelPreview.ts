@@ -17,7 +17,7 @@ import { describeWorkload } from '../../apiserver/workloads';
 import type { Fix } from '../../model/changeSet';
 import { present, sortBy } from '../../model/collections';
 import { isLooser, LEVELS, type Level, NEWEST_MINOR } from '../../model/level';
-import { isSameRef, refKey } from '../../model/ref';
+import { refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { type Cell, levelCell, type Section } from '../../model/view';
 import { describeFound } from '../../plugins/podSecurity/evaluatePod';
@@ -25,6 +25,7 @@ import { remedyFor } from '../../plugins/podSecurity/patch';
 import { describeUnserved, servedMinor } from '../../plugins/podSecurity/policy';
 import { isRefusedByPolicy, policySection } from '../admissionPolicy/nextPod';
 import { describeState, reasonsAt } from './workloads';
+import { findWorkload, workloadVerdict } from './workloadVerdict';
 
 function laterVerdict(cluster: Cluster, { workload, level }: WorkloadResult, minor: number): string {
   for (let later = minor + 1; later <= NEWEST_MINOR; later++) {
@@ -37,8 +38,7 @@ function laterVerdict(cluster: Cluster, { workload, level }: WorkloadResult, min
 function explainWorkload(cluster: Cluster, workload: Workload, level: Level, minor: number): Section[] {
   const violations = workloadViolations(cluster, workload, level, minor);
   const title = describeWorkload(workload);
-  if (!violations.length)
-    return [{ title, verdict: { text: 'passes', tone: 'good' }, text: `It meets ${level} at v1.${minor}.` }];
+  if (!violations.length) return [{ title, text: `It meets the ${level} Pod Security Standard at v1.${minor}.` }];
   const items = violations.map(
     ({ owner, field, found, allowed, check, pod }): Cell => ({
       text: `${owner?.container ? `Container ${owner.container.name}` : 'Pod'}: ${field} is ${describeFound(found)}`,
@@ -73,13 +73,15 @@ export const levelPreview = defineQuestion({
     requireNamespace(cluster, name);
     const advice = adviceFor(cluster, name);
     const minor = servedMinor(cluster, params.version ?? advice.minor);
-    const nextStep = LEVELS[LEVELS.indexOf(advice.workloads.level ?? 'restricted') - 1] ?? 'restricted';
-    const level = params.level ?? (advice.rejectedNow.length ? (advice.policy.enforce.level as Level) : nextStep);
     const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
+    const wanted = params.workload && findWorkload(cluster, all, params.workload);
+    if (params.workload && !wanted) throw notInSnapshot(params.workload);
+    const enforced = advice.policy.enforce.level;
+    const rejectedNow = advice.rejectedNow.filter(({ workload }) => !wanted || workload === wanted.workload);
+    const nextStep = LEVELS[LEVELS.indexOf((wanted ?? advice.workloads).level ?? 'restricted') - 1] ?? 'restricted';
+    const level = params.level ?? (enforced && rejectedNow.length ? enforced : nextStep);
     const rejected = failing(all, level);
-    const wanted = params.workload;
-    const selected = wanted ? all.find(({ workload }) => isSameRef(workload.ref, wanted)) : rejected[0];
-    if (wanted && !selected) throw notInSnapshot(wanted);
+    const selected = wanted ?? rejected[0];
     const outcome = (each: WorkloadResult): Cell =>
       each.exemption
         ? { text: 'exempt', tone: 'muted', sub: each.exemption }
@@ -98,12 +100,20 @@ export const levelPreview = defineQuestion({
     const title =
       !advice.workloads.level && !all.length
         ? `The workloads of ${name} were not read`
-        : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'read '}in ${name}`;
+        : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'found '}in ${name}`;
     return {
       caption: captionOf(context, title, [describeUnserved(cluster, params.version)]),
       level,
       version: `v1.${minor}`,
       hasFixes: Boolean(selected && levelFixes(cluster, selected.workload, level, minor).length),
+      /** What a link to one workload opens. */
+      verdict: wanted && {
+        ...workloadVerdict(cluster, wanted.workload),
+        workload: wanted.workload.ref,
+        hasSccs: Boolean(wanted.admission),
+        isRefusedBySccs: isRefused(wanted),
+        atLevel: explainWorkload(cluster, wanted.workload, level, minor),
+      },
       selected: selected && refKey(selected.workload.ref),
       sections: selected
         ? explainWorkload(cluster, selected.workload, level, minor).toSpliced(

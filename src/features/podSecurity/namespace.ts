@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
-import { isTerminating, labelPlan } from '../../advice/labelPlan';
-import { adviceFor, describeSccGrant, type NamespaceAdvice, needsNoLabel } from '../../advice/namespaceAdvice';
+import { labelPlan } from '../../advice/labelPlan';
+import { adviceFor, describeSccGrant, type NamespaceAdvice } from '../../advice/namespaceAdvice';
 import { captionOf, requireNamespace } from '../../answers/context';
 import { nameParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
@@ -17,44 +17,51 @@ import type { SccGrant } from '../../plugins/openshift/grants';
 import { holderOf } from '../../plugins/openshift/grants';
 import { levelIn } from '../../plugins/openshift/namespaceSccs';
 import { enforcedCell, explanationCell, labelDiff, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
-import { describeLoosening } from './planTables';
 
-function changeSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
-  const plan = needsNoLabel(advice) ? undefined : labelPlan(cluster, advice);
-  if (!plan)
-    return Object.keys(advice.labels).length
-      ? { title: 'Labels now', diff: labelDiff(advice.labels, advice.labels) }
-      : undefined;
+const isSyncerPending = ({ syncer, labels }: NamespaceAdvice) => Boolean(syncer && !dequal(labels, syncer.labels));
+
+/** The whole change, with the parts that the plan leaves out until they are allowed. */
+function suggestedChange(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
+  const plan = advice.needsLabelChange ? labelPlan(cluster, advice, { allowLoosening: true }) : undefined;
+  const after = { ...advice.labels, ...plan?.first, ...plan?.onceReleased };
+  if (!plan || dequal(after, advice.labels)) return undefined;
+  const isSure = plan.loosening.some(({ from }) => from !== 'default' && from !== 'unknown');
   const text = [
-    plan.held && 'enforce is held back until you release it in the plan.',
     plan.loosening.length &&
-      `Left out unless you allow loosening in the plan: ${plan.loosening.map(describeLoosening).join(', ')}.`,
+      `This ${isSure ? 'takes' : 'may take'} protection away, so the label plan includes it only if you allow loosening.`,
+    plan.held && `The plan holds enforce back until you release it: ${plan.held}.`,
     ...plan.notes,
-  ]
-    .filter(present)
-    .join(' ');
+  ];
   return {
     title: 'Suggested label change',
-    text,
-    diff: labelDiff(advice.labels, { ...advice.labels, ...plan.first, ...plan.second }),
+    text: text.filter(present).join(' '),
+    diff: labelDiff(advice.labels, after),
   };
 }
 
-function syncerSection(cluster: Cluster, { name, syncer, labels }: NamespaceAdvice): Section | undefined {
+/** The one diff of the page: what you should change, or else what the syncer will, or else the labels as they are. */
+function labelsSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
+  const { labels, syncer } = advice;
+  const suggested = suggestedChange(cluster, advice);
+  if (suggested) return suggested;
+  if (syncer && isSyncerPending(advice))
+    return { title: 'What the label syncer will change', diff: labelDiff(labels, syncer.labels) };
+  return Object.keys(labels).length ? { title: 'Labels now', diff: labelDiff(labels, labels) } : undefined;
+}
+
+function syncerSection(cluster: Cluster, advice: NamespaceAdvice): Section | undefined {
+  const { name, syncer, needsLabelChange } = advice;
   if (!syncer) return undefined;
-  const diff = labelDiff(labels, syncer.labels);
-  const isPending = !dequal(labels, syncer.labels);
+  const next = isSyncerPending(advice)
+    ? 'It has yet to update the labels. After an edit to an SCC, it waits until the namespace next changes.'
+    : 'It has nothing to change.';
   const text = {
-    manages: `It manages this namespace (${syncer.why}) and gives it ${syncer.level}. ${isPending ? 'It will make this change itself, but after an edit to an SCC only once the namespace changes:' : 'It has nothing to change.'}`,
+    manages: `It manages this namespace (${syncer.why}) and gives it ${syncer.level}. ${next}`,
     skips: `It leaves this namespace alone: ${syncer.why}.`,
-    unknown: `What it does here is unknown: ${syncer.why}.`,
+    unknown: `What it does here is not known: ${syncer.why}.`,
   }[syncer.state];
-  return {
-    title: 'Label syncer',
-    text,
-    diff: isPending ? diff : undefined,
-    code: wakeCommands(cluster, name).join('\n') || undefined,
-  };
+  const code = needsLabelChange ? '' : wakeCommands(cluster, name).join('\n');
+  return { title: 'Label syncer', text, code: code || undefined };
 }
 
 function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {
@@ -81,11 +88,13 @@ const verdictOf = ({ status, suggested, policy }: NamespaceAdvice): string =>
   ({
     refused: 'has workloads that no SCC admits',
     breaks:
-      policy.source === 'default' ? 'has pods that the server’s default rejects' : 'has a label that breaks its pods',
+      policy.source === 'default'
+        ? 'has pods that the server’s default rejects'
+        : 'enforces a level that rejects its own pods',
     change: `should be labelled ${suggested ?? 'otherwise'}`,
-    review: suggested ? `may fit ${suggested}, but that is uncertain` : 'needs a level that is uncertain',
+    review: suggested ? `may fit ${suggested}, but check before enforcing it` : 'needs checking',
     syncer: 'will get its label from the syncer',
-    unknown: 'needs a level that is unknown',
+    unknown: 'could not be checked',
     ok: policy.source === 'default' ? 'gets the right level from the server’s default' : 'has the right label',
     exempt: 'is exempt from Pod Security',
     system: 'belongs to the platform',
@@ -108,7 +117,7 @@ export const namespace = defineQuestion({
       hasPolicies: workloadsIn(cluster, name).some(({ ref }) =>
         judgementsOfNextPod(cluster, ref).some(({ binding }) => binding),
       ),
-      hasPlan: Boolean(advice.suggested) && !needsNoLabel(advice) && !isTerminating(cluster, name),
+      hasPlan: Boolean(advice.suggested) && advice.needsLabelChange,
       levels: [
         { title: 'Enforced now', cell: enforcedCell(advice.policy) },
         {
@@ -117,15 +126,15 @@ export const namespace = defineQuestion({
             advice.workloads.results.length || !advice.workloads.level
               ? levelCell(advice.workloads.level)
               : ({
-                  text: advice.workloads.lacksPods ? 'none read' : 'no workloads',
+                  text: advice.workloads.lacksPods ? 'not read' : 'no workloads',
                   tone: advice.workloads.lacksPods ? 'unknown' : 'muted',
                 } satisfies Cell),
         },
         ...(advice.sccs ? [{ title: 'SCCs allow', cell: levelCell(advice.sccs.admission.level) }] : []),
-        { title: 'Suggested', cell: suggestionCell(advice) },
+        { title: 'Should get', cell: suggestionCell(advice) },
       ],
       sections: [
-        changeSection(cluster, advice),
+        labelsSection(cluster, advice),
         invalid,
         syncerSection(cluster, advice),
         surplusSection(cluster, advice),

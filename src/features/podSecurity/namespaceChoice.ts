@@ -1,4 +1,4 @@
-import { hasStatus, type NamespaceAdvice, STATUSES, type Status } from '../../advice/namespaceAdvice';
+import { type NamespaceAdvice, STATUSES, type Status } from '../../advice/namespaceAdvice';
 import { choice, flagParam, type ValuesOf } from '../../answers/params';
 import type { Cluster } from '../../apiserver/cluster';
 import { namespaceNames } from '../../apiserver/namespaces';
@@ -6,7 +6,6 @@ import { present } from '../../model/collections';
 import { consult, mayHoldMore } from '../../model/gaps';
 import { LEVELS } from '../../model/level';
 import { count, formatNumber } from '../../model/text';
-import { STATUS_WORDS } from './cells';
 
 /** Narrows a list of namespaces. The Overview counts by the same, so that a figure and its rows agree. */
 export const CHOICE_PARAMS = {
@@ -14,6 +13,7 @@ export const CHOICE_PARAMS = {
   level: choice([...LEVELS, 'unknown'], 'level'),
   enforced: choice([...LEVELS, 'none', 'unknown'], 'level'),
   lacking: flagParam,
+  enforcing: flagParam,
   withoutSystem: flagParam,
 };
 
@@ -22,48 +22,44 @@ export type NamespaceChoice = Partial<ValuesOf<typeof CHOICE_PARAMS>>;
 /** `none`: it has no label, and the server's default is not known. */
 export const enforcedIn = ({ policy }: NamespaceAdvice) => policy.enforce.level ?? (policy.isRead ? 'none' : 'unknown');
 
-const isJudged = (advice: NamespaceAdvice) => Boolean(advice.suggested) && enforcedIn(advice) !== 'unknown';
+/** Whether both the level that it enforces and the one that it should get are known. */
+export const isComparable = ({ suggested, policy }: NamespaceAdvice): boolean =>
+  Boolean(suggested && policy.enforce.level);
 
-const lacksLevel = (advice: NamespaceAdvice): boolean =>
-  isJudged(advice) && !hasStatus(advice, 'system') && advice.policy.enforce.level !== advice.suggested;
+const enforcesItsLevel = (advice: NamespaceAdvice): boolean =>
+  isComparable(advice) &&
+  advice.policy.enforce.level === advice.suggested &&
+  ['ok', 'system'].includes(advice.labelStatus);
 
 export const chooseNamespaces = (
   all: NamespaceAdvice[],
-  { status, level, enforced, lacking, withoutSystem }: NamespaceChoice,
+  { status, level, enforced, lacking, enforcing, withoutSystem }: NamespaceChoice,
 ): NamespaceAdvice[] =>
   all.filter(
     (each) =>
-      (!status || hasStatus(each, status)) &&
+      (!status || each.status === status) &&
       (!level || (each.suggested ?? 'unknown') === level) &&
       (!enforced || enforcedIn(each) === enforced) &&
-      (!lacking || lacksLevel(each)) &&
-      !(withoutSystem && hasStatus(each, 'system')),
+      (!lacking || each.needsLabelChange) &&
+      (!enforcing || enforcesItsLevel(each)) &&
+      !(withoutSystem && each.status === 'system'),
   );
-
-export const describeChoice = ({ status, level, enforced, lacking, withoutSystem }: NamespaceChoice): string =>
-  [
-    status && `status ${STATUS_WORDS[status].text}`,
-    level && `suggested level ${level}`,
-    enforced && `enforced level ${enforced}`,
-    lacking && 'lacking their level',
-    withoutSystem && 'system namespaces aside',
-  ]
-    .filter(present)
-    .join(', ');
 
 /** What follows "1 namespace", and what follows "2 namespaces". */
 type Predicate = [one: string, many: string];
 
 const having = (what: string): Predicate => [`has ${what}`, `have ${what}`];
 
+const same = (words: string): Predicate => [words, words];
+
 const STATUS_PREDICATES: Record<Status, Predicate> = {
   refused: having('workloads that no SCC admits'),
   breaks: ['enforces a level that rejects its own pods', 'enforce a level that rejects their own pods'],
   exempt: ['is exempt from Pod Security', 'are exempt from Pod Security'],
-  change: having('a label change to make'),
-  review: ['needs a look before enforcing', 'need a look before enforcing'],
-  syncer: ['awaits the label syncer', 'await the label syncer'],
-  unknown: ['has an unknown level', 'have an unknown level'],
+  change: ['is ready to relabel', 'are ready to relabel'],
+  review: ['needs checking before a level is enforced', 'need checking before a level is enforced'],
+  syncer: same('will be relabelled by the label syncer'),
+  unknown: same('could not be checked'),
   ok: ['is up to date', 'are up to date'],
   system: ['belongs to the system', 'belong to the system'],
 };
@@ -71,33 +67,52 @@ const STATUS_PREDICATES: Record<Status, Predicate> = {
 export const statusPredicate = (status: Status, amount: number): string =>
   STATUS_PREDICATES[status][amount === 1 ? 0 : 1];
 
-function predicatesOf({ status, level, enforced }: NamespaceChoice): Predicate[] {
-  const should = `should get ${level}`;
-  const enforcing = enforced === 'unknown' ? 'an unknown level' : enforced;
-  return [
+const enforcingWords = (level: NonNullable<NamespaceChoice['enforced']>): Predicate =>
+  level === 'none'
+    ? having('no enforce label')
+    : level === 'unknown'
+      ? having('labels that were not read')
+      : [`enforces ${level}`, `enforce ${level}`];
+
+const LACKING: Predicate = ['needs a Pod Security label change', 'need a Pod Security label change'];
+
+export const ENFORCING: Predicate = ['enforces the level it should', 'enforce the level they should'];
+
+const predicatesOf = ({ status, level, enforced, lacking, enforcing }: NamespaceChoice): Predicate[] =>
+  [
     status && STATUS_PREDICATES[status],
-    level && (level === 'unknown' ? STATUS_PREDICATES.unknown : ([should, should] as Predicate)),
-    enforced &&
-      (enforced === 'none'
-        ? having('no enforce label')
-        : ([`enforces ${enforcing}`, `enforce ${enforcing}`] as Predicate)),
+    level && (level === 'unknown' ? having('no suggested level') : same(`should get ${level}`)),
+    enforced && enforcingWords(enforced),
+    lacking && LACKING,
+    enforcing && ENFORCING,
   ].filter(present);
-}
 
-const LACKING: Predicate = ['lacks the level that it should get', 'lack the level that they should get'];
+/** What the chosen namespaces have in common, in words that follow "those that". */
+export const describeChoice = (chosen: NamespaceChoice, amount = 2): string =>
+  predicatesOf(chosen)
+    .map((each) => each[amount > 1 ? 1 : 0])
+    .join(' and ');
 
-/** "8 of 14 namespaces lack the level that they should get", or as much about another choice. */
+/** "8 of 14 namespaces need a Pod Security label change", or as much about another choice. */
 export function namespacesHeadline(cluster: Cluster, all: NamespaceAdvice[], chosen: NamespaceChoice = {}): string {
   if (!all.length) return 'No namespaces were read';
   const isPartial = mayHoldMore(consult(() => namespaceNames(cluster)).gaps);
-  const total = count(all.length, isPartial ? 'known namespace' : 'namespace');
-  const others = predicatesOf(chosen);
-  const lacking = chosen.lacking || !others.length;
-  const unknown = others.length ? 0 : all.filter((each) => !isJudged(each)).length;
-  if (unknown === all.length) return `Whether a label change is due is unknown for ${total}`;
-  const amount = chooseNamespaces(all, { ...chosen, lacking }).length;
-  const said = [...others, ...(lacking ? [LACKING] : [])].map((each) => each[amount > 1 ? 1 : 0]).join(' and ');
-  const aside = chosen.withoutSystem ? ', system namespaces aside' : '';
-  const unsure = unknown ? `, and ${count(unknown, 'is', 'are')} unknown` : '';
-  return `${amount ? formatNumber(amount) : 'None'} of ${total} ${said}${aside}${unsure}`;
+  const total = count(all.length, 'namespace');
+  const unchecked = all.filter(({ labelStatus }) => labelStatus === 'unknown').length;
+  const share = (choice: NamespaceChoice) => {
+    const { length } = chooseNamespaces(all, choice);
+    const aside = choice.withoutSystem ? ', not counting system namespaces' : '';
+    return `${length ? formatNumber(length) : 'None'} of ${total} ${describeChoice(choice, length)}${aside}`;
+  };
+  if (describeChoice({ ...chosen, lacking: undefined })) return share(chosen);
+
+  const due = chooseNamespaces(all, { lacking: true });
+  if (due.some(({ policy }) => !policy.isRead))
+    return `${formatNumber(due.length)} of ${total} may need a Pod Security label change`;
+  if (due.length) return `${unchecked ? 'At least ' : ''}${share({ ...chosen, lacking: true })}`;
+  if (unchecked === all.length) return `${total} found, but too little was read to suggest a level`;
+  if (unchecked) return `Pod Security could not be checked in ${formatNumber(unchecked)} of ${total}`;
+  const status = (['refused', 'exempt', 'syncer'] as const).find((id) => all.some((each) => each.status === id));
+  if (status && !chosen.lacking) return share({ status });
+  return isPartial ? `No label changes found in ${total}` : 'No namespace needs a Pod Security label change';
 }

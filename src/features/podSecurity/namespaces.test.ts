@@ -1,6 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { linkTo } from '../../model/view';
 import { policyOf } from '../../plugins/podSecurity/policy';
-import { contextOf, contextWith, readObjects, rowsOf } from '../../testing/contexts';
+import { demo } from '../../sources/demo/demo';
+import { contextOf, contextWith, NOW, readObjects, rowsOf } from '../../testing/contexts';
+import { misleadingLinks } from '../../testing/counts';
 import {
   account,
   ENFORCE,
@@ -110,7 +113,7 @@ describe('without SCCs', () => {
       workload('DaemonSet', 'z/agent', onHost),
     ]);
     expect(rowsOf(namespaces(context, {}).table)[0].join('|')).toMatch(
-      /^z\|Level breaks pods\|.*rejects DaemonSet agent at the next restart/,
+      /^z\|Level rejects pods\|.*rejects DaemonSet agent at the next restart/,
     );
     expect(levelPreview(context, { name: 'z' }).sections[0].text).toMatch(
       /No securityContext patch can make it pass, because of: host namespaces/,
@@ -216,5 +219,43 @@ test('a plan for a chosen level or version holds enforce back while that would r
   expect(planned({ level: 'restricted', version: 'v1.33' }).second).toEqual({
     [ENFORCE]: 'restricted',
     [`${ENFORCE}-version`]: 'v1.33',
+  });
+});
+
+test('a reason that many rows share is said once, and a filter still finds them by it', async () => {
+  const { table, sharedReasons } = namespaces(contextOf(await readObjects([...'abcd'].map((name) => namespace(name)))));
+  expect(sharedReasons).toMatchObject([{ sub: 'Its workloads were not read.' }]);
+  expect(rowsOf(table).map((cells) => cells.at(-1))).toEqual(['', '', '', '']);
+  expect(table.page({ filter: 'workloads' }).matching).toBe(4);
+});
+
+describe('on the demo', () => {
+  const context = contextOf(demo(NOW).current);
+  const diffsOf = (name) => namespacePage(context, { name }).sections.filter(({ diff }) => diff);
+
+  test('a namespace shows at most one diff, and a change has something in it', () => {
+    for (const { name } of namespaces(context).json().namespaces) {
+      expect(diffsOf(name).length, name).toBeLessThan(2);
+      for (const { title, diff } of diffsOf(name)) expect(/^\+/m.test(diff), name).toBe(title !== 'Labels now');
+    }
+    expect(diffsOf('ci')).toMatchObject([{ title: 'What the label syncer will change' }]);
+    expect(diffsOf('analytics')).toMatchObject([
+      { diff: expect.stringContaining('+ enforce: baseline'), text: expect.stringContaining('takes protection away') },
+    ]);
+  });
+
+  test('the plan has something to run without loosening', () => {
+    expect(plan(context).text).toMatch(/^kubectl label .*namespace\/backup .*warn=restricted/m);
+  });
+
+  test('a link to a workload, or to one of its pods, opens its verdict', () => {
+    const opened = (kind, namespace, name) =>
+      levelPreview(context, { name: namespace, ...linkTo({ kind, namespace, name }).params }).verdict.headline;
+    expect(misleadingLinks(context)).toEqual([]);
+    expect(opened('Deployment', 'storefront', 'cache')).toBe(
+      'The next pod of Deployment storefront/cache will be refused',
+    );
+    expect(opened('Pod', 'payments', 'ledger-db-0')).toMatch(/StatefulSet payments.ledger-db will be refused/);
+    expect(opened('Deployment', 'storefront', 'web')).toMatch(/will be admitted/);
   });
 });

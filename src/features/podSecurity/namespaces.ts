@@ -1,13 +1,13 @@
-import { allAdvice, hasStatus, type NamespaceAdvice, STATUSES } from '../../advice/namespaceAdvice';
+import { allAdvice, type NamespaceAdvice, STATUSES, type Status } from '../../advice/namespaceAdvice';
 import { captionOf } from '../../answers/context';
 import { namesParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { type Column, Table } from '../../answers/table';
-import { sortBy } from '../../model/collections';
+import { groupBy, sortBy } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink } from '../../model/view';
-import { enforcedCell, explanationCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
+import { enforcedCell, explain, explanationCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 import type { NamespaceJson } from './json';
 import { CHOICE_PARAMS, chooseNamespaces, describeChoice, namespacesHeadline } from './namespaceChoice';
 
@@ -17,6 +17,18 @@ function syncerCell({ syncer, isBlindSpot }: NamespaceAdvice): Cell {
   if (isBlindSpot) return { text: 'too strict', tone: 'bad', sub: `it sets ${syncer?.level}` };
   const text = { manages: 'manages it', skips: 'skips it', unknown: 'unknown' }[syncer?.state ?? 'unknown'];
   return { text, sub: syncer?.isByDefault ? undefined : syncer?.why };
+}
+
+const SAID_ONCE_FROM = 4;
+
+/** For each status, the reason that many of its rows share. It is said once, and those rows leave it out. */
+function sharedReasons(rows: NamespaceAdvice[]): Map<Status, string> {
+  const shared = new Map<Status, string>();
+  for (const [status, same] of groupBy(rows, (each) => each.status)) {
+    const [commonest] = sortBy(groupBy(same, explain), ([reason, { length }]) => `${1e9 - length}${reason}`);
+    if (commonest && commonest[1].length >= SAID_ONCE_FROM) shared.set(status, commonest[0]);
+  }
+  return shared;
 }
 
 const toJson = ({
@@ -50,8 +62,10 @@ export const namespaces = defineQuestion({
   answer(context, { names, ...choice }) {
     const { cluster } = context;
     const all = allAdvice(cluster);
-    const chosen = chooseNamespaces(all, choice);
-    const onOpenShift = (column: Column<NamespaceAdvice>) => (cluster.hasSccs ? [column] : []);
+    const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
+    const shared = sharedReasons(chosen);
+    const onOpenShift = (column: Column<NamespaceAdvice>) =>
+      cluster.hasSccs ? [{ ...column, isForExport: true }] : [];
     const columns: Column<NamespaceAdvice>[] = [
       { id: 'namespace', title: 'Namespace', cell: ({ name }) => ({ text: name, link: namespaceLink(name) }) },
       {
@@ -69,9 +83,10 @@ export const namespaces = defineQuestion({
       {
         id: 'workloads-need',
         title: 'Workloads need',
+        isForExport: true,
         cell: ({ workloads: { level: needed, results } }) =>
           needed && !results.length
-            ? { text: 'empty' }
+            ? { text: 'no workloads' }
             : levelCell(needed, needed && count(results.length, 'workload')),
         sort: ({ workloads }) => rank(workloads.level),
       },
@@ -82,32 +97,35 @@ export const namespaces = defineQuestion({
           skipsSccs ? { text: 'skipped', tone: 'warn', sub: 'no SCC applies here' } : levelCell(sccs?.admission.level),
         sort: ({ sccs }) => rank(sccs?.admission.level),
       }),
-      { id: 'suggested', title: 'Suggested', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },
-      { id: 'why', title: 'Why', cell: explanationCell },
+      { id: 'suggested', title: 'Should get', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },
+      {
+        id: 'why',
+        title: 'Why',
+        cell: (each) => (shared.get(each.status) === explain(each) ? '' : explanationCell(each)),
+      },
       ...onOpenShift({ id: 'label-syncer', title: 'Label syncer', cell: syncerCell }),
     ];
     const filters = describeChoice(choice);
     const caption = captionOf(context, namespacesHeadline(cluster, all, choice), [
-      filters && `Only: ${filters}.`,
+      filters && `Only the namespaces that ${filters}.`,
+      ...Array.from(shared, ([status, reason]) => `${STATUS_WORDS[status].text}, where no reason is given: ${reason}`),
       ...podSecurityNotes(cluster),
     ]);
     return {
       caption,
       filters,
+      sharedReasons: Array.from(shared, ([status, reason]): Cell => ({ ...STATUS_WORDS[status], sub: reason })),
+      /** How many of its rows a plan would have. */
+      due: chosen.filter((each) => each.needsLabelChange).length,
       /** Less any that has been deleted since it was ticked. */
       ticked: names.filter((name) => all.some((each) => each.name === name)),
       statuses: STATUSES.map((id) => ({
         id,
         ...STATUS_WORDS[id],
-        amount: all.filter((each) => hasStatus(each, id)).length,
+        amount: all.filter((each) => each.status === id).length,
       })).filter(({ amount }) => amount),
-      table: new Table(
-        'Namespaces',
-        sortBy(chosen, (each) => STATUSES.indexOf(each.status)),
-        columns,
-        { key: ({ name }) => name },
-      ),
-      json: () => ({ namespaces: chosen.map(toJson) }),
+      table: new Table('Namespaces', chosen, columns, { key: ({ name }) => name, aliases: explain }),
+      json: () => ({ namespaces: chooseNamespaces(all, choice).map(toJson) }),
     };
   },
 });

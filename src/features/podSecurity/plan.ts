@@ -1,5 +1,5 @@
-import { isTerminating, type LabelPlan, labelsNow, standingLabels } from '../../advice/labelPlan';
-import { adviceFor, allAdvice } from '../../advice/namespaceAdvice';
+import { type LabelPlan, labelsNow, standingLabels } from '../../advice/labelPlan';
+import { adviceFor, allAdvice, isTerminating } from '../../advice/namespaceAdvice';
 import { captionOf, requireNamespace } from '../../answers/context';
 import { destinationOf } from '../../answers/destination';
 import { choice, flagParam, nameParam, namesParam, pssVersion } from '../../answers/params';
@@ -17,6 +17,7 @@ import { describePeriod } from '../usage/log';
 import { violationWarnings } from '../usage/violations';
 import { podSecurityNotes } from './cells';
 import type { PlanJson } from './json';
+import { namespacesHeadline } from './namespaceChoice';
 import { type Choices, describeProgress, planChanges, planRow } from './planRows';
 import { earlierParam, type PlanStart, planStartOf, savedPlanLine, startsParam, writeStarts } from './planStart';
 import { exportTable, heldTable, looseningTable, rollOutTable } from './planTables';
@@ -33,10 +34,7 @@ function newStarts(cluster: Cluster, names: string[], among: string[]): PlanStar
     ? unique(names)
         .filter((name) => known.has(name))
         .map((name) => adviceFor(cluster, name))
-    : allAdvice(cluster).filter(
-        ({ name, labelStatus }) =>
-          ['breaks', 'change', 'review'].includes(labelStatus) && !isTerminating(cluster, name),
-      );
+    : allAdvice(cluster).filter((each) => each.needsLabelChange);
   return advised.map((advice) => planStartOf(cluster, advice));
 }
 
@@ -62,7 +60,7 @@ function warningsOn(cluster: Cluster, plans: LabelPlan[], { minor, allowLoosenin
     ...violationWarnings(cluster, plans),
     describeUnserved(cluster, minor),
     isGuessed &&
-      `The server’s version is unknown, so ${newest} is a guess. An older server goes by its own version and may reject other pods: choose that version (--pss-version).`,
+      `The server’s version is unknown, so ${newest} is a guess. An older server goes by its own version and may reject other pods: choose that version for the plan.`,
     loosened.length &&
       (allowLoosening
         ? `This plan loosens the labels of ${listed(loosened)}.`
@@ -117,13 +115,13 @@ export const plan = defineQuestion({
     const unknown = isWhole ? allAdvice(cluster).filter(({ labelStatus }) => labelStatus === 'unknown') : [];
     const caption = captionOf(
       context,
-      `Pod Security roll-out for ${count(plans.length, 'namespace')}`,
+      `Label plan for ${count(rows.length, 'namespace')}`,
       [
         ...podSecurityNotes(cluster),
         cluster.assumptions.audit && `The audit log is of what happened ${describePeriod(cluster.assumptions.audit)}.`,
-        gone.length > 0 && `Not planned, as terminating or not found: ${listed(gone)}.`,
+        gone.length > 0 && `Left out because they are terminating or were not found: ${listed(gone)}.`,
         unknown.length > 0 &&
-          `No level can be suggested for ${listed(unknown.map(({ name }) => name))}, so whether a change is due there is unknown.`,
+          `No level can be suggested for ${listed(unknown.map(({ name }) => name))}, so the plan may be missing changes there.`,
       ],
       warningsOn(cluster, plans, choices),
     );
@@ -151,7 +149,11 @@ export const plan = defineQuestion({
     return {
       caption,
       /** Apart from the caption, which the plan's text holds and which must not change as it is run. */
-      headline: [caption.title, describeProgress(rows)].filter(present).join(': '),
+      headline: rows.length
+        ? [caption.title, describeProgress(rows)].filter(present).join(': ')
+        : isWhole
+          ? namespacesHeadline(cluster, allAdvice(cluster), { lacking: true })
+          : 'No label changes found among these namespaces',
       /** Asked with this, the plan stays the same document whatever becomes of the labels. */
       from: writeStarts(starts),
       madeOn: uids[0],

@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import { withChoice } from '../../advice/chosenLevel';
-import { isTerminating, type LabelPlan, labelPlan, labelsNow } from '../../advice/labelPlan';
-import { adviceFor, type NamespaceAdvice } from '../../advice/namespaceAdvice';
+import { type LabelPlan, labelPlan, labelsNow } from '../../advice/labelPlan';
+import { adviceFor, isTerminating, type NamespaceAdvice } from '../../advice/namespaceAdvice';
 import type { Cluster } from '../../apiserver/cluster';
 import { namespaceNames } from '../../apiserver/namespaces';
 import type { ChangeSet } from '../../model/changeSet';
@@ -58,22 +58,25 @@ function progressOf(plan: LabelPlan, before: Labels, now: Labels): PlanProgress 
 }
 
 const STANDINGS = {
-  due: 'to apply',
+  due: 'ready to run',
   held: 'held back',
+  loosening: 'for you to decide',
   drifted: 'changed by others',
-  unknown: 'of unknown progress',
+  unknown: 'not checked',
   done: 'done',
   nothing: 'unchanged',
+  gone: 'deleted',
 };
 
-function standingOf({ plan, progress }: PlanRow): keyof typeof STANDINGS | undefined {
-  if (!plan) return undefined;
+function standingOf({ plan, progress }: PlanRow): keyof typeof STANDINGS {
+  if (!plan) return progress === 'deleted' || progress === 'terminating' ? 'gone' : 'unknown';
+  if (progress === 'nothing' && plan.loosening.length) return 'loosening';
   if (progress === 'done' || progress === 'nothing' || progress === 'drifted' || progress === 'unknown')
     return progress;
   return plan.held ? 'held' : 'due';
 }
 
-/** "4 to apply, 2 held back" */
+/** "4 ready to run, 2 held back" */
 export function describeProgress(rows: PlanRow[]): string {
   const standings = rows.map(standingOf);
   return Object.entries(STANDINGS)

@@ -10,7 +10,7 @@ import { type Cell, levelCell, namespaceLink } from '../../model/view';
 import { policyOf } from '../../plugins/podSecurity/policy';
 import { serverDefaults } from '../../plugins/podSecurity/serverDefaults';
 import { evidenceCell } from '../usage/violations';
-import { enforcedCell } from './cells';
+import { enforcedCell, explanationCell } from './cells';
 import { stageLines } from './planCommands';
 import type { PlanProgress, PlanRow } from './planRows';
 
@@ -20,7 +20,7 @@ const PROGRESS_WORDS: Record<PlanProgress, Cell> = {
   warning: { text: 'Stage 1 done', tone: 'info' },
   done: { text: 'Done', tone: 'good' },
   nothing: { text: 'Nothing to run', tone: 'muted' },
-  drifted: { text: 'Changed otherwise', tone: 'warn', sub: 'A label is neither as it was nor as planned' },
+  drifted: { text: 'Changed by others', tone: 'warn', sub: 'A label is neither as it was nor as planned' },
   terminating: { text: 'Terminating', tone: 'muted' },
   deleted: { text: 'Deleted', tone: 'muted' },
   unknown: { text: 'Unknown', tone: 'unknown' },
@@ -47,10 +47,12 @@ function stageCell(
   const details = [
     levelSet.length && levelSet.length < modes.length && `${levelSet[0]} only`,
     version && `pinned to ${version}`,
-    isLeftOut && 'loosening left out',
+    isLeftOut && 'would loosen',
   ];
   const sub = details.filter(present).join(', ') || undefined;
-  return isLevel(level) ? levelCell(level, sub) : { text: version ? 'same level' : 'no change', sub };
+  return isLevel(level)
+    ? levelCell(level, sub)
+    : { text: version ? 'same level' : isLeftOut ? 'left out' : 'no change', sub };
 }
 
 const namespaceColumn: Column<PlanRow> = {
@@ -80,6 +82,12 @@ function evidenceColumns(cluster: Cluster): Column<PlanRow>[] {
     : [];
 }
 
+const whyCell = ({ advice, plan }: PlanRow): Cell => ({
+  text: advice?.reason ?? '',
+  sub: plan?.notes.join(' ') || undefined,
+  mentions: advice && explanationCell(advice).mentions,
+});
+
 const rollOutColumns = (cluster: Cluster): Column<PlanRow>[] => [
   namespaceColumn,
   {
@@ -100,7 +108,7 @@ const rollOutColumns = (cluster: Cluster): Column<PlanRow>[] => [
     ),
   },
   ...evidenceColumns(cluster),
-  { id: 'why', title: 'Why', cell: ({ advice, plan }) => [advice?.reason ?? '', ...(plan?.notes ?? [])].join(' ') },
+  { id: 'why', title: 'Why', cell: whyCell },
   { id: 'progress', title: 'Progress', cell: ({ progress }) => PROGRESS_WORDS[progress] },
 ];
 
@@ -112,11 +120,11 @@ function wordsAtStart(cluster: Cluster, { start: { name, labels, level } }: Plan
 }
 
 export const rollOutTable = (cluster: Cluster, rows: PlanRow[]) =>
-  new Table('Roll-out', rows, rollOutColumns(cluster), { key, filteredBy: (row) => wordsAtStart(cluster, row) });
+  new Table('Label plan', rows, rollOutColumns(cluster), { key, filteredBy: (row) => wordsAtStart(cluster, row) });
 
 /** For the forms that are nothing but a table. */
 export const exportTable = (cluster: Cluster, rows: PlanRow[], destination: Destination) =>
-  new Table('Roll-out', rows, [
+  new Table('Label plan', rows, [
     ...rollOutColumns(cluster),
     { id: 'loosening', title: 'Loosening', cell: looseningText },
     {
@@ -130,11 +138,7 @@ export const looseningTable = (rows: PlanRow[]) =>
   new Table(
     'Loosening',
     rows.filter(({ plan }) => plan?.loosening.length),
-    [
-      namespaceColumn,
-      { id: 'loosening', title: 'Would loosen', cell: looseningText },
-      { id: 'why', title: 'Why', cell: ({ advice }) => advice?.reason ?? '' },
-    ],
+    [namespaceColumn, { id: 'loosening', title: 'Would loosen', cell: looseningText }],
     { key },
   );
 

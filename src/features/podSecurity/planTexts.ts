@@ -31,7 +31,7 @@ function looseningLines({ plans, allowLoosening }: PlanDraft): string[] {
   const lines = plans
     .filter(({ loosening }) => loosening.length)
     .map(({ namespace, loosening }) => `  ${namespace}: ${loosening.map(describeLoosening).join(', ')}`);
-  const title = allowLoosening ? 'Loosening, included by your choice:' : 'Loosening, left out (--allow-loosening):';
+  const title = allowLoosening ? 'Loosening, included by your choice:' : 'Loosening, left out until you allow it:';
   return lines.length ? [title, ...lines] : [];
 }
 

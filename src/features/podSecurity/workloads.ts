@@ -9,9 +9,8 @@ import type { Cluster } from '../../apiserver/cluster';
 import { lacksAccount } from '../../apiserver/workloads';
 import { sortBy, unique } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
-import { refKey } from '../../model/ref';
 import { count } from '../../model/text';
-import { levelCell, namespaceCell, namespaceLink, workloadLink } from '../../model/view';
+import { levelCell, namespaceCell, verdictLink, workloadLink } from '../../model/view';
 import { hasJudges } from '../../plugins/admissionPolicy/judge';
 import { runningSccs } from '../../plugins/openshift/admission/workloadAdmission';
 import { describeFound } from '../../plugins/podSecurity/evaluatePod';
@@ -37,7 +36,8 @@ type Row = WorkloadResult & { minor: number; lacksAccount: boolean };
 const sccColumn: Column<Row> = {
   id: 'scc',
   title: 'SCC of its next pod',
-  cell: ({ workload, admission }) => (admission ? admissionCell(workload, admission) : ''),
+  cell: ({ workload, admission }) =>
+    admission ? { ...admissionCell(workload, admission), link: workloadLink(workload.ref) } : '',
 };
 
 export const workloads = defineQuestion({
@@ -93,12 +93,7 @@ export const workloads = defineQuestion({
           {
             id: 'workload',
             title: 'Workload',
-            cell: ({ workload: { ref }, admission }) => ({
-              text: `${ref.kind}/${ref.name}`,
-              link: admission
-                ? workloadLink(ref)
-                : { ...namespaceLink(ref.namespace ?? ''), params: { workload: refKey(ref) } },
-            }),
+            cell: ({ workload: { ref } }) => ({ text: `${ref.kind}/${ref.name}`, link: verdictLink(ref) }),
           },
           {
             id: 'pods',
@@ -110,7 +105,7 @@ export const workloads = defineQuestion({
           },
           {
             id: 'level',
-            title: 'Level',
+            title: 'Needs',
             cell: ({ level }) =>
               isUnrendered && level !== 'privileged'
                 ? levelCell(undefined, `${level} without its patches`)
@@ -118,7 +113,7 @@ export const workloads = defineQuestion({
           },
           {
             id: 'blocks-the-next-level',
-            title: 'Blocks the next level',
+            title: 'Why not a stricter level',
             cell: (each) =>
               reasonsAt(cluster, each, LEVELS[LEVELS.indexOf(each.level) - 1] ?? 'privileged', each.minor).join('; '),
           },

@@ -104,7 +104,12 @@ export const tenants = (isToday: boolean): KubeObject[] => [
   ...app('Deployment', 'gitops/applier', 'applier', { replicas: 1 }),
   ...app('Deployment', 'gitops/drift-detector', 'applier', { replicas: 1 }),
 
-  ...project('backup', { optedOut: true, accounts: ['backup-operator', 'snapshot-controller'] }),
+  // It enforces less than it could, so that the label plan has something to tighten.
+  ...project('backup', {
+    optedOut: true,
+    labels: { [ENFORCE]: 'baseline' },
+    accounts: ['backup-operator', 'snapshot-controller'],
+  }),
   role('backup-operator', [
     rule(READ, '', 'secrets configmaps'),
     rule(WRITE, RBAC_GROUP, 'clusterrolebindings'),

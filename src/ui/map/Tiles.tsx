@@ -5,7 +5,7 @@ import { levelTone } from '../../model/view';
 import { keyed } from '../content';
 import type { Palette } from '../palette';
 import { SMALL, widthOf, wrap } from '../picture';
-import { nameLines, PADDING, type PlacedNamespace, ROW } from './layout';
+import { chipSuffix, nameLines, PADDING, type PlacedNamespace, ROW } from './layout';
 import { crossOf, LevelShape, MARK_STYLES, paintOf, squareOf } from './marks';
 
 interface Props {
@@ -71,7 +71,7 @@ function Workloads({ placed: { tile, width, height }, palette, top }: Props & { 
 }
 
 export function MapCard({ placed, palette }: Props) {
-  const { region } = placed;
+  const { region, tile } = placed;
   const lines = nameLines(placed);
   const levelTop = PADDING - 1 + lines.length * ROW;
   return (
@@ -85,10 +85,18 @@ export function MapCard({ placed, palette }: Props) {
         )),
       )}
       <text x={PADDING} y={levelTop + 12} fontWeight={500} fill={palette.tones[region.tone].ink}>
-        {region.label}
+        {tile.enforced}
+      </text>
+      <text
+        x={PADDING}
+        y={levelTop + ROW + 12}
+        fontWeight={tile.differs ? 600 : undefined}
+        fill={tile.differs ? palette.text : palette.muted}
+      >
+        {tile.shouldGet ? `should get ${tile.shouldGet}` : 'no level suggested'}
       </text>
       <MarkIcon placed={placed} palette={palette} y={levelTop + 1} />
-      <Workloads placed={placed} palette={palette} top={levelTop + ROW + 5} />
+      <Workloads placed={placed} palette={palette} top={levelTop + 2 * ROW + 4} />
     </>
   );
 }
@@ -99,6 +107,7 @@ export function Chip({ placed, palette }: Props) {
       <Outline placed={placed} palette={palette} radius={5} />
       <text x={PADDING - 2} y={placed.height / 2 + 4} fill={palette.text}>
         {escapeControls(placed.tile.name)}
+        <tspan fill={palette.muted}>{chipSuffix(placed.tile)}</tspan>
       </text>
       <MarkIcon placed={placed} palette={palette} y={placed.height / 2 - 7} />
     </>

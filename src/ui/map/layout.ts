@@ -32,9 +32,9 @@ const ICON_ROOM = 21;
 const HEADING = 26;
 const BAND_GAP = 10;
 const CARD_GAP = 5;
-const CARD_WIDTH = 160;
+const CARD_WIDTH = 150;
 const ROOMY_CARD_WIDTH = 220;
-const NARROWEST_CARD = 96;
+const NARROWEST_CARD = 140;
 const WORKLOAD_ROW = 19;
 const NARROWEST_CHIP = 60;
 const CHIP_HEIGHT = 26;
@@ -44,6 +44,8 @@ const SMALLEST_CELL = 4;
 export const nameLines = ({ tile, width }: Pick<PlacedNamespace, 'tile' | 'width'>): string[] =>
   wrap(tile.name, STRONG, width - 2 * PADDING);
 
+export const chipSuffix = ({ differs, shouldGet }: NamespaceTile): string => (differs ? ` → ${shouldGet}` : '');
+
 type Leaf = Pick<PlacedNamespace, 'tile' | 'region'>;
 
 interface Node {
@@ -52,7 +54,7 @@ interface Node {
 }
 
 /** In rows of text. An empty namespace still needs room for its name, and a huge one must leave some. */
-const weightOf = ({ tile }: Leaf) => 3 + Math.min(tile.workloadCount, 8);
+const weightOf = ({ tile }: Leaf) => 3.8 + Math.min(tile.workloadCount, 8);
 
 /** Cuts the row of namespaces into columns of about equal weight. */
 function columnsOf(leaves: Leaf[], amount: number, total: number): Node[] {
@@ -84,10 +86,10 @@ function cards(regions: Region[], width: number, wanted: number): MapLayout | un
       leaf ? { ...leaf, x: x0, y: y0, width: x1 - x0, height: y1 - y0 } : [],
     );
   // A phone scrolls anyway.
-  if (most > 2 && height > wanted * 1.4) return undefined;
+  if (most > 2 && height > wanted * 1.6) return undefined;
   // A name that wraps takes more rows than its weight allows for.
   const stretch = Math.max(
-    ...tiles.map((each) => ((nameLines(each).length + 1) * ROW + 2 * PADDING - 4) / each.height),
+    ...tiles.map((each) => ((nameLines(each).length + 2) * ROW + 2 * PADDING - 4) / each.height),
   );
   if (stretch > 1.5 || tiles.some((each) => each.width < NARROWEST_CARD)) return undefined;
   const grown = (length: number) => Math.round(length * Math.max(1, stretch));
@@ -135,8 +137,10 @@ function bands(
 function chips(regions: Region[], width: number, height: number): MapLayout | undefined {
   // Measuring thousands of names would be wasted.
   if (bandsHeight(regions, Math.floor(width / NARROWEST_CHIP), CHIP_HEIGHT) > height) return undefined;
-  const roomFor = ({ name, mark }: NamespaceTile) =>
-    Math.ceil(widthOf(escapeControls(name), SMALL)) + 2 * PADDING + (mark === 'settled' ? 0 : ICON_ROOM);
+  const roomFor = (tile: NamespaceTile) =>
+    Math.ceil(widthOf(escapeControls(tile.name) + chipSuffix(tile), SMALL)) +
+    2 * PADDING +
+    (tile.mark === 'settled' ? 0 : ICON_ROOM);
   const layout = bands('chips', regions, width, CHIP_HEIGHT, roomFor);
   return layout.height <= height && layout.tiles.every((each) => each.width <= width) ? layout : undefined;
 }

@@ -21,13 +21,14 @@ export function layOutLegend({ form, width, height, tiles }: MapLayout) {
   const marks = new Set(tiles.map(({ tile }) => tile.mark));
   const hasWorkloads = form === 'cards' && tiles.some(({ tile }) => tile.workloadCount);
   const hint =
-    form === 'cells' ? 'A square is a namespace' : hasWorkloads && 'Inside: workloads, by the level they need';
+    form === 'cells' ? 'A square is a namespace' : hasWorkloads && 'Workloads are marked by the level that they need';
   const entries: Entry[] = [
     ...regions.map((region) => ({ text: `${formatNumber(region.tiles.length)} ${region.label}`, region })),
     ...MARKS.filter((mark) => marks.has(mark) && (form === 'cells' || MARK_STYLES[mark].Icon)).map((mark) => ({
       text: MARK_STYLES[mark].meaning,
       mark,
     })),
+    ...(form === 'chips' && tiles.some(({ tile }) => tile.differs) ? [{ text: '→ the level that it should get' }] : []),
     ...(hint ? [{ text: hint }] : []),
   ];
   let [x, y] = [0, height + TOP_GAP];

@@ -8,17 +8,18 @@ import type { Box, MapLayout } from './layout';
 /** Draws the tiles and writes the legend, so that the two cannot drift apart. */
 export const MARK_STYLES: Record<Mark, { meaning: string; Icon?: LucideIcon }> = {
   broken: { meaning: 'pods are rejected', Icon: Ban },
-  change: { meaning: 'label to change', Icon: Tag },
+  change: { meaning: 'needs a label change', Icon: Tag },
   syncer: { meaning: 'the syncer will set it', Icon: RefreshCw },
-  uncertain: { meaning: 'uncertain', Icon: CircleHelp },
+  uncertain: { meaning: 'uncertain or not checked', Icon: CircleHelp },
   settled: { meaning: 'nothing to change' },
 };
 
-/** What is uncertain or unknown is hollow and dashed. A cell has no room for an icon, so its fill says the rest. */
+/** An unknown level is hollow, and uncertain advice is dashed. A cell has no room for an icon, so its fill says the rest. */
 export function paintOf(tone: Tone, mark: Mark, form: MapLayout['form'], palette: Palette): SVGProps<never> {
   const { ink, fill } = palette.tones[tone];
-  if (mark === 'uncertain' || tone === 'unknown')
-    return { fill: palette.paper, stroke: palette.edge, strokeDasharray: form === 'cells' ? '2 1.5' : '4 3' };
+  const strokeDasharray = form === 'cells' ? '2 1.5' : '4 3';
+  if (tone === 'unknown') return { fill: palette.paper, stroke: palette.edge, strokeDasharray };
+  if (mark === 'uncertain') return { fill, stroke: ink, strokeOpacity: 0.6, strokeDasharray };
   if (form !== 'cells' && mark === 'broken') return { fill, stroke: palette.tones.bad.ink, strokeWidth: 1.5 };
   if (form !== 'cells') return { fill, stroke: ink, strokeOpacity: 0.3 };
   return { fill: ink, fillOpacity: { broken: 0.16, change: 0.85, syncer: 0.48, settled: 0.2 }[mark] };
