@@ -49,7 +49,8 @@ export function KeyFigures({ figures }: { figures: KeyFigure[] | undefined }) {
                   {isAtLeast && <span>At least </span>}
                   {value}
                 </strong>{' '}
-                {label} {change && <small className={change.tone}>{change.text}</small>} {note && <small>{note}</small>}
+                {label} {note && <small>{escapeControls(note)}</small>}{' '}
+                {change && <small className={change.tone}>{change.text}</small>}
               </a>
             </li>
           ))

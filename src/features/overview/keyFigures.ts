@@ -7,7 +7,7 @@ import { present } from '../../model/collections';
 import { consult, consultApart, mayHoldMore } from '../../model/gaps';
 import { type Ref, refKey } from '../../model/ref';
 import { isAtLeast } from '../../model/severity';
-import { count, formatNumber } from '../../model/text';
+import { count, formatNumber, listed } from '../../model/text';
 import type { Link, Tone } from '../../model/view';
 import { ALL_ACCOUNTS, AUTHENTICATED, OAUTH_LOGINS, UNAUTHENTICATED } from '../../model/wellKnown';
 import { unreadCloud } from '../../plugins/cloud/access';
@@ -85,7 +85,7 @@ const COUNTERS = {
       amount: people.length,
       isFloor: isFloor || groups > 0,
       labels: ['person is cluster-admin', 'people are cluster-admin', 'people who are cluster-admin'],
-      note: everyone ?? (groups ? `Plus ${count(groups, 'group')} whose members are not known` : undefined),
+      note: everyone ?? (groups ? `Plus ${count(groups, 'group')} with unknown members` : undefined),
       link: listOf('people'),
       instead: groups
         ? {
@@ -94,7 +94,10 @@ const COUNTERS = {
             label: `${groups === 1 ? 'is' : 'are'} cluster-admin`,
             note: open
               ? `That includes everyone in ${open.subject.name}`
-              : `Who is in ${groups === 1 ? 'it' : 'them'} is not known`,
+              : `The members of ${listed(
+                  unlistedGroups.map(({ subject }) => subject.name),
+                  2,
+                )} are not known`,
             link: listOf('unlisted-groups'),
           }
         : undefined,
@@ -119,13 +122,18 @@ const COUNTERS = {
   },
   namespaces({ cluster }: QueryContext): Tally {
     const { value: all, gaps } = consult(() => allAdvice(cluster));
-    const unsure = all.filter((each) => !isComparable(each)).length;
+    const unlabelled = chooseNamespaces(all, { enforced: 'none', withoutSystem: true }).length;
+    const unchecked = chooseNamespaces(all, { status: 'unknown' }).length;
+    const notes = [
+      unchecked && `${formatNumber(unchecked)} could not be checked`,
+      unlabelled && `${count(unlabelled, 'has', 'have')} no enforce label`,
+    ];
     return {
       keys: chooseNamespaces(all, { enforcing: true }).map(({ name }) => name),
       total: all.length,
-      isFloor: unsure > 0 || mayHoldMore(gaps.filter(({ kind }) => kind === 'Namespace')),
+      isFloor: !all.every(isComparable) || mayHoldMore(gaps.filter(({ kind }) => kind === 'Namespace')),
       labels: [`namespaces ${ENFORCING[0]}`, `namespaces ${ENFORCING[1]}`, `namespaces that ${ENFORCING[1]}`],
-      note: unsure ? `Not known for ${count(unsure, 'namespace')}` : undefined,
+      note: notes.find(present),
       link: { path: '/namespaces', params: { enforcing: '1' } },
     };
   },
@@ -145,17 +153,21 @@ const COUNTERS = {
   },
 };
 
-function changeOf(now: Tally, earlier: Tally, isMoreBetter: boolean, isWhatIf: boolean): KeyFigure['change'] {
+function changeOf(now: Tally, earlier: Tally, id: KeyFigure['id'], isWhatIf: boolean): KeyFigure['change'] {
   const [before, after] = [new Set(earlier.keys), new Set(now.keys)];
   const added = now.keys.filter((key) => !before.has(key)).length;
   const removed = earlier.keys.filter((key) => !after.has(key)).length;
-  const [worse, better] = isMoreBetter ? [removed, added] : [added, removed];
+  const [worse, better] = id === 'namespaces' ? [removed, added] : [added, removed];
   const isSure = !now.isFloor && !earlier.isFloor;
   const parts = [
     added && `${formatNumber(added)} new`,
     removed && `${formatNumber(removed)} ${added ? 'gone' : 'fewer'}`,
   ];
-  const amounts = added && !removed ? `${formatNumber(added)} more` : parts.filter(present).join(', ') || 'No change';
+  // Some findings are about the change itself, so the earlier snapshot could not have had them.
+  const amounts =
+    added && !removed && id !== 'findings'
+      ? `${formatNumber(added)} more`
+      : parts.filter(present).join(', ') || 'No change';
   return {
     added,
     removed,
@@ -181,7 +193,7 @@ export function keyFigure(context: QueryContext, id: KeyFigure['id']): KeyFigure
     label: labels[isNoneFound ? 2 : amount === 1 ? 0 : 1],
     note,
     link,
-    change: earlier && changeOf(now, earlier, id === 'namespaces', pair?.against === 'cluster'),
+    change: earlier && changeOf(now, earlier, id, pair?.against === 'cluster'),
     ...(!amount && instead),
   };
 }

@@ -61,7 +61,7 @@ test.each(Object.keys(CONTEXTS))('with %s, each count equals what it opens', (na
 test('the headline counts what is known, and does not reassure about the rest', async () => {
   expect(overview(contextOf(current)).caption.title).toBe('5 of 16 namespaces need a Pod Security label change');
   const { caption, regions } = overview(contextOf(without('Namespace')), { by: 'enforced' });
-  expect(caption.title).toMatch(/may need|too little was read/);
+  expect(caption.title).toMatch(/may need|Too little was read/);
   expect(regions.map(({ tone }) => tone)).not.toContain('good');
   expect(regions.flatMap(({ tiles }) => tiles.map(({ mark }) => mark))).not.toContain('settled');
   const settled = [namespace('a', { [ENFORCE]: 'privileged' }), pod('a/p', podSpec({ hostNetwork: true }))];
@@ -91,7 +91,7 @@ test('a group whose members are not known never reads as no people', async () =>
     isAtLeast: true,
     value: '1',
     label: 'person is cluster-admin',
-    note: expect.stringMatching(/whose members are not known/),
+    note: expect.stringMatching(/with unknown members/),
   });
 });
 

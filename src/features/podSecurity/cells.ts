@@ -4,14 +4,13 @@ import { describeSetting } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
 import { present, unique } from '../../model/collections';
 import { isWorkloadKind } from '../../model/kinds';
-import { PSA_PREFIX } from '../../model/level';
+import { levelLabel, PSA_PREFIX } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { refOf } from '../../model/ref';
 import { listed } from '../../model/text';
 import { type Cell, levelCell, type Tone } from '../../model/view';
 import { holderOf } from '../../plugins/openshift/grants';
 import { syncMode } from '../../plugins/openshift/syncer';
-import type { EffectivePolicy } from '../../plugins/podSecurity/policy';
 import { describeUnserved, latestMinor, parseVersion } from '../../plugins/podSecurity/policy';
 import { defaultLevel, serverDefaults } from '../../plugins/podSecurity/serverDefaults';
 
@@ -27,14 +26,16 @@ export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
   system: { text: 'System', tone: 'muted' },
 };
 
-export function enforcedCell({ enforce, warn, audit, problems, source, isRead }: EffectivePolicy): Cell {
+export function enforcedCell({ policy, labels }: NamespaceAdvice): Cell {
+  const { enforce, problems, source, isRead } = policy;
   if (source === 'exempt') return { text: 'exempt', tone: 'bad', sub: 'admits any pod' };
   if (!isRead) return { text: 'unknown', tone: 'unknown', sub: 'its labels were not read' };
   const others = [
     source === 'default' && 'the server’s default',
     enforce.pinned !== undefined && `at v1.${enforce.pinned}`,
-    warn.level && warn.level !== enforce.level && `warn ${warn.level}`,
-    audit.level && audit.level !== enforce.level && `audit ${audit.level}`,
+    ...(['warn', 'audit'] as const).map(
+      (mode) => labels[levelLabel(mode)] && policy[mode].level !== enforce.level && `${mode} ${policy[mode].level}`,
+    ),
     problems.length && 'invalid value',
   ];
   const sub = others.filter(present).join(', ') || undefined;
@@ -48,7 +49,7 @@ export const explain = ({ refused, reason, uncertainty, isBlindSpot, syncer }: N
     refused.length && `No usable SCC admits ${nameWorkloads(refused)}.`,
     reason,
     uncertainty && `Check before enforcing: ${uncertainty}.`,
-    isBlindSpot && `The label syncer misses that grant and sets ${syncer?.level}.`,
+    isBlindSpot && `The label syncer misses a grant and sets ${syncer?.level}.`,
   ]
     .filter(present)
     .join(' ');

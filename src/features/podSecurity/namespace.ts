@@ -119,7 +119,7 @@ export const namespace = defineQuestion({
       ),
       hasPlan: Boolean(advice.suggested) && advice.needsLabelChange,
       levels: [
-        { title: 'Enforced now', cell: enforcedCell(advice.policy) },
+        { title: 'Enforced now', cell: enforcedCell(advice) },
         {
           title: 'Workloads need',
           cell:

@@ -76,7 +76,7 @@ const enforcingWords = (level: NonNullable<NamespaceChoice['enforced']>): Predic
 
 const LACKING: Predicate = ['needs a Pod Security label change', 'need a Pod Security label change'];
 
-export const ENFORCING: Predicate = ['enforces the level it should', 'enforce the level they should'];
+export const ENFORCING: Predicate = ['enforces the right level', 'enforce the right level'];
 
 const predicatesOf = ({ status, level, enforced, lacking, enforcing }: NamespaceChoice): Predicate[] =>
   [
@@ -110,7 +110,10 @@ export function namespacesHeadline(cluster: Cluster, all: NamespaceAdvice[], cho
   if (due.some(({ policy }) => !policy.isRead))
     return `${formatNumber(due.length)} of ${total} may need a Pod Security label change`;
   if (due.length) return `${unchecked ? 'At least ' : ''}${share({ ...chosen, lacking: true })}`;
-  if (unchecked === all.length) return `${total} found, but too little was read to suggest a level`;
+  if (unchecked === all.length)
+    return !chosen.lacking && all.some((each) => enforcedIn(each) === 'none')
+      ? share({ enforced: 'none' })
+      : `Too little was read to suggest a level for ${total}`;
   if (unchecked) return `Pod Security could not be checked in ${formatNumber(unchecked)} of ${total}`;
   const status = (['refused', 'exempt', 'syncer'] as const).find((id) => all.some((each) => each.status === id));
   if (status && !chosen.lacking) return share({ status });

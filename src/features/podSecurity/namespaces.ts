@@ -77,7 +77,7 @@ export const namespaces = defineQuestion({
       {
         id: 'enforced-now',
         title: 'Enforced now',
-        cell: ({ policy }) => enforcedCell(policy),
+        cell: enforcedCell,
         sort: ({ policy }) => rank(policy.enforce.level),
       },
       {

@@ -127,7 +127,7 @@ describe('a plan that has been started', () => {
   test('does not lower what was tightened since, nor undo it', async () => {
     const answer = plan(await onServer(space('a', { ...first, enforce: 'restricted' })), { from: await from() });
     const [{ second, undo }] = answer.json().plans;
-    expect([progress(answer), second, `${PSA}enforce` in undo]).toEqual([['Changed otherwise'], {}, false]);
+    expect([progress(answer), second, `${PSA}enforce` in undo]).toEqual([['Changed by others'], {}, false]);
   });
 
   test('keeps the undo of enforce when a workload appears that it rejects', async () => {

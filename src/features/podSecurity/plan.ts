@@ -60,7 +60,7 @@ function warningsOn(cluster: Cluster, plans: LabelPlan[], { minor, allowLoosenin
     ...violationWarnings(cluster, plans),
     describeUnserved(cluster, minor),
     isGuessed &&
-      `The server’s version is unknown, so ${newest} is a guess. An older server goes by its own version and may reject other pods: choose that version for the plan.`,
+      `The server’s version is unknown, so ${newest} is a guess. If the server is older, plan for its Pod Security version: it may reject other pods.`,
     loosened.length &&
       (allowLoosening
         ? `This plan loosens the labels of ${listed(loosened)}.`

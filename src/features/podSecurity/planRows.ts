@@ -58,9 +58,9 @@ function progressOf(plan: LabelPlan, before: Labels, now: Labels): PlanProgress 
 }
 
 const STANDINGS = {
-  due: 'ready to run',
+  due: 'to run',
   held: 'held back',
-  loosening: 'for you to decide',
+  loosening: 'to decide',
   drifted: 'changed by others',
   unknown: 'not checked',
   done: 'done',
@@ -76,7 +76,7 @@ function standingOf({ plan, progress }: PlanRow): keyof typeof STANDINGS {
   return plan.held ? 'held' : 'due';
 }
 
-/** "4 ready to run, 2 held back" */
+/** "4 to run, 2 held back" */
 export function describeProgress(rows: PlanRow[]): string {
   const standings = rows.map(standingOf);
   return Object.entries(STANDINGS)

@@ -41,18 +41,18 @@ function stageCell(
   const [level, version] = [levelLabel, versionLabel].map((key) =>
     modes.map((mode) => labels[key(mode)]).find(present),
   );
-  const isLeftOut = loosening.some(
+  const leftOut = loosening.find(
     ({ label }) => !labels[label] && modes.some((mode) => label.startsWith(levelLabel(mode))),
   );
   const details = [
     levelSet.length && levelSet.length < modes.length && `${levelSet[0]} only`,
     version && `pinned to ${version}`,
-    isLeftOut && 'would loosen',
+    leftOut && (['default', 'unknown'].includes(leftOut.from) ? 'may loosen' : 'would loosen'),
   ];
   const sub = details.filter(present).join(', ') || undefined;
   return isLevel(level)
     ? levelCell(level, sub)
-    : { text: version ? 'same level' : isLeftOut ? 'left out' : 'no change', sub };
+    : { text: version ? 'same level' : leftOut ? 'left out' : 'no change', sub };
 }
 
 const namespaceColumn: Column<PlanRow> = {
@@ -76,7 +76,11 @@ function evidenceColumns(cluster: Cluster): Column<PlanRow>[] {
         {
           id: 'audit-log',
           title: 'Audit log',
-          cell: ofPlan((plan) => evidenceCell(cluster, audit, plan.namespace, plan.level)),
+          cell: ofPlan((plan) => {
+            const cell = evidenceCell(cluster, audit, plan.namespace, plan.level);
+            // Most rows have no evidence, and would all say why in the same words.
+            return cell.tone === 'unknown' ? { ...cell, sub: undefined } : cell;
+          }),
         },
       ]
     : [];
@@ -93,7 +97,7 @@ const rollOutColumns = (cluster: Cluster): Column<PlanRow>[] => [
   {
     id: 'enforced-now',
     title: 'Enforced now',
-    cell: ({ advice }) => (advice ? enforcedCell(advice.policy) : ''),
+    cell: ({ advice }) => (advice ? enforcedCell(advice) : ''),
   },
   {
     id: 'warn-and-audit',

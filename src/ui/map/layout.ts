@@ -1,4 +1,4 @@
-import { hierarchy, treemap, treemapSliceDice } from 'd3-hierarchy';
+import { hierarchy, treemap, treemapSlice } from 'd3-hierarchy';
 import { groupBy } from '../../model/collections';
 import { MOST_DETAILED_TILES, type NamespaceTile, type Region } from '../../model/namespaceMap';
 import { escapeControls } from '../../model/text';
@@ -54,7 +54,7 @@ interface Node {
 }
 
 /** In rows of text. An empty namespace still needs room for its name, and a huge one must leave some. */
-const weightOf = ({ tile }: Leaf) => 3.8 + Math.min(tile.workloadCount, 8);
+const weightOf = ({ tile }: Leaf) => 3.8 + Math.min(tile.workloadCount, 5);
 
 /** Cuts the row of namespaces into columns of about equal weight. */
 function columnsOf(leaves: Leaf[], amount: number, total: number): Node[] {
@@ -66,7 +66,7 @@ function columnsOf(leaves: Leaf[], amount: number, total: number): Node[] {
   return Array.from(columns.values(), (column) => ({ children: column.map((leaf) => ({ leaf })) }));
 }
 
-/** A treemap in columns: a tile's height then follows its list of workloads, and its width suits a name. */
+/** A treemap in columns of one width: a tile's height then follows its list of workloads, and its width suits a name. */
 function cards(regions: Region[], width: number, wanted: number): MapLayout | undefined {
   const leaves = regions.flatMap((region) => region.tiles.map((tile) => ({ tile, region })));
   const total = leaves.reduce((sum, leaf) => sum + weightOf(leaf), 0);
@@ -77,7 +77,12 @@ function cards(regions: Region[], width: number, wanted: number): MapLayout | un
   const needed = WORKLOAD_ROW * Math.max(...(root.children ?? []).map(({ value = 0 }) => value));
   const height = Math.round(Math.max(needed, Math.min(wanted, needed * 1.5)));
   const tiles = treemap<Node>()
-    .tile(treemapSliceDice)
+    .tile((node, x0, y0, x1, y1) => {
+      if (node.depth) return treemapSlice(node, x0, y0, x1, y1);
+      const step = (x1 - x0) / children.length;
+      for (const [place, column] of (node.children ?? []).entries())
+        Object.assign(column, { x0: x0 + place * step, x1: x0 + (place + 1) * step, y0, y1 });
+    })
     .size([width, height])
     .paddingInner(CARD_GAP)
     .round(true)(root)
@@ -155,7 +160,7 @@ function cells(regions: Region[], width: number, height: number): MapLayout {
 export function layOutMap(regions: Region[], width: number, height: number): MapLayout {
   const amount = regions.reduce((sum, { tiles }) => sum + tiles.length, 0);
   const asCards = amount <= MOST_DETAILED_TILES && cards(regions, width, height);
-  return asCards || (chips(regions, width, height * 1.25) ?? cells(regions, width, height));
+  return asCards || (chips(regions, width, height * 2.2) ?? cells(regions, width, height));
 }
 
 export const tileAt = ({ tiles }: MapLayout, x: number, y: number): PlacedNamespace | undefined =>

@@ -8,7 +8,7 @@ import type { Box, MapLayout } from './layout';
 /** Draws the tiles and writes the legend, so that the two cannot drift apart. */
 export const MARK_STYLES: Record<Mark, { meaning: string; Icon?: LucideIcon }> = {
   broken: { meaning: 'pods are rejected', Icon: Ban },
-  change: { meaning: 'needs a label change', Icon: Tag },
+  change: { meaning: 'ready to relabel', Icon: Tag },
   syncer: { meaning: 'the syncer will set it', Icon: RefreshCw },
   uncertain: { meaning: 'uncertain or not checked', Icon: CircleHelp },
   settled: { meaning: 'nothing to change' },
