@@ -22,10 +22,7 @@ test('every figure on the Overview opens as many rows as it says', async ({ page
   expect(figures.length).toBeGreaterThan(20);
   for (const { href, text } of figures) {
     await visit(href.slice(1));
-    const tables = page.getByRole('table');
-    const table = href.startsWith('#/changes')
-      ? tables.filter({ has: page.getByRole('columnheader', { name: 'Workloads that run as it' }) })
-      : tables;
+    const table = page.getByRole('table');
     await expect(table.first().locator('tbody tr'), `${text} at ${href}`).toHaveCount(Number(text.match(/\d+/)[0]));
   }
 });

@@ -24,7 +24,6 @@ const hintOf = ({ isFloor }: Figure) => (isFloor ? 'There may be more: not every
 
 const ICONS: Record<SuggestionTopic, LucideIcon> = {
   'new-admins': GitCompareArrows,
-  changes: GitCompareArrows,
   critical: ShieldAlert,
   high: ShieldAlert,
   medium: ShieldAlert,

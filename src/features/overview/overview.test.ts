@@ -17,8 +17,6 @@ const TABLES = {
   '/plan': (context, params) => QUESTIONS.plan(context, params).table,
   '/findings': (context, params) => QUESTIONS.findingGroup(context, params).table,
   '/seeds': (context, params) => QUESTIONS.seeds(context, params).table,
-  '/changes': (context, params, id) =>
-    QUESTIONS.changes(context, params)[id === 'changed-roles' ? 'roles' : 'subjects'],
 };
 
 const without = (kind) => ({
@@ -41,8 +39,8 @@ test.each(Object.keys(CONTEXTS))('with %s, every figure opens exactly its rows',
   const { steps, holders, groups, seeds } = risks(context);
   const figures = [overview(context).lacking, ...steps, ...holders, ...groups, ...seeds];
   expect(figures.length).toBeGreaterThan(12);
-  for (const { id, label, amount, link } of figures)
-    expect(TABLES[link.path](context, link.params, id).size, label).toBe(amount);
+  for (const { label, amount, link } of figures)
+    expect(TABLES[link.path](context, link.params).size, label).toBe(amount);
 });
 
 test.each(Object.keys(CONTEXTS))('with %s, the map has every namespace once, and each level lists its own', (name) => {
@@ -108,15 +106,15 @@ test('no figure that rests on unread input is a plain number', () => {
     expect(isAtLeast || value === 'None found', id).toBe(true);
 });
 
-test('a new way to cluster-admin since the baseline comes first; a harmless change does not', async () => {
+test('a new way to cluster-admin since the earlier snapshot comes first; a harmless change does not', async () => {
   const before = [namespace('shop'), role('all', [EVERYTHING]), binding('open', 'all', ['system:anonymous'])];
   const topicsWith = async (...added) => {
     const context = contextOf(await readWhole([...before, ...added]), {}, { baseline: await readWhole(before) });
     return risks(context).steps.map(({ topic }) => topic);
   };
   expect((await topicsWith(binding('new', 'all', ['ann']))).slice(0, 2)).toEqual(['new-admins', 'critical']);
-  expect((await topicsWith(role('idle', [EVERYTHING]))).slice(0, 2)).toEqual(['critical', 'changes']);
-  expect(await topicsWith()).not.toContain('changes');
+  expect((await topicsWith(role('idle', [EVERYTHING])))[0]).toBe('critical');
+  expect(await topicsWith()).not.toContain('new-admins');
 });
 
 test('the gravest findings lead, though milder ones are new', () => {

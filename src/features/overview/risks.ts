@@ -55,7 +55,7 @@ export const risks = defineQuestion({
     );
     // Findings puts the new ones first. Here the gravest lead.
     const figures = sortBy(found, ({ severity }) => -SEVERITIES.indexOf(severity));
-    const { value: steps, gaps: ofSteps } = consult(() => firstSteps(context, figures));
+    const { value: steps, gaps: ofSteps } = consult(() => firstSteps(cluster, figures));
     return {
       caption: captionOf(context, 'Do these first', [newOnes && `Findings: ${newOnes}`]),
       figures: keyFigures(context),

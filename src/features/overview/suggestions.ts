@@ -1,14 +1,9 @@
 import { allAdvice, type Status } from '../../advice/namespaceAdvice';
-import type { QueryContext } from '../../answers/context';
-import { pairOf } from '../../answers/pair';
 import type { Cluster } from '../../apiserver/cluster';
 import { present, sortBy } from '../../model/collections';
 import { consult } from '../../model/gaps';
-import { fullName, refKey } from '../../model/ref';
 import { isAtLeast, type Severity } from '../../model/severity';
 import { listed } from '../../model/text';
-import { compare } from '../changes/comparison';
-import { pathsTo } from '../paths/search/search';
 import { STATUS_WORDS } from '../podSecurity/cells';
 import { chooseNamespaces, statusPredicate } from '../podSecurity/namespaceChoice';
 import type { Figure } from './figure';
@@ -19,7 +14,6 @@ const RANKING = [
   'critical',
   'refused',
   'breaks',
-  'changes',
   'high',
   'change',
   'review',
@@ -46,31 +40,6 @@ const MOST_STEPS = 6;
 
 const noun = (amount: number, one: string) => (amount === 1 ? one : `${one}s`);
 
-function changesStep(context: QueryContext): Suggestion | undefined {
-  if (!pairOf(context)) return undefined;
-  const { cluster, whatIf } = context;
-  const { before, touched, roles } = compare(context);
-  const earlier = new Set(pathsTo(before, 'admin').map(({ subject }) => refKey(subject)));
-  const newAdmins = pathsTo(cluster, 'admin').filter(({ subject }) => !earlier.has(refKey(subject)));
-  const changed = touched.length ? touched.map(({ subject }) => subject) : roles.map(({ role }) => role);
-  const amount = changed.length;
-  const what = noun(amount, touched.length ? 'subject' : 'role');
-  return {
-    id: touched.length ? 'changed-subjects' : 'changed-roles',
-    topic: newAdmins.length ? 'new-admins' : 'changes',
-    amount,
-    label: `${what} ${whatIf ? 'would change with the what-if' : 'changed since the earlier snapshot'}`,
-    detail: newAdmins.length
-      ? `New path to cluster-admin for ${listed(
-          newAdmins.map(({ subject }) => fullName(subject)),
-          2,
-        )}`
-      : listed(changed.map(fullName)),
-    tone: newAdmins.length ? 'bad' : 'info',
-    link: { path: '/changes' },
-  };
-}
-
 const DUE = ['refused', 'breaks', 'change', 'review', 'unknown', 'syncer'] satisfies Status[];
 
 function namespaceSteps(cluster: Cluster): Suggestion[] {
@@ -96,28 +65,41 @@ function namespaceSteps(cluster: Cluster): Suggestion[] {
   });
 }
 
-/** The gravest group alone: the others have a panel of their own. */
-function findingStep(groups: FindingFigure[]): Suggestion | undefined {
+const findingStep = (
+  topic: SuggestionTopic,
+  { id, amount, label, fix, tone, link, isFloor }: FindingFigure,
+): Suggestion => ({
+  id,
+  topic,
+  amount,
+  label: `${noun(amount, 'finding')}: ${label}`,
+  detail: fix,
+  tone,
+  link,
+  isFloor,
+});
+
+const NEW_ADMIN_RULES = ['change/new-admin', 'change/new-path'];
+
+/** New admins, and the gravest other group: the rest have a panel of their own. */
+function findingSteps(groups: FindingFigure[]): (Suggestion | undefined)[] {
+  const newAdmins = groups.find(({ id }) => NEW_ADMIN_RULES.includes(id));
   // Refused workloads are a step already.
-  const gravest = groups.find(({ id, severity }) => id !== 'refused-workload' && isAtLeast(severity, 'medium'));
-  if (!gravest) return undefined;
-  const { id, amount, label, severity, fix, tone, link, isFloor } = gravest;
-  const topic = severity === 'critical' || severity === 'high' ? severity : 'medium';
-  return {
-    id,
-    topic,
-    amount,
-    label: `${noun(amount, 'finding')}: ${label}`,
-    detail: fix,
-    tone,
-    link,
-    isFloor,
-  };
+  const gravest = groups.find(
+    (each) => each !== newAdmins && each.id !== 'refused-workload' && isAtLeast(each.severity, 'medium'),
+  );
+  return [
+    newAdmins && findingStep('new-admins', newAdmins),
+    gravest &&
+      findingStep(
+        gravest.severity === 'critical' || gravest.severity === 'high' ? gravest.severity : 'medium',
+        gravest,
+      ),
+  ];
 }
 
-export function firstSteps(context: QueryContext, findings: FindingFigure[]): Suggestion[] {
-  const { cluster } = context;
-  const steps = [changesStep(context), findingStep(findings), ...namespaceSteps(cluster)];
+export function firstSteps(cluster: Cluster, findings: FindingFigure[]): Suggestion[] {
+  const steps = [...findingSteps(findings), ...namespaceSteps(cluster)];
   return sortBy(
     steps.filter(present).filter(({ amount }) => amount),
     ({ topic }) => RANKING.indexOf(topic),

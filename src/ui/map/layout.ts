@@ -1,4 +1,3 @@
-import { hierarchy, treemap, treemapSlice } from 'd3-hierarchy';
 import { groupBy } from '../../model/collections';
 import { MOST_DETAILED_TILES, type NamespaceTile, type Region } from '../../model/namespaceMap';
 import { escapeControls } from '../../model/text';
@@ -34,7 +33,6 @@ const BAND_GAP = 10;
 const CARD_GAP = 5;
 const CARD_WIDTH = 150;
 const ROOMY_CARD_WIDTH = 220;
-const NARROWEST_CARD = 140;
 const WORKLOAD_ROW = 19;
 const NARROWEST_CHIP = 60;
 const CHIP_HEIGHT = 26;
@@ -48,63 +46,45 @@ export const chipSuffix = ({ differs, shouldGet }: NamespaceTile): string => (di
 
 type Leaf = Pick<PlacedNamespace, 'tile' | 'region'>;
 
-interface Node {
-  children?: Node[];
-  leaf?: Leaf;
-}
-
-/** In rows of text. An empty namespace still needs room for its name, and a huge one must leave some. */
+/** In rows of text. An empty namespace still needs room for its name and levels, and a huge one must leave some. */
 const weightOf = ({ tile }: Leaf) => 3.8 + Math.min(tile.workloadCount, 5);
 
+const totalWeight = (leaves: Leaf[]) => leaves.reduce((sum, leaf) => sum + weightOf(leaf), 0);
+
 /** Cuts the row of namespaces into columns of about equal weight. */
-function columnsOf(leaves: Leaf[], amount: number, total: number): Node[] {
+function columnsOf(leaves: Leaf[], amount: number, total: number): Leaf[][] {
   let passed = 0;
   const columns = groupBy(leaves, (leaf) => {
     passed += weightOf(leaf);
     return Math.floor(((passed - weightOf(leaf) / 2) * amount) / total);
   });
-  return Array.from(columns.values(), (column) => ({ children: column.map((leaf) => ({ leaf })) }));
+  return [...columns.values()];
 }
 
-/** A treemap in columns of one width: a tile's height then follows its list of workloads, and its width suits a name. */
+/** Columns of one width and one height, in which a tile's height follows its name and its list of workloads. */
 function cards(regions: Region[], width: number, wanted: number): MapLayout | undefined {
   const leaves = regions.flatMap((region) => region.tiles.map((tile) => ({ tile, region })));
-  const total = leaves.reduce((sum, leaf) => sum + weightOf(leaf), 0);
+  const total = totalWeight(leaves);
   const most = Math.max(1, Math.floor(width / CARD_WIDTH));
   const fewest = Math.ceil((total * WORKLOAD_ROW * 1.15) / wanted);
-  const children = columnsOf(leaves, Math.min(most, Math.max(fewest, Math.floor(width / ROOMY_CARD_WIDTH))), total);
-  const root = hierarchy<Node>({ children }).sum(({ leaf }) => (leaf ? weightOf(leaf) : 0));
-  const needed = WORKLOAD_ROW * Math.max(...(root.children ?? []).map(({ value = 0 }) => value));
-  const height = Math.round(Math.max(needed, Math.min(wanted, needed * 1.5)));
-  const tiles = treemap<Node>()
-    .tile((node, x0, y0, x1, y1) => {
-      if (node.depth) return treemapSlice(node, x0, y0, x1, y1);
-      const step = (x1 - x0) / children.length;
-      for (const [place, column] of (node.children ?? []).entries())
-        Object.assign(column, { x0: x0 + place * step, x1: x0 + (place + 1) * step, y0, y1 });
-    })
-    .size([width, height])
-    .paddingInner(CARD_GAP)
-    .round(true)(root)
-    .leaves()
-    .flatMap(({ data: { leaf }, x0, y0, x1, y1 }) =>
-      leaf ? { ...leaf, x: x0, y: y0, width: x1 - x0, height: y1 - y0 } : [],
-    );
+  const columns = columnsOf(leaves, Math.min(most, Math.max(fewest, Math.floor(width / ROOMY_CARD_WIDTH))), total);
+  const pitch = Math.floor((width + CARD_GAP) / columns.length);
+  const roomFor = (leaf: Leaf) =>
+    weightOf(leaf) * WORKLOAD_ROW + (nameLines({ ...leaf, width: pitch - CARD_GAP }).length - 1) * ROW;
+  const needs = columns.map((column) => column.reduce((sum, leaf) => sum + roomFor(leaf), 0));
+  const height = Math.round(Math.max(...needs));
   // A phone scrolls anyway.
   if (most > 2 && height > wanted * 1.6) return undefined;
-  // A name that wraps takes more rows than its weight allows for.
-  const stretch = Math.max(
-    ...tiles.map((each) => ((nameLines(each).length + 2) * ROW + 2 * PADDING - 4) / each.height),
-  );
-  if (stretch > 1.5 || tiles.some((each) => each.width < NARROWEST_CARD)) return undefined;
-  const grown = (length: number) => Math.round(length * Math.max(1, stretch));
-  return {
-    form: 'cards',
-    width,
-    height: grown(height),
-    tiles: tiles.map((each) => ({ ...each, y: grown(each.y), height: grown(each.height) })),
-    headings: [],
-  };
+  const tiles = columns.flatMap((column, place) => {
+    const spare = (height - (needs[place] ?? 0)) / column.length;
+    let bottom = 0;
+    return column.map((leaf) => {
+      const y = Math.round(bottom);
+      bottom += roomFor(leaf) + spare;
+      return { ...leaf, x: place * pitch, y, width: pitch - CARD_GAP, height: Math.round(bottom) - y - CARD_GAP };
+    });
+  });
+  return { form: 'cards', width, height: height - CARD_GAP, tiles, headings: [] };
 }
 
 const bandsHeight = (regions: Region[], columns: number, rowHeight: number) =>
