@@ -5,6 +5,7 @@ test('from a refused workload to a copied fix', async ({ page, open }) => {
   await page.getByRole('link', { name: /has workloads that no SCC admits/ }).click();
   await page.getByRole('link', { name: 'storefront' }).click();
   await page.getByRole('link', { name: 'Deployment/cache' }).click();
+  await page.getByRole('link', { name: 'See what each SCC says' }).click();
   await expect(page.getByText(/SCC restricted-v2 does not allow runAsUser 1001 and fsGroup 1001/)).toBeVisible();
   await expect(row(page, 'nonroot-v2')).toContainText('only the grant is missing');
   const commands = await copied(page, () => page.getByRole('button', { name: 'Copy commands' }).click());

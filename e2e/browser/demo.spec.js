@@ -33,8 +33,8 @@ test('from the overview through the table to a copied plan; back and reload work
 
 test('a plan from filtered namespaces holds only those', async ({ page, open }) => {
   await open(['--demo'], '/namespaces?status=breaks&filter=logging');
-  await page.getByRole('link', { name: 'Plan the changes among these 1' }).click();
-  await expect(heading(page, 'Pod Security roll-out for 1 namespace')).toBeVisible();
+  await page.getByRole('link', { name: 'Plan the changes in this list' }).click();
+  await expect(heading(page, 'Label plan for 1 namespace')).toBeVisible();
   await expect(page.getByRole('row').nth(1)).toContainText('logging');
 });
 

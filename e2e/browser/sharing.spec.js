@@ -58,7 +58,7 @@ test('graphs and matrices export whole, with caption and legend, at 2× on white
 test('a table copies as Markdown and downloads as CSV, as filtered', async ({ page, open }) => {
   await open(['--demo'], '/namespaces?filter=anyuid');
   expect(await copied(page, () => choose(page, 'Export', 'Copy as Markdown'))).toMatch(
-    /^## 5 of 16 namespaces lack.*Filtered by “anyuid”: 3 of 16 rows.*\| payments \|/s,
+    /^## 5 of 16 namespaces need.*Filtered by “anyuid”: 3 of 16 rows.*\| payments \|/s,
   );
   expect(
     String(await downloaded(page, 'Export', 'Download CSV'))

@@ -24,7 +24,7 @@ test('a gap stands beside the answer in short, and whole behind the control', as
 test('a link starts at the top of its page; sorting and Back keep the position', async ({ page, open }) => {
   await page.setViewportSize({ width: 1280, height: 300 });
   await open(['--demo'], '/namespaces');
-  const sorter = page.getByRole('button', { name: 'Suggested', exact: true });
+  const sorter = page.getByRole('button', { name: 'Should get', exact: true });
   await page.evaluate(() => scrollTo(0, 90));
   await sorter.click();
   await settled(page);
@@ -51,9 +51,9 @@ for (const width of [1280, 390])
     for (const control of await page.locator('header a, header button:not(.skip)').all())
       await expect(control).toBeInViewport({ ratio: 1 });
     for (const [view, headline] of [
-      ['/', '5 of 16 namespaces lack'],
-      ['/namespaces?status=change', '1 of 16 namespaces has a label change to make'],
-      ['/plan', 'roll-out for 4 namespaces: 4 unchanged'],
+      ['/', '5 of 16 namespaces need'],
+      ['/namespaces?status=change', '2 of 16 namespaces are ready to relabel'],
+      ['/plan', 'Label plan for 5 namespaces: 1 to run, 4 to decide'],
       ['/workload?workload=Deployment/storefront/cache', 'No usable SCC admits Deployment storefront/cache'],
       ['/restrict?name=legacy-erp', /legacy-erp reaches restricted in \d steps/],
       ['/holders?of=seeds', /\d+ subjects may delete at least one Seed/],

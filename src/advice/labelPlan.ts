@@ -14,8 +14,6 @@ import { objectionToLabels } from './labelPolicies';
 import { type Loosening, levelLoosening, versionLoosening } from './loosening';
 import { isTerminating, type NamespaceAdvice } from './namespaceAdvice';
 
-export { isTerminating };
-
 /** The labels to set on one namespace, in two stages, and how to put them back. */
 export interface LabelPlan {
   namespace: string;

@@ -28,11 +28,11 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
   const reviewed = { selector: 'env!=dev', namespaces: namespace, permission: 'secrets' };
   const ways = {
     search: [{ text: accountUser }, { text: namespace, kinds: 'Namespace' }],
-    overview: [{}, { by: 'enforced' }],
-    holders: ['admin', 'secrets', 'seeds'].map((of) => ({ of })),
+    holders: ['admin', 'people', 'escalation', 'findings', 'secrets', 'seeds'].map((of) => ({ of })),
     namespaces: [
       {},
       { status: 'change', level: 'restricted' },
+      { enforcing: '1' },
       { enforced: 'none', lacking: '1', withoutSystem: '1', names: namespace },
     ],
     namespace: [{ name: namespace }],

@@ -1,4 +1,4 @@
-import { isTerminating } from '../../advice/labelPlan';
+import { isTerminating } from '../../advice/namespaceAdvice';
 import { decide, isAdmitted } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
 import type { Grant } from '../../apiserver/grant';
