@@ -1,15 +1,9 @@
 import { allAdvice, type Status } from '../../advice/namespaceAdvice';
-import type { QueryContext } from '../../answers/context';
-import { pairOf } from '../../answers/pair';
 import type { Cluster } from '../../apiserver/cluster';
 import { present, sortBy } from '../../model/collections';
-import { consult, mayHoldMore } from '../../model/gaps';
-import { fullName, refKey } from '../../model/ref';
+import { consult } from '../../model/gaps';
 import { isAtLeast, type Severity } from '../../model/severity';
-import { count, listed } from '../../model/text';
-import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
-import { compare } from '../changes/comparison';
-import { pathsTo } from '../paths/search/search';
+import { listed } from '../../model/text';
 import { STATUS_WORDS } from '../podSecurity/cells';
 import { chooseNamespaces, statusPredicate } from '../podSecurity/namespaceChoice';
 import type { Figure } from './figure';
@@ -20,8 +14,6 @@ const RANKING = [
   'critical',
   'refused',
   'breaks',
-  'changes',
-  'admins',
   'high',
   'change',
   'review',
@@ -44,55 +36,9 @@ export interface FindingFigure extends Figure {
   newOnes: number;
 }
 
-const MOST_STEPS = 7;
+const MOST_STEPS = 6;
 
 const noun = (amount: number, one: string) => (amount === 1 ? one : `${one}s`);
-
-function changesStep(context: QueryContext): Suggestion | undefined {
-  if (!pairOf(context)) return undefined;
-  const { cluster, whatIf } = context;
-  const { before, touched, roles } = compare(context);
-  const earlier = new Set(pathsTo(before, 'admin').map(({ subject }) => refKey(subject)));
-  const newAdmins = pathsTo(cluster, 'admin').filter(({ subject }) => !earlier.has(refKey(subject)));
-  const changed = touched.length ? touched.map(({ subject }) => subject) : roles.map(({ role }) => role);
-  const amount = changed.length;
-  const what = noun(amount, touched.length ? 'subject' : 'role');
-  return {
-    id: touched.length ? 'changed-subjects' : 'changed-roles',
-    topic: newAdmins.length ? 'new-admins' : 'changes',
-    amount,
-    label: whatIf
-      ? `${what} ${amount === 1 ? 'is' : 'are'} touched in this comparison`
-      : `${what} changed since the baseline`,
-    detail: newAdmins.length
-      ? `New way to cluster-admin for ${listed(
-          newAdmins.map(({ subject }) => fullName(subject)),
-          2,
-        )}`
-      : listed(changed.map(fullName)),
-    tone: newAdmins.length ? 'bad' : 'info',
-    link: { path: '/changes' },
-  };
-}
-
-function adminsStep(cluster: Cluster): Suggestion | undefined {
-  const { value: paths, gaps } = consult(() => pathsTo(cluster, 'admin'));
-  const own = paths.filter(({ subject }) => !isBuiltInSubject(cluster, subject));
-  // Those who get there by steps are the ones that nobody meant to be admin.
-  const [nearest] = sortBy(own, ({ steps }) => steps.length || Number.POSITIVE_INFINITY);
-  if (!nearest) return undefined;
-  const { subject, steps } = nearest;
-  return {
-    id: 'admins',
-    topic: 'admins',
-    amount: paths.length,
-    label: `${paths.length === 1 ? 'subject is' : 'subjects are'} or can become cluster-admin`,
-    detail: `${fullName(subject)} ${steps.length ? `gets there in ${count(steps.length, 'step')}` : 'already is'}`,
-    tone: 'bad',
-    link: { path: '/paths' },
-    isFloor: mayHoldMore(gaps),
-  };
-}
 
 const DUE = ['refused', 'breaks', 'change', 'review', 'unknown', 'syncer'] satisfies Status[];
 
@@ -119,28 +65,41 @@ function namespaceSteps(cluster: Cluster): Suggestion[] {
   });
 }
 
-/** The gravest group alone: the others have a panel of their own. */
-function findingStep(groups: FindingFigure[]): Suggestion | undefined {
+const findingStep = (
+  topic: SuggestionTopic,
+  { id, amount, label, fix, tone, link, isFloor }: FindingFigure,
+): Suggestion => ({
+  id,
+  topic,
+  amount,
+  label: `${noun(amount, 'finding')}: ${label}`,
+  detail: fix,
+  tone,
+  link,
+  isFloor,
+});
+
+const NEW_ADMIN_RULES = ['change/new-admin', 'change/new-path'];
+
+/** New admins, and the gravest other group: the rest have a panel of their own. */
+function findingSteps(groups: FindingFigure[]): (Suggestion | undefined)[] {
+  const newAdmins = groups.find(({ id }) => NEW_ADMIN_RULES.includes(id));
   // Refused workloads are a step already.
-  const gravest = groups.find(({ id, severity }) => id !== 'refused-workload' && isAtLeast(severity, 'medium'));
-  if (!gravest) return undefined;
-  const { id, amount, label, severity, fix, tone, link, isFloor } = gravest;
-  const topic = severity === 'critical' || severity === 'high' ? severity : 'medium';
-  return {
-    id,
-    topic,
-    amount,
-    label: `${noun(amount, 'finding')}: ${label}`,
-    detail: fix,
-    tone,
-    link,
-    isFloor,
-  };
+  const gravest = groups.find(
+    (each) => each !== newAdmins && each.id !== 'refused-workload' && isAtLeast(each.severity, 'medium'),
+  );
+  return [
+    newAdmins && findingStep('new-admins', newAdmins),
+    gravest &&
+      findingStep(
+        gravest.severity === 'critical' || gravest.severity === 'high' ? gravest.severity : 'medium',
+        gravest,
+      ),
+  ];
 }
 
-export function firstSteps(context: QueryContext, findings: FindingFigure[]): Suggestion[] {
-  const { cluster } = context;
-  const steps = [changesStep(context), adminsStep(cluster), findingStep(findings), ...namespaceSteps(cluster)];
+export function firstSteps(cluster: Cluster, findings: FindingFigure[]): Suggestion[] {
+  const steps = [...findingSteps(findings), ...namespaceSteps(cluster)];
   return sortBy(
     steps.filter(present).filter(({ amount }) => amount),
     ({ topic }) => RANKING.indexOf(topic),

@@ -4,52 +4,52 @@ import { describeSetting } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
 import { present, unique } from '../../model/collections';
 import { isWorkloadKind } from '../../model/kinds';
-import { PSA_PREFIX } from '../../model/level';
+import { levelLabel, PSA_PREFIX } from '../../model/level';
 import type { Labels } from '../../model/pod';
 import { refOf } from '../../model/ref';
 import { listed } from '../../model/text';
 import { type Cell, levelCell, type Tone } from '../../model/view';
 import { holderOf } from '../../plugins/openshift/grants';
 import { syncMode } from '../../plugins/openshift/syncer';
-import type { EffectivePolicy } from '../../plugins/podSecurity/policy';
 import { describeUnserved, latestMinor, parseVersion } from '../../plugins/podSecurity/policy';
 import { defaultLevel, serverDefaults } from '../../plugins/podSecurity/serverDefaults';
 
 export const STATUS_WORDS: Record<Status, { text: string; tone: Tone }> = {
   refused: { text: 'SCCs refuse pods', tone: 'bad' },
-  breaks: { text: 'Level breaks pods', tone: 'bad' },
-  change: { text: 'Change label', tone: 'info' },
-  review: { text: 'Uncertain', tone: 'warn' },
+  breaks: { text: 'Level rejects pods', tone: 'bad' },
+  change: { text: 'Ready to relabel', tone: 'info' },
+  review: { text: 'Check first', tone: 'warn' },
   syncer: { text: 'Syncer will set it', tone: 'muted' },
-  unknown: { text: 'Unknown', tone: 'unknown' },
+  unknown: { text: 'Not checked', tone: 'unknown' },
   ok: { text: 'Up to date', tone: 'good' },
   exempt: { text: 'Exempt', tone: 'warn' },
   system: { text: 'System', tone: 'muted' },
 };
 
-export function enforcedCell({ enforce, warn, audit, problems, source, isRead }: EffectivePolicy): Cell {
+export function enforcedCell({ policy, labels }: NamespaceAdvice): Cell {
+  const { enforce, problems, source, isRead } = policy;
   if (source === 'exempt') return { text: 'exempt', tone: 'bad', sub: 'admits any pod' };
-  if (!isRead) return { text: 'unknown', tone: 'unknown', sub: 'Namespace not read' };
+  if (!isRead) return { text: 'unknown', tone: 'unknown', sub: 'its labels were not read' };
   const others = [
     source === 'default' && 'the server’s default',
     enforce.pinned !== undefined && `at v1.${enforce.pinned}`,
-    warn.level && warn.level !== enforce.level && `warn ${warn.level}`,
-    audit.level && audit.level !== enforce.level && `audit ${audit.level}`,
+    ...(['warn', 'audit'] as const).map(
+      (mode) => labels[levelLabel(mode)] && policy[mode].level !== enforce.level && `${mode} ${policy[mode].level}`,
+    ),
     problems.length && 'invalid value',
   ];
   const sub = others.filter(present).join(', ') || undefined;
   return enforce.level ? levelCell(enforce.level, sub) : { text: 'no label', sub };
 }
 
-export const suggestionCell = ({ suggested, status }: NamespaceAdvice): Cell =>
-  levelCell(suggested, status === 'system' ? 'no change' : undefined);
+export const suggestionCell = ({ suggested }: NamespaceAdvice): Cell => levelCell(suggested);
 
 export const explain = ({ refused, reason, uncertainty, isBlindSpot, syncer }: NamespaceAdvice): string =>
   [
     refused.length && `No usable SCC admits ${nameWorkloads(refused)}.`,
     reason,
-    uncertainty && `Uncertain: ${uncertainty}.`,
-    isBlindSpot && `The syncer sees only ${syncer?.level}, which rejects pods that its accounts may run.`,
+    uncertainty && `Check before enforcing: ${uncertainty}.`,
+    isBlindSpot && `The label syncer misses a grant and sets ${syncer?.level}.`,
   ]
     .filter(present)
     .join(' ');
