@@ -45,7 +45,9 @@ export function subjectCard(cluster: Cluster, column: number, subject: Ref, extr
     facts: state ? [`State: ${state}`] : members.length ? [`Includes ${listed(members, 12)}`] : undefined,
     ...extra,
   });
-  return isAbsent(cluster, subject) ? { ...card, kind: `${card.kind} (absent)`, note: card.note ?? 'absent' } : card;
+  return isAbsent(cluster, subject)
+    ? { ...card, kind: `${card.kind} (not found)`, note: card.note ?? 'not found' }
+    : card;
 }
 
 /** A binding, drawn as an edge, and its role. What gives a grant without a role is one card in the role's place. */

@@ -23,6 +23,7 @@ interface Spec<T> {
   caption: Caption;
   columns: GraphColumn[];
   edgeMeaning: string;
+  limitedMeaning?: string;
   accentMeaning?: string;
   /** Riskiest first. */
   items: T[];

@@ -6,7 +6,7 @@ import { RBAC_KINDS } from '../model/kinds';
 import type { Kind } from '../model/objects';
 import { fullName, isSubject, refKey } from '../model/ref';
 import { count, escapeControls, formatNumber } from '../model/text';
-import { linkTo } from '../model/view';
+import { linkTo, nameCell } from '../model/view';
 import { useView } from '../state/view';
 import { CellView, keyed } from '../ui/content';
 import { Button } from '../ui/controls';
@@ -79,7 +79,7 @@ function Choices({ title, cards }: { title: string; cards: Card[] }) {
           );
         })}
       </ul>
-      {more || (unlisted > 0 && <Button onClick={() => set({ form: 'table' })}>The table has them all</Button>)}
+      {more || (unlisted > 0 && <Button onClick={() => set({ form: 'table' })}>See all in the table</Button>)}
     </div>
   );
 }
@@ -117,7 +117,7 @@ function Steps({ graph, routes }: { graph: Graph; routes: Route[] }) {
       })}
       {more ||
         (routes.some(({ steps }) => !steps.length) && (
-          <Button onClick={() => set({ form: 'table' })}>The table has more</Button>
+          <Button onClick={() => set({ form: 'table' })}>See more in the table</Button>
         ))}
     </>
   );
@@ -131,7 +131,7 @@ export function GraphDetails({ graph, selected, routes }: Props) {
   if (!routes.length)
     return (
       <div className="selection-head">
-        <p className="grow">The selection is not in this answer.</p>
+        <p className="grow">What was selected is not part of this answer.</p>
         {clear}
       </div>
     );
@@ -144,7 +144,7 @@ export function GraphDetails({ graph, selected, routes }: Props) {
     <>
       <div className="selection-head">
         <div className="grow">
-          <small>{escapeControls(card?.kind ?? 'Edge')}</small>
+          <small>{escapeControls(card?.kind ?? 'Connection')}</small>
           <h3>{escapeControls(card?.name ?? `To ${nameOf(cardOf(graph, routes[0]?.cards.at(-1)))}`)}</h3>
           {card?.facts?.slice(0, FIRST.choices).map((fact) => (
             <small key={fact}>{escapeControls(fact)}</small>
@@ -153,6 +153,11 @@ export function GraphDetails({ graph, selected, routes }: Props) {
         {clear}
       </div>
       {card && <CardLinks card={card} />}
+      {card?.choices && (
+        <div>
+          <CellView cell={{ text: '', items: card.choices.map((each) => nameCell(each)) }} />
+        </div>
+      )}
       {!card && bindings.length > 0 && (
         <Choices key={`${selected} bindings`} title={`Through ${count(bindings.length, 'binding')}`} cards={bindings} />
       )}

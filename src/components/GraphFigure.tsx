@@ -38,12 +38,12 @@ interface Props {
   selected: string | undefined;
   path?: string[];
   aside?: ReactNode;
-  /** It takes the rest of the window. */
+  /** It is the page's answer, for which the rail may fold. */
   isMain: boolean;
   ref: RefObject<Drawable | null>;
 }
 
-const LEAST_HEIGHT = 220;
+const LEAST_HEIGHT = { alone: 160, withSide: 480 };
 const WIDTH = { column: 260, side: 300 };
 
 const shows = ({ tiles }: Layout, id: string) => tiles.some(({ tile }) => tile.id === id);
@@ -91,6 +91,7 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
     else if (collapsed) set({ form: 'table' });
     else if (id !== selected) set({ selected: id });
   };
+  const hasSide = Boolean(selected || aside);
   return (
     <div className="graph-split">
       <section ref={frame} className="graph" aria-label={`Graph: ${graph.caption.title}`}>
@@ -99,9 +100,7 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
             <Viewport
               layout={layout}
               height={
-                (isMain
-                  ? room.height
-                  : Math.min(room.height, Math.max(layout.height, selected ? 2 * LEAST_HEIGHT : LEAST_HEIGHT))) +
+                Math.min(room.height, Math.max(layout.height, hasSide ? LEAST_HEIGHT.withSide : LEAST_HEIGHT.alone)) +
                 2 * MARGIN
               }
               label="Cards. The table has the same answer."
@@ -109,6 +108,7 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
               legend={
                 <>
                   <Legend entries={legendOf(graph, layout, palette)} />
+                  {!selected && <small className="graph-hint">Select a card or a line for details</small>}
                   {open.length > 0 && (
                     <button type="button" className="button quiet" onClick={() => set({ open: undefined })}>
                       Collapse again
@@ -123,7 +123,7 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
           )}
         </Suspense>
       </section>
-      {(selected || aside) && (
+      {hasSide && (
         <div className="graph-side">
           <SidePanel label={selected ? 'Selection' : 'Beside the graph'} selected={selected}>
             {selected ? <GraphDetails graph={graph} selected={selected} routes={routes} /> : aside}

@@ -28,7 +28,7 @@ interface Props {
   isHeadline?: boolean;
   /** It shares its row with another panel. */
   isCompact?: boolean;
-  /** Stands beside the graph while nothing is selected. */
+  /** Stands beside the graph or the table while nothing is selected. */
   aside?: ReactNode;
 }
 
@@ -98,7 +98,7 @@ export function GraphPanel({
       }
     >
       {!table.size ? (
-        <Empty title={mayHoldMore(graph.caption.gaps) ? `${empty} in what was read` : empty} />
+        <Empty title={mayHoldMore(graph.caption.gaps) ? 'None found' : empty} />
       ) : !isTable ? (
         <Suspense fallback={<Loading />}>
           <GraphFigure
@@ -117,6 +117,11 @@ export function GraphPanel({
           <SidePanel label="Selection" selected={selected}>
             <GraphDetails graph={graph} selected={selected} routes={routesOf(graph, undefined, selected)} />
           </SidePanel>
+        </div>
+      ) : aside ? (
+        <div className="split with-aside">
+          {rows}
+          <SidePanel label="Beside the table">{aside}</SidePanel>
         </div>
       ) : (
         rows

@@ -2,7 +2,8 @@ import type { Ref } from './ref';
 import type { Caption, Cell, Tone } from './view';
 
 /** What a card stands for, where it is no object. */
-export type Concept = 'permission' | 'level' | 'goal' | 'gained' | 'lost' | 'accounts' | 'authorizer' | 'technique';
+export type Concept =
+  'permission' | 'level' | 'goal' | 'gained' | 'lost' | 'accounts' | 'authorizer' | 'technique' | 'choice';
 
 export interface Card {
   id: string;
@@ -32,6 +33,9 @@ export interface Card {
   /** Set where the answer can list its members: its id in a link, and what its button says. */
   expand?: { id: string; label: string };
   facts?: string[];
+  /** It stands for whichever of several subjects a route takes. It is no subject itself, so it is never collapsed. */
+  isChoice?: boolean;
+  choices?: Ref[];
 }
 
 export type EdgeStyle = 'plain' | 'unseen' | 'limited' | 'added' | 'removed' | 'leaving';
@@ -70,7 +74,9 @@ export interface Graph {
   groups: Record<string, string>;
   /** What a plain edge means. */
   edgeMeaning: string;
-  /** What a red icon means. */
+  /** What a limited edge means, where that is not a grant limited to names or namespaces. */
+  limitedMeaning?: string;
+  /** What a red icon means, in words that can follow a number. */
   accentMeaning?: string;
 }
 

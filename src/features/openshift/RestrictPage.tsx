@@ -15,7 +15,7 @@ export function RestrictPage() {
         <Page
           title="Take a namespace to restricted"
           headline={caption.title}
-          intro="Grantmap only writes the commands; you run them."
+          intro="How to get this namespace to the restricted Pod Security level. Grantmap writes the commands, and you run them."
         >
           <div className="beside">
             <Panel title="Steps" caption={caption}>

@@ -13,9 +13,9 @@ import { Button, Segments } from '../../ui/controls';
 import { Page } from '../../ui/page';
 
 const TABS = [
-  { id: 'grants', name: 'Grants' },
-  { id: 'accounts', name: 'Accounts' },
-  { id: 'levels', name: 'SCC levels' },
+  { id: 'grants', name: 'Who may use them' },
+  { id: 'accounts', name: 'By service account' },
+  { id: 'levels', name: 'Level of each SCC' },
 ];
 
 function Grants() {
@@ -36,7 +36,7 @@ function Grants() {
   return (
     <>
       <Answered query={useAnswer('sccGraph', { focus: params.focus, open: params.open })}>
-        {(answer) => <GraphPanel answer={answer} isHeadline actions={actions} empty="No grant of an SCC" />}
+        {(answer) => <GraphPanel answer={answer} isHeadline actions={actions} empty="No SCC is granted" />}
       </Answered>
       {isSearching && (
         <SearchDialog
@@ -72,20 +72,23 @@ export function SccsPage() {
   const intro = (
     <>
       Which accounts may use which <Term of="SCC" />, through which <Term of="binding" />, and the{' '}
-      <Term of="Pod Security" /> level that follows.
+      <Term of="Pod Security" /> level that each SCC matches.
     </>
   );
   const tabs = clusterInfo.data?.hasSccs && (
     <Segments label="View" choices={TABS} value={tab} onChange={(id) => go({ path, params: { tab: id } })} />
   );
   return (
-    <Page title="Security context constraints" intro={intro} actions={tabs}>
+    <Page title="SCCs" intro={intro} tabs={tabs}>
       <Answered query={clusterInfo}>
         {({ hasSccs, source }) =>
           !hasSccs ? (
             <div className="panel">
               <Empty title={source.type === 'live' ? 'This cluster has no SCCs' : 'These files show no SCCs'}>
-                <p>They exist only on OpenShift. Here, Pod Security labels alone decide what pods may do.</p>
+                <p>
+                  Security context constraints exist only on OpenShift. Here, Pod Security labels alone decide what pods
+                  may do.
+                </p>
                 <a className="button" href={href({ path: '/namespaces' })}>
                   See namespace levels
                 </a>

@@ -16,14 +16,14 @@ export function WorkloadPage() {
         <Page
           title="SCC admission"
           headline={caption.title}
-          intro="OpenShift tries the usable SCCs in order. The first that fits fills in the pod, and Pod Security judges the result."
+          intro="OpenShift tries each SCC that the pod may use. The first that fits sets the pod’s defaults, and Pod Security then checks the pod."
           actions={
             <a className="button" href={href(namespaceLink(namespace))}>
-              Its namespace
+              Open namespace {namespace}
             </a>
           }
         >
-          <Panel title="Verdict" caption={caption}>
+          <Panel title="What happens to its next pod" caption={caption}>
             <div className="columns">
               <Sections sections={sections} />
             </div>
@@ -33,7 +33,7 @@ export function WorkloadPage() {
               <FixPanel aim={{ workload: params.workload }} />
             </Panel>
           )}
-          {table.size > 0 && <DataTable title="What each SCC makes of it" caption={caption} table={table} />}
+          {table.size > 0 && <DataTable title="Which SCCs would admit this pod" caption={caption} table={table} />}
         </Page>
       )}
     </Answered>

@@ -211,7 +211,7 @@ test('the way to restricted is ordered, and takes one subject out of a shared bi
   ];
   const context = await contextWith(objects);
   expect(restrict(context, { name: 'shop' }).sections.map(({ title }) => title)).toEqual([
-    '1. Add what is lacking',
+    '1. Add missing accounts and grants',
     '2. Patch workloads',
     '3. Remove grants',
     '4. Set the labels',
@@ -232,14 +232,14 @@ test('a patch that drops a uid pins the pod, so that anyuid cannot take it meanw
     ({ admission }) => admission.scc,
   );
   expect(after).toEqual(['restricted-v2', 'anyuid', null]);
-  expect(rowsOf(table).map((row) => row[2])).toEqual(['restricted-v2', 'anyuid', 'no plan']);
+  expect(rowsOf(table).map((row) => row[2])).toEqual(['restricted-v2', 'anyuid', 'blocked']);
 });
 
 test('a workload that an operator manages is not patched behind its back', async () => {
   const managed = workload('Deployment', 'shop/app', podSpec({}, { runAsUser: 0 }), {}, ownedBy('Database', 'main'));
   const context = await contextWith(shop(ANYUID, managed));
   const { sections } = restrict(context, { name: 'shop' });
-  expect(sections.map(({ title }) => title)).toEqual(['In the way', '1. Patch workloads']);
+  expect(sections.map(({ title }) => title)).toEqual(['What blocks it', '1. Patch workloads']);
   expect(fix(context, { restrict: 'shop' }).changes()).toMatchObject({
     edits: [],
     manual: [{ text: expect.stringContaining('Database main manages') }],
@@ -297,7 +297,7 @@ test('a sidecar that needs the grant keeps it', async () => {
   const running = pod('shop/app-1', { containers }, ownedBy('Deployment', 'app'));
   const { sections } = restrict(await contextWith(shop(ANYUID, app(), running)), { name: 'shop' });
   expect(sections).toMatchObject([
-    { title: 'In the way', items: [{ text: expect.stringContaining('runs with mesh') }] },
+    { title: 'What blocks it', items: [{ text: expect.stringContaining('runs with mesh') }] },
   ]);
 });
 

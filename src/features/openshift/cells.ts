@@ -17,7 +17,7 @@ export function admissionCell(workload: Workload, admission: Admission): Cell {
   if (admission.state === 'unknown' && observed.length)
     return {
       text: `${listed(observed)}, as observed`,
-      sub: `Its running pods carry that. The next pod’s is unknown: ${admission.why}`,
+      sub: `Its running pods have this SCC. The next pod’s SCC is unknown: ${admission.why}`,
     };
   if (admission.state !== 'admitted')
     return { text: admission.state, tone: admission.state === 'skipped' ? 'warn' : 'unknown', sub: admission.why };

@@ -35,18 +35,18 @@ function stagesOf({ changes }: RestrictPlan): Stage[] {
   const of = (...types: SccStep['type'][]) => changes.filter(({ type }) => types.includes(type));
   return [
     {
-      title: 'Add what is lacking',
+      title: 'Add missing accounts and grants',
       text: 'Any SCC that is granted here is restricted too, and fits the pods as they are.',
       steps: [...of('account', 'grant'), ...of('restart').filter((step) => !isLate(step))],
     },
     {
       title: 'Patch workloads',
-      text: 'Most controllers then restart their pods. Whether the programs still work so is for you to test.',
+      text: 'Most controllers then restart their pods. Test that the applications still work with these settings.',
       steps: of('patch'),
     },
     {
       title: 'Remove grants',
-      text: 'Other subjects keep theirs. Workloads whose SCC changes are restarted: they get another user id, and an image that needs root will fail.',
+      text: 'Other subjects keep their grants. Workloads whose SCC changes are restarted: they get another user id, and an image that needs root will fail.',
       steps: [...of('revoke'), ...of('restart').filter(isLate)],
     },
     { title: 'Set the labels', text: 'Warn, audit and enforce all become restricted.', steps: of('label') },
@@ -57,7 +57,9 @@ function stagesOf({ changes }: RestrictPlan): Stage[] {
 export function restrictFixes(cluster: Cluster, name: string): Fix[] {
   const plan = planFor(cluster, name);
   const stages = stagesOf(plan);
-  const whole = plan.blockers.length ? `Take ${name} as far as it can go` : `Take ${name} to restricted`;
+  const whole = plan.blockers.length
+    ? `Make the changes that are possible now in ${name}`
+    : `Take ${name} to restricted`;
   return stages.map((_, index) => {
     const amount = index || stages.length;
     const some = stages.slice(0, amount);
@@ -76,7 +78,9 @@ export function restrictFixes(cluster: Cluster, name: string): Fix[] {
 function planFor(cluster: Cluster, name: string): RestrictPlan {
   requireNamespace(cluster, name);
   if (!cluster.hasSccs)
-    throw new InputError('This cluster has no SCCs. The namespace’s own screen has its patches and its label plan.');
+    throw new InputError(
+      'This cluster has no SCCs. See the namespace’s page for its patches, and the Label plan for its labels.',
+    );
   return restrictPlan(cluster, name, adviceFor(cluster, name).minor);
 }
 
@@ -90,16 +94,18 @@ function stepCell(step: SccStep): Cell {
       text: describeSccGrant(step.grant),
       sub: `for ${describeRef(step.grant.subject)}${givesOnlySccs(step.grant) ? '' : ', which keeps the same role without SCCs'}`,
       link: linkTo(refOf(holderOf(step.grant))),
+      mentions: [step.grant.subject],
     };
   if (step.type === 'label')
     return {
-      text: 'Or roll them out in two stages',
+      text: 'Or use the Label plan to warn first and enforce later',
       link: { path: '/plan', params: { names: step.namespace, level: step.level } },
     };
   if (step.type === 'account')
-    return { text: describeRef(step.account), sub: 'create it, since no pod starts without it' };
+    return { text: describeRef(step.account), sub: 'create it, because no pod starts without it' };
   return {
     text: `SCC ${step.scc.metadata.name}`,
+    mentions: step.type === 'grant' ? [refOf(step.scc), step.account] : undefined,
     sub: step.type === 'grant' ? `for ${describeRef(step.account)}` : undefined,
   };
 }
@@ -116,9 +122,9 @@ function stepSections(cluster: Cluster, name: string, plan: RestrictPlan): Secti
     }),
   );
   const blocked: Section = {
-    title: 'In the way',
+    title: 'What blocks it',
     verdict: { text: 'cannot reach restricted', tone: 'bad' },
-    text: 'Until these are settled, no grant is removed and no label is set.',
+    text: 'Until these are resolved, no grant is removed and no label is set.',
     items: blockers.map(({ about, why }) => ({ text: `${describeRef(about)} ${why}.`, mentions: [about] })),
   };
   if (blockers.length) return [blocked, ...steps];
@@ -132,7 +138,7 @@ function stepSections(cluster: Cluster, name: string, plan: RestrictPlan): Secti
     ];
   const labels = {
     title: `${steps.length + 1}. Labels`,
-    text: `The label syncer manages enforce here, and sets restricted once no looser grant is left.${due.length ? ' It does not notice an edit to an SCC, so the commands annotate the namespace for a moment.' : ''}`,
+    text: `OpenShift’s label syncer manages the enforce label here. It sets restricted once no more permissive SCC is granted.${due.length ? ' It does not notice an edit to an SCC, so the commands annotate the namespace for a moment.' : ''}`,
     code: due.join('\n') || undefined,
   };
   return isLeftToSyncer ? [...steps, labels] : steps;
@@ -140,10 +146,10 @@ function stepSections(cluster: Cluster, name: string, plan: RestrictPlan): Secti
 
 function headlineOf(name: string, { changes, blockers }: RestrictPlan, steps: Section[]): string {
   if (blockers.length)
-    return `${name} cannot reach restricted: ${count(blockers.length, 'thing is', 'things are')} in the way`;
+    return `${name} cannot be restricted yet: ${count(blockers.length, 'problem blocks', 'problems block')} it`;
   return changes.length || steps.some(({ code }) => code)
     ? `${name} reaches restricted in ${count(steps.length, 'step')}`
-    : `${name} needs no step to be restricted`;
+    : `${name} needs no change to be restricted`;
 }
 
 /** The steps that take an OpenShift namespace to restricted. */
@@ -154,7 +160,9 @@ export const restrict = defineQuestion({
     const plan = planFor(cluster, name);
     const after = ({ workload }: WorkloadResult): Cell => {
       const scc = plan.outcomes.find((each) => each.workload === workload)?.scc;
-      return scc ? { text: scc.metadata.name, tone: levelTone(sccLevel(scc).level) } : { text: 'no plan', tone: 'bad' };
+      return scc
+        ? { text: scc.metadata.name, tone: levelTone(sccLevel(scc).level), link: linkTo(refOf(scc)) }
+        : { text: 'blocked', tone: 'bad' };
     };
     const sections = stepSections(cluster, name, plan);
     return {

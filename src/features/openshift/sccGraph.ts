@@ -5,12 +5,12 @@ import { builtInGroup } from '../../answers/grants';
 import { expanded, objectRef } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import type { Cluster } from '../../apiserver/cluster';
+import type { Grant } from '../../apiserver/grant';
 import { describeRules, EVERYTHING } from '../../apiserver/match';
 import { covers } from '../../apiserver/permissions';
 import { withMembers } from '../../apiserver/principals';
 import { groupBy, present, sortBy } from '../../model/collections';
 import { derive } from '../../model/derive';
-import { consult, mayHoldMore } from '../../model/gaps';
 import type { Card, GraphColumn } from '../../model/graph';
 import { LEVELS } from '../../model/level';
 import { describeRef, type Ref, refKey, refOf } from '../../model/ref';
@@ -24,10 +24,10 @@ import { accountSccGrants, levelIn, namespaceSccs } from '../../plugins/openshif
 const COLUMNS: GraphColumn[] = [
   { title: 'Service account', heading: 'Service account, user or group', noun: 'subject' },
   { title: 'Group', noun: 'group' },
-  { title: 'Binding', noun: 'binding' },
-  { title: 'Role', noun: 'role', isMergeable: true, without: 'listed in the SCC' },
+  { title: 'Binding', noun: 'binding', isMergeable: true, without: 'listed in the SCC' },
+  { title: 'Role', noun: 'role' },
   { title: 'SCC', noun: 'SCC' },
-  { title: 'Level', noun: 'level' },
+  { title: 'Level', heading: 'Pod Security level', noun: 'level' },
 ];
 
 interface Item {
@@ -72,14 +72,14 @@ function itemsOf(cluster: Cluster, grants: SccGrant[], namespace?: string): Item
 const everything = derive((cluster: Cluster) => itemsOf(cluster, allSccGrants(cluster)));
 
 function headline(cluster: Cluster): string {
-  const { value: items, gaps } = consult(() => everything(cluster));
-  const loose = items.filter((item) => levelOf(cluster, item).level === 'privileged');
+  const loose = everything(cluster).filter((item) => levelOf(cluster, item).level === 'privileged');
   const amount = withMembers(
     cluster,
     loose.map(({ grant }) => grant.subject),
   ).length;
-  const who = amount ? count(amount, 'subject') : 'Nobody';
-  return `${who} may use an SCC that needs privileged${mayHoldMore(gaps) ? ', in what was read' : ''}`;
+  return amount
+    ? `${count(amount, 'subject')} may use an SCC at the privileged level`
+    : 'No grant of an SCC at the privileged level was found';
 }
 
 function focused(cluster: Cluster, focus: Ref | undefined): { title: string; items: Item[] } {
@@ -88,7 +88,7 @@ function focused(cluster: Cluster, focus: Ref | undefined): { title: string; ite
   if (kind === 'Namespace') {
     requireNamespace(cluster, name);
     return {
-      title: `Why the accounts of ${name} get their level`,
+      title: `The SCCs that service accounts in ${name} may use`,
       items: itemsOf(cluster, namespaceSccs(cluster, name).grants, name),
     };
   }
@@ -105,7 +105,7 @@ function focused(cluster: Cluster, focus: Ref | undefined): { title: string; ite
   if (kind !== 'ServiceAccount' || (!cluster.find(focus) && grants.every(({ subject }) => subject.kind === 'Group')))
     throw notInSnapshot(focus);
   return {
-    title: `The SCCs of ${describeRef(focus)}`,
+    title: `The SCCs that ${describeRef(focus)} may use`,
     items: itemsOf(cluster, grants, namespace).map((item) => ({ ...item, account: focus })),
   };
 }
@@ -127,7 +127,7 @@ function tail(cluster: Cluster, item: Item): Card[] {
   if (foreignScope(item))
     return [
       { ...scc, id: `${scc.id}/elsewhere`, note: 'in another namespace', accent: undefined },
-      textCard(5, 'elsewhere', 'level', 'Pod Security', 'raises no level', { tone: 'muted' }),
+      textCard(5, 'elsewhere', 'level', 'Pod Security', 'no effect on labels', { tone: 'muted' }),
     ];
   return [
     scc,
@@ -162,10 +162,23 @@ function subjectCards(cluster: Cluster, { grant, account, namespace: shownIn }: 
   return members ? [members, refCard(1, subject, { asEdge: 'plain' })] : [{ ...refCard(1, subject), drawnIn: 0 }];
 }
 
+/** The binding is what a reader would change, so it gets the card, and names its role there. */
+function bindingCards(grant: Parameters<typeof grantCards>[1] & Pick<Grant, 'rules'>): Chain['cards'] {
+  const facts = [`Rule: ${describeRules(grant.rules)}`];
+  const [binding, role] = grantCards(2, grant, { facts }) as [Card, Card?];
+  if (!role) return [{ ...binding, drawnIn: 2 }];
+  const note = role.name === binding.name ? undefined : `role ${role.name}`;
+  const hint = binding.ref?.namespace ? `in ${binding.ref.namespace}` : 'cluster-wide';
+  return [
+    { ...binding, asEdge: undefined, note, hint, facts },
+    { ...role, asEdge: 'plain' },
+  ];
+}
+
 function chain(cluster: Cluster, item: Item): Chain {
   const { scc, subject } = item.grant;
   const through = bindingBehind(item.grant);
-  const middle = through ? grantCards(2, through, { facts: [`Rule: ${describeRules(through.rules)}`] }) : [];
+  const middle = through ? bindingCards(through) : [];
   const account = canonical(subject);
   const scope = foreignScope(item);
   const isUnseen = !isSeenBySyncer(item.grant) && account.kind === 'ServiceAccount';
@@ -174,11 +187,13 @@ function chain(cluster: Cluster, item: Item): Chain {
   const steps = [
     ...(through ? grantSteps(through) : [{ text: describeRef(refOf(scc)), sub: listing, link: linkTo(refOf(scc)) }]),
     {
-      text: `${item.isEvery ? 'Every SCC, the loosest of which' : describeRef(refOf(scc))} needs ${converted.level ?? 'an unknown level'}`,
-      sub: describeSccLevel(converted).join('; ') || 'No field loosens it.',
+      text: `${item.isEvery ? 'The most permissive of all SCCs' : describeRef(refOf(scc))} matches ${converted.level ? `Pod Security level ${converted.level}` : 'a Pod Security level that is unknown'}`,
+      sub: describeSccLevel(converted).join('; ') || 'It allows nothing beyond restricted.',
     },
-    isUnseen && { text: 'The label syncer does not see this grant, as it names the account as a User.' },
-    scope && { text: `It holds only for pods that the account creates in ${scope}, and raises no namespace’s level.` },
+    isUnseen && { text: 'The label syncer does not see this grant, because it names the service account as a User.' },
+    scope && {
+      text: `It applies only to pods that the account creates in ${scope}, and changes no namespace’s level.`,
+    },
   ];
   return {
     cards: [...subjectCards(cluster, item), ...middle, ...tail(cluster, item)],
@@ -216,7 +231,9 @@ export const sccGraph = defineQuestion({
         column: 0,
         tail: tail(cluster, item),
       }),
-      edgeMeaning: 'a binding or rule',
+      edgeMeaning: 'may use',
+      limitedMeaning: 'applies only in another namespace',
+      accentMeaning: 'at the privileged level',
       groups: isOwnView ? [] : [{ ...builtIn, holds: (item) => !accountsOf(item.grant) && builtIn.holds(item) }],
     });
   },

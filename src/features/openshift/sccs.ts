@@ -14,7 +14,7 @@ import { describeSccLevel, sccLevel } from '../../plugins/openshift/level';
 import { accountSccGrants, levelIn } from '../../plugins/openshift/namespaceSccs';
 import type { SccsJson } from './json';
 
-const NO_SCCS = 'Nothing that was read shows SCCs: they are OpenShift’s.';
+const NO_SCCS = 'No SCCs were found. They exist only on OpenShift.';
 
 function sccsOf(cluster: Cluster, { metadata: { namespace = '', name } }: ServiceAccount) {
   const byScc = groupBy(accountSccGrants(cluster, namespace, name), ({ scc }) => scc.metadata.name);
@@ -66,11 +66,11 @@ export const sccs = defineQuestion({
               text: '',
               items: usableBy(account).map(({ name, seenBySyncer }) => ({
                 ...nameCell(ref('SecurityContextConstraints', name)),
-                sub: seenBySyncer ? undefined : 'unseen by the syncer',
+                sub: seenBySyncer ? undefined : 'the label syncer does not see this grant',
               })),
             }),
           },
-          { id: 'loosest-level', title: 'Loosest level', cell: levelOf },
+          { id: 'loosest-level', title: 'Most permissive level', cell: levelOf },
         ],
         { aliases: ({ metadata }) => `${metadata.namespace}/${metadata.name}` },
       ),
@@ -97,7 +97,7 @@ export const sccLevels = defineQuestion({
     const grants = groupBy(allSccGrants(cluster), ({ scc }) => scc);
     return {
       caption: captionOf(context, 'The Pod Security level of each SCC', [
-        'For a namespace whose uid range starts above 0.',
+        'This assumes a namespace whose UID range does not include root.',
       ]),
       table: new Table(
         'SCCs',
@@ -113,7 +113,7 @@ export const sccLevels = defineQuestion({
           {
             id: 'because-of',
             title: 'Because of',
-            cell: (scc) => describeSccLevel(sccLevel(scc)).join('; ') || 'no field loosens it',
+            cell: (scc) => describeSccLevel(sccLevel(scc)).join('; ') || 'allows nothing beyond restricted',
           },
           {
             id: 'grants',

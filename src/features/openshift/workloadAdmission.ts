@@ -61,13 +61,15 @@ function volumeSection(cluster: Cluster, workload: Workload): Section | undefine
 
 function headlineOf(cluster: Cluster, advice: NamespaceAdvice, workload: Workload, admission: Admission): string {
   const name = describeRef(workload.ref);
-  if (lacksAccount(cluster, workload)) return `${name} gets no pod: its service account does not exist`;
+  if (lacksAccount(cluster, workload)) return `${name} cannot start pods: its service account does not exist`;
   if (admission.state === 'skipped') return `${name} skips SCC admission`;
-  if (admission.state === 'unknown') return `The SCC of ${name} is unknown`;
+  if (admission.state === 'unknown') return `The SCC of ${name} could not be determined`;
   if (admission.state === 'refused')
-    return admission.isInvalid ? `${name} gets no pod: its SCC makes it invalid` : `No usable SCC admits ${name}`;
+    return admission.isInvalid
+      ? `${name} cannot start pods: its SCC makes them invalid`
+      : `No usable SCC admits ${name}`;
   if (volumeVerdict(cluster, workload)?.allowed === false)
-    return `${name} gets no pod: an inline CSI volume is refused`;
+    return `${name} cannot start pods: an inline CSI volume is refused`;
   const { scc } = admission.attempt;
   const isRejected = admitNextPod(cluster, workload).podSecurity?.outcome === 'no';
   return `${name} gets SCC ${scc.metadata.name}${isRejected ? `, but ${describeEnforcer(advice.policy)} rejects it` : ''}`;
@@ -79,10 +81,14 @@ function verdictSection(advice: NamespaceAdvice, admission: Admission): Section 
     return {
       title,
       verdict: { text: 'SCC admission is skipped', tone: 'warn' },
-      text: `It passes unchanged, as ${admission.why}. Only Pod Security can stop it.`,
+      text: `It passes unchanged, as ${admission.why}. Pod Security still checks it.`,
     };
   if (admission.state === 'unknown')
-    return { title, verdict: { text: 'unknown', tone: 'unknown' }, text: `Its SCC cannot be told: ${admission.why}.` };
+    return {
+      title,
+      verdict: { text: 'unknown', tone: 'unknown' },
+      text: `Its SCC could not be determined: ${admission.why}.`,
+    };
   if (admission.state === 'refused')
     return {
       title,
@@ -111,7 +117,7 @@ function filledInSection(admission: Admission): Section | undefined {
   const example = request.allocation.isExample
     ? 'The ids are examples: the namespace gets its own when it is created.'
     : undefined;
-  return { title: 'Filled in by the SCC', text: items.length ? example : 'Nothing.', items };
+  return { title: 'Defaults that the SCC sets', text: items.length ? example : 'None.', items };
 }
 
 function runningSection(workload: Workload, admission: Admission): Section | undefined {
@@ -127,7 +133,7 @@ function injectedSection(workload: Workload): Section | undefined {
   const names = injectedContainers(workload).map(({ name }) => name);
   return workload.template && names.length
     ? {
-        title: 'Containers that are not judged',
+        title: 'Containers that were not checked',
         verdict: { text: 'may differ', tone: 'warn' },
         text: `Running pods also have ${listed(names)}, which the template lacks. If a webhook adds them again, they must fit the same SCC.`,
       }
@@ -140,8 +146,8 @@ function creatorSection(workload: Workload): Section {
   return {
     title: 'Whose SCCs count',
     text: creator
-      ? `Those of ${own} and of its controller, ${fullName(creator)}; not those of whoever applied it.`
-      : `Those of ${own}, and those of the pod’s creator, who is unknown and may bring others.`,
+      ? `The pod may use the SCCs of ${own} and of its controller, ${fullName(creator)}. The SCCs of whoever applied the manifest do not count.`
+      : `The pod may use the SCCs of ${own}, and those of whoever creates it. Its creator is not known, and may have more.`,
   };
 }
 
@@ -167,7 +173,11 @@ function sccTable(request: PodRequest | undefined, chosen: Scc | undefined) {
     if (attempt.refusals.length)
       return { text: 'refuses it', tone: grant ? 'bad' : 'muted', lines: attempt.refusals.map(describeRefusal) };
     if (!grant) return { text: 'would fit', tone: 'info', sub: 'only the grant is missing' };
-    return { text: 'fits', tone: 'muted', sub: required ? `but the pod requires ${required}` : 'but is not the first' };
+    return {
+      text: 'fits',
+      tone: 'muted',
+      sub: required ? `but the pod requires ${required}` : 'but another is tried first',
+    };
   }
   return new Table(
     'SCCs',
@@ -176,9 +186,9 @@ function sccTable(request: PodRequest | undefined, chosen: Scc | undefined) {
       { id: 'scc', title: 'SCC', cell: ({ scc }) => ({ text: scc.metadata.name, link: linkTo(refOf(scc)) }) },
       {
         id: 'order',
-        title: 'Tried as',
+        title: 'Order tried',
         cell: ({ place, scc }) => ({
-          text: `no. ${place}`,
+          text: String(place),
           sub: scc.priority ? `priority ${scc.priority}` : undefined,
         }),
         sort: ({ place }) => place,
@@ -193,7 +203,7 @@ function sccTable(request: PodRequest | undefined, chosen: Scc | undefined) {
                 sub: `${describeRef(grant.subject)}, through ${grant.grant.roleRef ? describeRef(refOf(holderOf(grant))) : 'the SCC’s own list'}`,
                 mentions: [grant.subject, refOf(holderOf(grant))],
               }
-            : { text: 'no grant' },
+            : { text: 'no' },
       },
       { id: 'outcome', title: 'This pod', cell: outcome },
     ],
@@ -216,7 +226,7 @@ export const workloadAdmission = defineQuestion({
       lacksAccount(cluster, workload) && {
         title: 'Service account',
         verdict: { text: 'no pod can be created', tone: 'bad' as const },
-        text: `${accountNameOf(workload.template ?? {})} does not exist, and the server refuses such a pod before any SCC is tried. The rest holds once it does.`,
+        text: `${accountNameOf(workload.template ?? {})} does not exist, and the server refuses such a pod before any SCC is tried. The rest of this page applies once the account exists.`,
       },
       verdictSection(advice, admission),
       volumeSection(cluster, workload),
@@ -228,7 +238,7 @@ export const workloadAdmission = defineQuestion({
     ];
     return {
       caption: captionOf(context, headlineOf(cluster, advice, workload, admission), [
-        'Webhooks that change pods are not in a snapshot.',
+        'Changes that mutating webhooks make to pods are not taken into account.',
       ]),
       namespace: advice.name,
       sections: sections.filter(present),

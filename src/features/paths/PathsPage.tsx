@@ -10,9 +10,10 @@ import { useView } from '../../state/view';
 import { Button, Field, Segments } from '../../ui/controls';
 import { Page } from '../../ui/page';
 import type { Reply } from '../../worker/protocol';
+import { FixFirst } from './FixFirst';
 
-const TO_PERMISSION = { id: 'permission', name: 'any permission' };
-const FROM_SUBJECT = { id: 'from', name: 'from one subject' };
+const TO_PERMISSION = { id: 'permission', name: 'Get a specific permission' };
+const FROM_SUBJECT = { id: 'from', name: 'If a subject is compromised' };
 
 function Uncounted({ answer }: { answer: Reply<'paths'> | Reply<'pathsFrom'> }) {
   return (
@@ -23,24 +24,15 @@ function Uncounted({ answer }: { answer: Reply<'paths'> | Reply<'pathsFrom'> }) 
   );
 }
 
-function Cuts({ aim }: { aim: Params }) {
-  return (
-    <Answered query={useAnswer('cuts', aim)}>
-      {({ caption, table }) => (
-        <DataTable id="cuts" caption={caption} table={table} empty="Only built-in bindings are on these paths" />
-      )}
-    </Answered>
-  );
-}
-
 function WaysTo({ aim }: { aim: Params }) {
   const graph = useAnswer('pathsGraph', aim);
   const list = useAnswer('paths', aim).data;
   return (
     <>
-      <Answered query={graph}>{(answer) => <GraphPanel answer={answer} isHeadline empty="No path" />}</Answered>
+      <Answered query={graph}>
+        {(answer) => <GraphPanel answer={answer} isHeadline empty="No paths" aside={<FixFirst aim={aim} />} />}
+      </Answered>
       {list && list.moved.size > 0 && <DataTable id="moved" caption={list.movedCaption} table={list.moved} />}
-      {list && list.table.size > 0 && <Cuts aim={aim} />}
       {list && <Uncounted answer={list} />}
     </>
   );
@@ -51,7 +43,7 @@ function WaysFrom({ from }: { from: string }) {
     <Answered query={useAnswer('pathsFrom', { from })}>
       {(answer) => (
         <>
-          <GraphPanel answer={answer} isHeadline empty="Nothing else falls" />
+          <GraphPanel answer={answer} isHeadline empty="No other identities or sensitive permissions" />
           <Uncounted answer={answer} />
         </>
       )}
@@ -100,27 +92,19 @@ export function PathsPage() {
   };
   return (
     <Page
-      title="Paths"
+      title="Escalation paths"
       intro={
         isFrom ? (
-          'The identities that one subject can take over, and what it may then do.'
+          'What an attacker could take over, starting from one user, group or service account.'
+        ) : isPermission || (goal && goal !== 'admin') ? (
+          'Indirectly means by taking over another identity, or by granting oneself a role.'
         ) : (
           <>
-            Who{' '}
-            {isPermission ? (
-              'has a permission'
-            ) : goal && goal !== 'admin' ? (
-              'can reach this goal'
-            ) : (
-              <>
-                is <Term of="cluster-admin" />
-              </>
-            )}
-            , and who gets there by taking over an identity or granting themselves a role.
+            Users, groups and service accounts that are <Term of="cluster-admin" />, or can escalate to it.
           </>
         )
       }
-      actions={
+      tabs={
         goals && (
           <Segments
             label="Goal"

@@ -8,7 +8,7 @@ import { InputError } from '../../model/errors';
 import { memoize } from '../../model/memoize';
 import { refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
-import { count, formatNumber, listed } from '../../model/text';
+import { count, listed } from '../../model/text';
 import type { Params, Warning } from '../../model/view';
 import { hasNodes } from '../../plugins/node/nodes';
 import { serverDefaults } from '../../plugins/podSecurity/serverDefaults';
@@ -22,7 +22,7 @@ import type { SearchSpace } from './search/searchSpace';
 
 export const GOAL_IDS = Object.keys(GOALS) as GoalId[];
 
-/** One of the fixed goals, or else a permission, asked as on the Access screen. */
+/** One of the fixed goals, or else a permission, asked as on Who can. */
 export const AIM_PARAMS = { goal: choice(GOAL_IDS, 'goal'), ...REQUEST_PARAMS };
 
 /** Where the paths of a question lead. */
@@ -32,7 +32,8 @@ export interface Aim {
   requests?: Request[];
   /** The parameters that ask for it again. */
   params: Params;
-  amounts(already: number, inSteps: number): string;
+  /** Follows "can". */
+  ability: string;
   pathsIn(cluster: Cluster): readonly Path[];
   search(space: SearchSpace): Path[];
   notes: string[];
@@ -41,11 +42,13 @@ export interface Aim {
 
 export function nodeNotes(cluster: Cluster): string[] {
   if (!hasNodes(cluster))
-    return ['This garden shows no workloads, so it is taken to have no nodes: no step runs a pod.'];
+    return [
+      'This garden cluster has no workloads, so it is assumed to have no nodes, and paths that run a pod are left out.',
+    ];
   const { runtimeClasses } = serverDefaults(cluster).exemptions;
   return runtimeClasses.length
     ? [
-        `Pods of the exempt runtime class ${listed(runtimeClasses, 3, 'or')} skip Pod Security. It is taken to be a sandbox, in which host access does not reach the node.`,
+        `Pods of the exempt runtime class ${listed(runtimeClasses, 3, 'or')} skip Pod Security. That class is assumed to be a sandbox, in which host access does not reach the node.`,
       ]
     : [];
 }
@@ -58,13 +61,12 @@ function blockedSeeds(cluster: Cluster): Warning[] {
 }
 
 function fixedGoal(cluster: Cluster, goal: GoalId): Aim {
-  const { name, have, canGet } = GOALS[goal];
+  const { name, ability } = GOALS[goal];
   return {
     goal,
     name,
     params: { goal },
-    amounts: (already, inSteps) =>
-      `${formatNumber(already)} ${already === 1 ? have.replace(/^are /, 'is ') : have}, ${formatNumber(inSteps)} ${canGet}`,
+    ability,
     pathsIn: (each) => pathsTo(each, goal),
     search: (space) => searchForGoal(space, goal),
     notes: nodeNotes(cluster),
@@ -72,7 +74,7 @@ function fixedGoal(cluster: Cluster, goal: GoalId): Aim {
       goal === 'seed'
         ? blockedSeeds(cluster)
         : goal === 'scc' && !cluster.hasSccs
-          ? [{ text: 'Nothing that was read shows SCCs.' }]
+          ? [{ text: 'No SCCs were found. They exist only on OpenShift.' }]
           : goal === 'node'
             ? policyWarnings(cluster)
             : [],
@@ -103,11 +105,11 @@ function narrowlyMissed(cluster: Cluster, requests: Request[], paths: readonly P
     values.slice(0, 3).map((label) => ({ label, params: { [key]: label } }));
   return [
     others(inPlaces) && {
-      text: `Not counted: ${count(others(inPlaces), 'subject')} with it only in some namespaces, such as ${places[0]}. Name a namespace to follow those.`,
+      text: `Not counted: ${count(others(inPlaces), 'subject')} with this permission only in some namespaces, such as ${places[0]}. Ask about a namespace to include them.`,
       instead: instead('namespace', places),
     },
     others(byName) && {
-      text: `Not counted: ${count(others(byName), 'subject')} with it only for some names${names[0] ? `, such as ${names[0]}` : ''}.`,
+      text: `Not counted: ${count(others(byName), 'subject')} with this permission only on objects of certain names${names[0] ? `, such as ${names[0]}` : ''}.`,
       instead: instead('name', names),
     },
     readers && {
@@ -115,6 +117,16 @@ function narrowlyMissed(cluster: Cluster, requests: Request[], paths: readonly P
       instead: [{ label: 'read', params: { verb: 'read' } }],
     },
   ].filter(present);
+}
+
+/** Typed fields that no request carries, unless a warning names them already. */
+function unusedFields({ name, namespace }: RequestParams, requests: Request[], warnings: Warning[]): Warning[] {
+  const fields = [['name', name] as const, ['namespace', namespace] as const];
+  return fields.flatMap(([field, typed]) =>
+    !typed || requests.some((each) => each[field]) || warnings.some(({ text }) => text.includes(typed))
+      ? []
+      : { text: `The ${field} “${typed}” is not used, because this kind of request has no ${field}.` },
+  );
 }
 
 function permission(cluster: Cluster, params: RequestParams): Aim {
@@ -127,12 +139,15 @@ function permission(cluster: Cluster, params: RequestParams): Aim {
     name: asks,
     requests,
     params,
-    amounts: (already, inSteps) =>
-      `${formatNumber(already)} may ${asks}, ${formatNumber(inSteps)} can get there in steps`,
+    ability: asks,
     pathsIn,
     search: (space) => searchForPermission(space, wanted),
     notes: [...notes, ...nodeNotes(cluster)],
-    warnings: [...warnings, ...narrowlyMissed(cluster, requests, pathsIn(cluster))],
+    warnings: [
+      ...warnings,
+      ...unusedFields(params, requests, warnings),
+      ...narrowlyMissed(cluster, requests, pathsIn(cluster)),
+    ],
   };
 }
 

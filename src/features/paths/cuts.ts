@@ -1,12 +1,50 @@
 import { captionOf } from '../../answers/context';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
-import { refKey, refOf } from '../../model/ref';
-import { count, formatNumber } from '../../model/text';
-import { nameCell, refCell } from '../../model/view';
-import { AIM_PARAMS, aimOf } from './aim';
+import { describeRef, fullName, type Ref, refKey, refOf } from '../../model/ref';
+import { count, formatNumber, listed } from '../../model/text';
+import { type Cell, type Link, nameCell, type Params, refCell } from '../../model/view';
+import { AIM_PARAMS, type Aim, aimOf } from './aim';
 import type { CutsJson } from './json';
-import { bestCuts } from './search/cuts';
+import { bestCuts, type Cut } from './search/cuts';
+import type { Path } from './search/search';
+
+const SHOWN_FIRST = 3;
+
+/**
+ * Leaves out a binding that cuts off only some of those whom a better one does, and one that only gives people their
+ * direct access: removing the cluster's own administrators is no fix.
+ */
+function firstOfAll(all: Cut[], paths: readonly Path[]): Cut[] {
+  const unintended = new Set(
+    paths.flatMap(({ subject, steps }) => (steps.length || subject.kind === 'ServiceAccount' ? subject : [])),
+  );
+  return all
+    .filter(({ cutOff }, at) => {
+      const better = new Set(all.slice(0, at).flatMap((each) => each.cutOff));
+      return cutOff.some((subject) => unintended.has(subject) && !better.has(subject));
+    })
+    .slice(0, SHOWN_FIRST);
+}
+
+/** A what-if removes bindings, and cannot empty an SCC's own lists. */
+const isScc = ({ kind }: Ref) => kind === 'SecurityContextConstraints';
+
+function describeCut({ params }: Aim, { binding, cutOff }: Cut) {
+  const target = refOf(binding);
+  const key = refKey(target);
+  const change: Cell = {
+    text: `${isScc(target) ? 'Empty the users and groups of' : 'Remove'} ${describeRef(target)}`,
+    mentions: [target],
+  };
+  const effect: Cell = {
+    text: `Cuts off ${count(cutOff.length, 'subject')}: ${listed(cutOff.map(fullName), 2)}.`,
+    mentions: cutOff.slice(0, 3),
+  };
+  const linkOn = (path: '/changes' | '/paths', asked?: Params): Link | undefined =>
+    isScc(target) ? undefined : { path, params: { ...asked, without: key } };
+  return { key, amount: cutOff.length, change, effect, fix: linkOn('/changes'), preview: linkOn('/paths', params) };
+}
 
 export const cuts = defineQuestion({
   params: AIM_PARAMS,
@@ -17,15 +55,18 @@ export const cuts = defineQuestion({
     return {
       caption: captionOf(
         context,
-        `Bindings whose removal cuts the most paths to ${aim.name}`,
-        ['Each is tried alone, among those that the most shortest paths use. Built-in bindings are left out.'],
+        `Bindings to remove first, so that fewer subjects can ${aim.ability}`,
+        [
+          'Each count is for removing that binding alone. The bindings on the most paths were tried, except built-in ones.',
+        ],
         aim.warnings,
       ),
-      table: new Table('Bindings to cut', all, [
+      first: firstOfAll(all, aim.pathsIn(cluster)).map((cut) => describeCut(aim, cut)),
+      table: new Table('Bindings to remove', all, [
         { id: 'binding', title: 'Binding', cell: ({ binding }) => refCell(refOf(binding)) },
         {
           id: 'left-with-no-path',
-          title: 'Left with no path',
+          title: 'Cuts off',
           cell: ({ cutOff }) => ({
             text: count(cutOff.length, 'subject'),
             items: cutOff.map((subject) => nameCell(subject)),
@@ -41,10 +82,10 @@ export const cuts = defineQuestion({
         {
           id: 'try-it',
           title: 'Try it',
-          cell: ({ binding }) => ({
-            text: 'What if it is removed?',
-            link: { path: '/paths', params: { ...aim.params, without: refKey(refOf(binding)) } },
-          }),
+          cell(cut) {
+            const link = describeCut(aim, cut).preview;
+            return link ? { text: 'What if it is removed?', link } : '';
+          },
         },
       ]),
       json: (): CutsJson => ({ cuts: all.map(({ binding, ...cut }) => ({ binding: refOf(binding), ...cut })) }),

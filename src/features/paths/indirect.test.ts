@@ -135,7 +135,9 @@ test('once the grants of the high findings are gone, nobody else can become clus
     'shop/pods cy',
   ]);
   const without = found.map(({ objects: [{ kind, namespace: place, name }] }) => `${kind}/${place}/${name}`);
-  expect(paths(await contextWith(objects, { without }), {}).caption.title).toMatch(/, 0 can become it/);
+  expect(paths(await contextWith(objects, { without }), {}).caption.title).toMatch(
+    /, and no escalation path was found/,
+  );
 });
 
 describe('identities', () => {

@@ -7,6 +7,10 @@ export interface StepJson {
   how: string;
   target: Ref;
   targetState?: string;
+  /** Other identities, equally near the goal, on which the same technique works. At most about 50 are tried. */
+  otherTargets?: Ref[];
+  /** On a path to a goal: whether removing `target` from its bindings cuts the subject off. Null where not tried. */
+  isTargetNeeded?: boolean | null;
   via?: Ref;
   namespace?: string;
   /** A grant that opens a node has no single request. */

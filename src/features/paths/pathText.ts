@@ -16,12 +16,12 @@ import { ANY_SECRET, GAINED } from './search/step';
 
 export const describeGrantors = (grants: Grant[]) => listed(unique(grants.map(describeGrantor)), 2);
 
-function stepCell(cluster: Cluster, { technique, how, lead, target, via, namespace, needs }: Step): Cell {
+function stepCell(cluster: Cluster, { technique, how, lead, remark, target, via, namespace, needs }: Step): Cell {
   const state = isSubject(target) ? accountState(cluster, target) : describeScope(namespace);
   const requests = unique(needs.flatMap(({ request }) => (request ? describeRequest(request) : [])));
   const verb = technique === 'constrained-impersonation' ? 'Act as' : isSubject(target) ? 'Take over' : 'Gain';
   return {
-    text: `${lead ?? `${verb} ${describeRef(target)}${state ? ` (${state})` : ''}`}: ${how}${via?.kind === 'Pod' && !lead ? ` ${via.name}` : ''}.`,
+    text: `${lead ?? `${verb} ${describeRef(target)}${state ? ` (${state})` : ''}`}: ${how}${via?.kind === 'Pod' && !lead ? ` ${via.name}` : ''}.${remark ? ` ${remark}` : ''}`,
     sub: needs.length
       ? `${requests.length ? `Needs ${listed(requests, 4)}, from` : 'From'} ${describeGrantors(needs)}.`
       : undefined,
@@ -53,7 +53,7 @@ export const describePathWithRules = (cluster: Cluster, path: Path): Cell[] =>
   });
 
 export const stepsCell = ({ steps }: Path): Cell =>
-  steps.length ? { text: count(steps.length, 'step'), tone: 'warn' } : { text: 'already', tone: 'bad' };
+  steps.length ? { text: count(steps.length, 'step'), tone: 'warn' } : { text: 'direct', tone: 'bad' };
 
 export const wayCell = (cluster: Cluster, path: Path): Cell => ({
   mentions: [

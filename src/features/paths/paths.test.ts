@@ -23,7 +23,6 @@ import {
 } from '../../testing/objects';
 import { cuts } from './cuts';
 import { paths } from './paths';
-import { pathsGraph } from './pathsGraph';
 
 const admin = [
   account('ops/root'),
@@ -230,19 +229,9 @@ test('a cut counts those who lose every path, not those who have another', async
   ]);
 });
 
-test('a card says when its step reaches other admins too', async () => {
-  const context = await contextWith([
-    ['one/root', 'two/root'].map((name) => [account(name), grant(name.replace('/', '-'), [EVERYTHING], name)]),
-    grant('anywhere', [rule('create', 'pods')], 'wide'),
-    grant('one/here', [rule('create', 'pods')], 'narrow'),
-  ]);
-  const subs = Object.fromEntries(pathsGraph(context, {}).graph.cards.map(({ name, hint }) => [name, hint]));
-  expect([subs.wide, subs.narrow]).toEqual(['reaches others too', undefined]);
-});
-
-test('without bindings, the headline is unknown rather than zero', async () => {
+test('without bindings, the headline asks for them rather than counting zero', async () => {
   const context = await contextWith([namespace('shop')], {}, ['ClusterRoleBinding']);
-  expect(paths(context, {}).caption.title).toBe('The ways to cluster-admin are unknown');
+  expect(paths(context, {}).caption.title).toBe('Finding who can become cluster-admin needs the ClusterRoleBindings');
 });
 
 test('only a binding with a default name and role is left out of the cuts, unless it is not restored', async () => {

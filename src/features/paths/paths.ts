@@ -8,6 +8,7 @@ import { allGrants } from '../../apiserver/grantLookups';
 import { sortBy } from '../../model/collections';
 import { consult, consultApart, mayHoldMore } from '../../model/gaps';
 import { refKey } from '../../model/ref';
+import { count, formatNumber } from '../../model/text';
 import { unreadCloud } from '../../plugins/cloud/access';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { AIM_PARAMS, type Aim, aimOf, GOAL_IDS } from './aim';
@@ -16,19 +17,34 @@ import { stepJson, stepsCell, wayCell } from './pathText';
 import { GOALS } from './search/goals';
 import type { Path } from './search/search';
 import { secretWays } from './search/secretWays';
+import { type StopsOf, stopsFor, withChoices } from './stops';
 import { uncounted, uncountedJson } from './uncounted';
 import { describeMoves, movedByWhatIf, movesTable } from './whatIfEffect';
 
 export { describePath, stepsCell } from './pathText';
 
+function describeAmounts({ goal, ability }: Aim, direct: number, indirect: number): string {
+  const more = `${formatNumber(indirect)} more`;
+  if (!direct)
+    return indirect
+      ? `${count(indirect, 'subject')} can ${ability} indirectly`
+      : `No subject was found that can ${ability}`;
+  if (goal === 'admin') {
+    const admins = count(direct, 'subject is a cluster-admin', 'subjects are cluster-admins');
+    return `${admins}, and ${indirect ? `${more} can become one` : 'no escalation path was found'}`;
+  }
+  const holders = `${count(direct, 'subject')} can ${ability}`;
+  return indirect ? `${holders} directly, and ${more} indirectly` : `${holders}, and no indirect path was found`;
+}
+
 function headline(cluster: Cluster, aim: Aim): string {
   const { value: all, gaps } = consult(() => aim.pathsIn(cluster));
-  const already = all.filter(({ steps }) => !steps.length).length;
-  const amounts = aim.amounts(already, all.length - already);
-  if (!mayHoldMore(gaps) && !unreadCloud(cluster)) return amounts;
+  const direct = all.filter(({ steps }) => !steps.length).length;
   const isBlind =
     gaps.some(({ kind }) => kind === 'ClusterRoleBinding') && all.every(({ evidence }) => !evidence.grants.length);
-  return isBlind ? `The ways to ${aim.name} are unknown` : `In what was read, ${amounts}`;
+  if (isBlind) return `Finding who can ${aim.ability} needs the ClusterRoleBindings`;
+  const amounts = describeAmounts(aim, direct, all.length - direct);
+  return direct && (mayHoldMore(gaps) || unreadCloud(cluster)) ? `At least ${amounts}` : amounts;
 }
 
 export function captionFor(context: QueryContext, aim: Aim) {
@@ -37,7 +53,7 @@ export function captionFor(context: QueryContext, aim: Aim) {
     context,
     `${headline(context.cluster, aim)}${moved ? `; ${describeMoves(moved)}` : ''}`,
     [
-      `One shortest way each, so removing it may leave others. A step takes over the next identity, or grants oneself a role. ${UNSEEN_GROUPS}`,
+      `Each subject is shown with one shortest path, and may have others. In each step, it takes over another identity or grants itself a role. ${UNSEEN_GROUPS}`,
       ...aim.notes,
       ...iamNotes(context.cluster),
     ],
@@ -52,11 +68,11 @@ export const ordered = (cluster: Cluster, aim: Aim) =>
       `${asMemberOf ? 1 : 0}${Number(isBuiltInSubject(cluster, subject))}${String(steps.length).padStart(4)}${refKey(subject)}`,
   );
 
-export const pathsTable = (cluster: Cluster, all: Path[]) =>
-  new Table('Paths', all, [
+export const pathsTable = (cluster: Cluster, all: Path[], stopsOf: StopsOf) =>
+  new Table('Escalation paths', all, [
     { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-    { id: 'distance', title: 'Distance', cell: stepsCell, sort: ({ steps }) => steps.length },
-    { id: 'a-shortest-way', title: 'A shortest way', cell: (path) => wayCell(cluster, path) },
+    { id: 'distance', title: 'Path', cell: stepsCell, sort: ({ steps }) => steps.length },
+    { id: 'a-shortest-way', title: 'How', cell: (path) => wayCell(cluster, withChoices(path, stopsOf(path))) },
   ]);
 
 /** The fixed goals that the cluster has. */
@@ -65,7 +81,7 @@ export const pathGoals = defineQuestion({
   answer: ({ cluster }) => ({
     goals: consultApart(() => GOAL_IDS.filter((id) => GOALS[id].exists(cluster))).value.map((id) => ({
       id,
-      name: GOALS[id].name,
+      name: GOALS[id].ability.replace(/^./, (first) => first.toUpperCase()),
     })),
   }),
 });
@@ -83,12 +99,21 @@ export const paths = defineQuestion({
     );
     const unread = allGrants(cluster).filter((each) => each.unread);
     const moved = movedByWhatIf(context, aim);
+    const stopsOf = stopsFor(cluster, aim);
+    const stepsJson = (path: Path) => {
+      const stops = stopsOf(path);
+      return path.steps.map((step, at) => {
+        const others = stops[at]?.targets.slice(1);
+        const otherTargets = others?.length ? others : undefined;
+        return { ...stepJson(cluster, step), otherTargets, isTargetNeeded: stops[at]?.isNeeded };
+      });
+    };
     return {
       caption,
-      table: pathsTable(cluster, all),
+      table: pathsTable(cluster, all, stopsOf),
       movedCaption: {
         ...caption,
-        title: `What the what-if changes on the way to ${aim.name}`,
+        title: `How the what-if changes who can ${aim.ability}`,
         notes: [],
         warnings: [],
       },
@@ -97,11 +122,11 @@ export const paths = defineQuestion({
       json: (): PathsJson => ({
         goal: aim.goal,
         requests: aim.requests,
-        subjects: all.map(({ subject, steps, evidence, asMemberOf }) => ({
-          subject,
-          asMemberOf,
-          steps: steps.map((step) => stepJson(cluster, step)),
-          arrival: { how: evidence.how, grants: evidence.grants.map(grantJson) },
+        subjects: all.map((path) => ({
+          subject: path.subject,
+          asMemberOf: path.asMemberOf,
+          steps: stepsJson(path),
+          arrival: { how: path.evidence.how, grants: path.evidence.grants.map(grantJson) },
         })),
         changedByWhatIf: moved,
         ...uncountedJson(unread, unsure),

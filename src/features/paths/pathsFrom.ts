@@ -9,9 +9,8 @@ import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { describeScope } from '../../apiserver/match';
 import { present, sortBy, unique } from '../../model/collections';
-import { consult, mayHoldMore } from '../../model/gaps';
 import type { Card } from '../../model/graph';
-import { describeRef, isSubject, type Ref } from '../../model/ref';
+import { fullName, isSubject, type Ref } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { describeAbility, sensitivityOfExposures } from '../../sensitive/exposures';
@@ -27,9 +26,9 @@ import { startOf, startParam } from './start';
 import { uncounted, uncountedJson } from './uncounted';
 
 const FARTHEST = 3;
-const DISTANCES = ['Compromised', 'One step on', 'Two steps on', 'Three or more steps on'];
+const DISTANCES = ['Compromised', 'After one step', 'After two steps', 'After three or more'];
 
-/** One thing that falls: a goal, permissions in one scope, or an identity. */
+/** One thing that an attacker gets: a goal, permissions in one scope, or an identity. */
 interface Loss extends Path {
   what: Cell;
   where: Cell;
@@ -75,7 +74,7 @@ function lossesOf(cluster: Cluster, start: Ref, { goals, holdings, identities }:
   );
   const taken = identities.map(
     (foothold): Loss => ({
-      ...pathTo(foothold, { how: 'can then be used at will', grants: [] }),
+      ...pathTo(foothold, { how: 'identity is then under the attacker’s control', grants: [] }),
       what: subjectCell(cluster, foothold.state.principal.subject),
       where: { text: '' },
     }),
@@ -83,29 +82,25 @@ function lossesOf(cluster: Cluster, start: Ref, { goals, holdings, identities }:
   return [...held.toSpliced(admin === Infinity ? 0 : 1, 0, ...reached), ...taken];
 }
 
-function headline(
-  start: Ref,
-  { goals, holdings, identities, unread, dependingOnSecrets }: Fallout,
-  isFloor: boolean,
-): string {
-  const who = describeRef(start);
+function headline(start: Ref, { goals, holdings, identities, unread, dependingOnSecrets }: Fallout): string {
+  const who = fullName(start);
+  const attacker = `If ${who} is compromised, an attacker`;
   const admin = goals.find(({ goal }) => goal === 'admin')?.foothold.steps;
   if (admin)
-    return `Everything falls with ${who}: it ${admin.length ? `becomes cluster-admin in ${count(admin.length, 'step')}` : 'is cluster-admin'}`;
+    return `${attacker} ${admin.length ? `becomes cluster-admin in ${count(admin.length, 'step')}` : 'is cluster-admin'}`;
   const places = unique(holdings.map(({ namespace }) => namespace));
-  const named = places.filter(present);
-  const where = [
-    places.includes(undefined) && 'cluster-wide',
-    named.length && `in ${named.length === 1 ? named[0] : count(named.length, 'namespace')}`,
-  ];
-  const lost = [
-    identities.length && count(identities.length, 'identity', 'identities'),
-    holdings.length && `sensitive permissions ${where.filter(present).join(' and ')}`,
-    ...goals.map(({ goal }) => GOALS[goal].name),
-    dependingOnSecrets.length && 'perhaps more, through stored tokens',
+  const where = places.includes(undefined)
+    ? 'cluster-wide'
+    : `in ${places.length === 1 ? places[0] : count(places.length, 'namespace')}`;
+  // The two gravest. The picture has the rest.
+  const abilities = [
+    ...goals.map(({ goal }) => GOALS[goal].ability),
+    holdings.length && `use sensitive permissions ${where}`,
+    identities.length && `take over ${count(identities.length, 'identity', 'identities')}`,
   ].filter(present);
-  if (!lost.length && unread.length) return `What falls with ${who} is unknown`;
-  return `What falls with ${who}${isFloor ? ', in what was read' : ''}: ${lost.join('; ') || 'no other identity and no sensitive permission'}`;
+  if (abilities.length) return `${attacker} can ${listed(abilities.slice(0, 2))}`;
+  if (dependingOnSecrets.length) return `${attacker} may find other accounts’ tokens in Secrets`;
+  return unread.length ? `${who} has a role that could not be checked` : `No sensitive access was found for ${who}`;
 }
 
 export const pathsFrom = defineQuestion({
@@ -113,13 +108,13 @@ export const pathsFrom = defineQuestion({
   answer(context, { from }) {
     const { cluster } = context;
     const { start, warnings } = startOf(cluster, from);
-    const { value: fallout, gaps } = consult(() => falloutOf(cluster, start));
+    const fallout = falloutOf(cluster, start);
     const { identities, holdings, goals, unread, dependingOnSecrets } = fallout;
     const caption = captionOf(
       context,
-      headline(start, fallout, mayHoldMore(gaps)),
+      headline(start, fallout),
       [
-        `Each permission is shown once, at the nearest identity that has it. The search does not go on from a cluster-admin. ${UNSEEN_GROUPS}`,
+        `Each permission is shown once, at the nearest identity that has it. A path ends at the first cluster-admin, who can do everything. Each is one shortest path, and there may be others. ${UNSEEN_GROUPS}`,
         ...nodeNotes(cluster),
       ],
       warnings,
@@ -151,9 +146,9 @@ export const pathsFrom = defineQuestion({
       caption,
       columns: [
         ...DISTANCES.slice(0, depth + 1).map((title) => ({ title, noun: 'subject' })),
-        { title: 'What falls', noun: 'permission' },
+        { title: 'What the attacker gets', noun: 'permission' },
       ],
-      edgeMeaning: 'one shortest way',
+      edgeMeaning: 'one shortest path; there may be others',
       items: losses,
       chain,
       outline: () => ({ id: first.id, column: 0, tail: [more] }),
@@ -161,11 +156,11 @@ export const pathsFrom = defineQuestion({
     const wayJson = ({ steps }: Foothold) => steps.map((step) => stepJson(cluster, step));
     return {
       ...drawn,
-      table: new Table<Loss>('What falls', losses, [
-        { id: 'what', title: 'What falls', cell: ({ what }) => what },
+      table: new Table<Loss>('What the attacker gets', losses, [
+        { id: 'what', title: 'What the attacker gets', cell: ({ what }) => what },
         { id: 'where', title: 'Where', cell: ({ where }) => where },
-        { id: 'distance', title: 'Distance', cell: stepsCell, sort: ({ steps }) => steps.length },
-        { id: 'a-shortest-way', title: 'A shortest way', cell: (loss) => wayCell(cluster, loss) },
+        { id: 'distance', title: 'Path', cell: stepsCell, sort: ({ steps }) => steps.length },
+        { id: 'a-shortest-way', title: 'How', cell: (loss) => wayCell(cluster, loss) },
       ]),
       ...uncounted(cluster, caption, unread, dependingOnSecrets),
       json: (): PathsFromJson => ({

@@ -25,8 +25,8 @@ export const policyWarnings = deriveIndex((cluster: Cluster): Warning[] => {
   return Array.from(
     groupBy(guarded, ({ open }) => open),
     ([open, same]) => {
-      const counted = `No pod with host access is counted in ${listed(same.map(({ name }) => name))}, where ValidatingAdmissionPolicy ${listed(unique(same.map(({ policies }) => policies)), 2)} refuses privileged containers, hostPID and hostPath volumes.`;
-      return { text: open ? `${counted} It does not surely refuse ${open}, which can reach a node too.` : counted };
+      const counted = `Pods with host access are not counted as a path in ${listed(same.map(({ name }) => name))}, where ValidatingAdmissionPolicy ${listed(unique(same.map(({ policies }) => policies)), 2)} refuses privileged containers, hostPID and hostPath volumes.`;
+      return { text: open ? `${counted} It may still allow ${open}, which also gives root on a node.` : counted };
     },
   );
 });

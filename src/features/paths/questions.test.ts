@@ -31,7 +31,7 @@ const distances = ({ subjects }) =>
 test('a permission has its holders, and those who get there', async () => {
   const answer = paths(await contextWith(cluster), TO_SECRETS);
   expect([answer.caption.title, distances(answer.json())]).toEqual([
-    '2 may get secrets in prod, 1 can get there in steps',
+    '2 subjects can get secrets in prod directly, and 1 more indirectly',
     { '@system:masters': 0, 'staging/sync': 0, sam: 1 },
   ]);
 });
@@ -63,9 +63,16 @@ test('a cut leads to its effect on the same goal', async () => {
   const answer = paths(await contextWith(cluster, { without: [without] }), asked);
   expect([path, answer.caption.title, rowsOf(answer.moved)]).toEqual([
     '/paths',
-    '2 may get secrets in prod, 0 can get there in steps; the what-if cuts off 1',
+    '2 subjects can get secrets in prod, and no indirect path was found; the what-if cuts off 1 subject',
     [['sam', '1 step', 'no path']],
   ]);
+});
+
+test.each([
+  [{ verb: 'get', resource: 'nodes', namespace: 'prod' }, 'prod'],
+  [{ verb: 'get', resource: '/metrics', name: 'web' }, 'web'],
+])('a field of %o that no request carries is pointed out', async (params, typed) => {
+  expect(paths(await contextWith(cluster), params).json().warnings).toContainEqual(expect.stringContaining(typed));
 });
 
 const fallen = ({ permissions }) =>
@@ -87,17 +94,17 @@ test('from one subject: the identities, and each permission with its place and h
   ]);
 });
 
-test('it says when everything falls', async () => {
+test('it says when an attacker becomes cluster-admin', async () => {
   const context = await contextWith([cluster, grant('all', [EVERYTHING], 'staging/sync')]);
   expect(['User/sam', 'sa/staging/sync'].map((from) => pathsFrom(context, { from }).caption.title)).toEqual([
-    'Everything falls with User sam: it becomes cluster-admin in 1 step',
-    'Everything falls with ServiceAccount staging/sync: it is cluster-admin',
+    'If sam is compromised, an attacker becomes cluster-admin in 1 step',
+    'If staging/sync is compromised, an attacker is cluster-admin',
   ]);
 });
 
 test('a role that was not read makes it unknown', async () => {
   const answer = pathsFrom(await contextWith([binding('b', 'unread', ['x'])], {}, ['ClusterRole']), { from: 'User/x' });
-  expect([answer.caption.title, answer.unknown.size]).toEqual(['What falls with User x is unknown', 1]);
+  expect([answer.caption.title, answer.unknown.size]).toEqual(['x has a role that could not be checked', 1]);
 });
 
 test.each(['ServiceAccount/staging/sync', 'sa/staging/sync', 'staging/sync', 'system:serviceaccount:staging:sync'])(

@@ -50,7 +50,7 @@ export function startOf(cluster: Cluster, typed: string | undefined): { start: R
     throw new InputError(`Give the subject as User/NAME, Group/NAME or ServiceAccount/NAMESPACE/NAME.${hint}`);
   }
   if (principalOf(cluster, start)) return { start, warnings: [] };
-  const text = `Nothing that was read names ${describeRef(start)}, so only what its implied groups hold is counted.`;
+  const text = `${describeRef(start)} was not found, so this shows only what it would get from groups that it is in automatically.`;
   return { start, warnings: [suggesting(text, 'from', likelySubjects(cluster, userNameOf(start)))] };
 }
 

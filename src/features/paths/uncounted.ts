@@ -10,7 +10,11 @@ import type { SecretWay } from './search/secretWays';
 
 /** What could open more ways than an answer counts: roles that were not read, and Secrets. */
 export const uncounted = (cluster: Cluster, caption: Caption, unread: Grant[], ways: SecretWay[]) => ({
-  unknownCaption: { ...caption, title: 'Unknown: subjects bound to a role that was not read', warnings: [] },
+  unknownCaption: {
+    ...caption,
+    title: 'Not counted: subjects whose role was not read, and who may have a path',
+    warnings: [],
+  },
   unknown: new Table<Grant>('Unknown', unread, [
     { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
     { id: 'binding', title: 'Binding', cell: grantorCell },
@@ -18,11 +22,11 @@ export const uncounted = (cluster: Cluster, caption: Caption, unread: Grant[], w
   ]),
   unsureCaption: {
     ...caption,
-    title: 'Not counted: ways that depend on Secrets, which are never read',
+    title: 'Not counted: paths that depend on Secrets, which Grantmap never reads',
     notes: [],
     warnings: [],
   },
-  unsure: new Table('Ways that depend on Secrets', ways, [
+  unsure: new Table('Paths that depend on Secrets', ways, [
     { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
     { id: 'could-get-a-token-for', title: 'Could get a token for', cell: ({ target }) => refCell(target) },
     {

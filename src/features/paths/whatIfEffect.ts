@@ -35,15 +35,15 @@ export function describeMoves(moved: Moved[]): string {
   const opened = moved.filter(({ before }) => before === null).length;
   const others = moved.length - cutOff - opened;
   const parts = [
-    `cuts off ${cutOff ? formatNumber(cutOff) : 'nobody'}`,
-    opened && `opens a way for ${formatNumber(opened)}`,
-    others && `changes the distance of ${formatNumber(others)}`,
+    `cuts off ${cutOff ? count(cutOff, 'subject') : 'nobody'}`,
+    opened && `opens a path for ${formatNumber(opened)}`,
+    others && `changes the number of steps for ${formatNumber(others)}`,
   ];
   return `the what-if ${parts.filter(present).join(', ')}`;
 }
 
 const distanceCell = (steps: number | null): Cell =>
-  steps === null ? { text: 'no path', tone: 'muted' } : { text: steps ? count(steps, 'step') : 'already' };
+  steps === null ? { text: 'no path', tone: 'muted' } : { text: steps ? count(steps, 'step') : 'direct' };
 
 export const movesTable = (moved: Moved[]) =>
   new Table('What the what-if changes', moved, [

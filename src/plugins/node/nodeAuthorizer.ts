@@ -45,7 +45,7 @@ function byPolicy(cluster: Cluster, node: string, policy: AuthorizerPolicy, requ
 
 /** What the Node authorizer says. */
 export function nodeVerdictOn(cluster: Cluster, node: string, request: Request): Verdict {
-  if (!node) return { allowed: false, why: 'The user name holds no node’s name.' };
+  if (!node) return { allowed: false, why: 'The user name does not include a node’s name.' };
   const policy = authorizerPolicyFor(request);
   if (!policy)
     return { allowed: false, why: `The Node authorizer lets no node ${request.verb} ${describeTarget(request)}.` };

@@ -35,13 +35,20 @@ export function legendOf(graph: Graph, { links, tiles, boxes }: Layout, palette:
         ]
       : []),
     ...unique(links.map(({ style }) => style)).map((style) =>
-      line(EDGES[style].meaning ?? graph.edgeMeaning, edgeColour(style, palette), 1.5, EDGES[style].dash),
+      line(
+        (style === 'limited' && graph.limitedMeaning) || (EDGES[style].meaning ?? graph.edgeMeaning),
+        edgeColour(style, palette),
+        1.5,
+        EDGES[style].dash,
+      ),
     ),
-    ...(links.some(({ weight }) => weight > 1) ? [line('wider for more', palette.edge, 4.5)] : []),
+    ...(links.some(({ weight }) => weight > 1)
+      ? [line(`thicker: more ${graph.columns[0]?.noun ?? 'subject'}s`, palette.edge, 4.5)]
+      : []),
     ...(tiles.some(({ tile }) => tile.collapsed)
       ? [
           {
-            text: 'collapsed',
+            text: 'several, collapsed',
             width: 19,
             sample: (
               <>

@@ -188,7 +188,7 @@ export const Scene = memo(({ layout, palette, routes, selected, onPick }: Props)
         const isLit = Boolean(lit?.has(tile.id));
         const technique = nameOf(
           cardsOn(bySource.get(tile) ?? [], isLit ? routes : [], ({ asEdge }) => asEdge === 'labelled'),
-          'technique',
+          'method',
         );
         return (
           <g key={tile.id} transform={`translate(${x} ${y})`} opacity={opacityOf(tile.id)}>

@@ -33,6 +33,7 @@ function stackOf(
   cards: Card[],
   words: Pick<Tile, 'icon' | 'name' | 'note'>,
   open: string | undefined,
+  redMeaning = 'high-risk',
 ): Tile {
   const red = cards.filter(isRed).length;
   const shared = <V>(valueOfCard: (card: Card) => V) =>
@@ -41,7 +42,8 @@ function stackOf(
     id: `collapsed:${id}:${cards[0]?.column}`,
     ...words,
     // A red icon alone would say it of all.
-    ...(red > 0 && red < cards.length && { note: [words.note, `${formatNumber(red)} red`].filter(present).join(', ') }),
+    ...(red > 0 &&
+      red < cards.length && { note: [words.note, `${formatNumber(red)} ${redMeaning}`].filter(present).join(', ') }),
     cards,
     tone: cards.some(({ tone }) => tone === 'bad') ? 'bad' : shared(({ tone }) => tone),
     accent: cards.some(({ accent }) => accent === 'bad') ? 'bad' : shared(({ accent }) => accent),
@@ -61,41 +63,49 @@ const whole = ({ box, cards }: Family): Unit => ({ box, tiles: cards.map(tileOf)
 
 const boxedNoun = (cards: Card[]) => (cards[0]?.icon === 'ServiceAccount' ? 'account' : 'object');
 
-function shut(family: Family): Unit {
+function shut(family: Family, redMeaning?: string): Unit {
   const { box, cards, isOpened } = family;
   const [only] = cards;
   if (box === undefined || isOpened || !only) return whole(family);
   if (cards.length === 1)
     return { tiles: [{ ...tileOf(only), note: [only.note, `in ${box}`].filter(present).join(', ') }] };
   const note = count(cards.length, boxedNoun(cards));
-  return { tiles: [stackOf(`box/${box}`, cards, { icon: 'Namespace', name: box, note }, `box/${box}`)] };
+  return { tiles: [stackOf(`box/${box}`, cards, { icon: 'Namespace', name: box, note }, `box/${box}`, redMeaning)] };
 }
 
-function partly({ box, cards }: Family, shown: number): Unit {
+function partly({ box, cards }: Family, shown: number, redMeaning?: string): Unit {
   const rest = cards.slice(shown);
   const name = count(rest.length, `more ${boxedNoun(rest)}`);
   return {
     box,
-    tiles: [...cards.slice(0, shown).map(tileOf), stackOf(`box/${box}`, rest, { icon: MORE, name }, `box/${box}`)],
+    tiles: [
+      ...cards.slice(0, shown).map(tileOf),
+      stackOf(`box/${box}`, rest, { icon: MORE, name }, `box/${box}`, redMeaning),
+    ],
   };
 }
 
-function counted(id: string, cards: Card[], noun: string, open: string | undefined): Unit {
+function counted(id: string, cards: Card[], noun: string, open: string | undefined, redMeaning?: string): Unit {
   const boxes = unique(cards.flatMap(({ box }) => box ?? []));
   const isListed = cards.every(({ rest, box }) => !rest && box !== undefined);
   const note =
     boxes.length > 1 && isListed ? `in ${count(boxes.length, 'namespace')}` : open ? undefined : 'in the table';
-  return { tiles: [stackOf(id, cards, { icon: MORE, name: count(amountOf(cards), noun), note }, open)] };
+  return { tiles: [stackOf(id, cards, { icon: MORE, name: count(amountOf(cards), noun), note }, open, redMeaning)] };
 }
 
 /** Collapses a column's cards until they fit, the least risky first. Each is in exactly one tile. */
-export function foldColumn({ columns, groups }: Graph, cards: Card[], room: Room, { open, pinned }: Opened): Unit[] {
+export function foldColumn(
+  { columns, groups, accentMeaning }: Graph,
+  cards: Card[],
+  room: Room,
+  { open, pinned }: Opened,
+): Unit[] {
   const noun = columns[cards[0]?.column ?? 0]?.noun ?? '';
   const isAside = ({ id, group }: Card) => Boolean(group && !open.includes(group) && !pinned.includes(id));
   const byGroup = [...groupBy(cards.filter(isAside), ({ group = '' }) => group)].filter(
     ([, same]) => amountOf(same) > 1,
   );
-  const aside = byGroup.map(([id, same]) => counted(id, same, `${groups[id]} ${noun}`, id));
+  const aside = byGroup.map(([id, same]) => counted(id, same, `${groups[id]} ${noun}`, id, accentMeaning));
   const others = cards.filter((card) => !byGroup.some(([, same]) => same.includes(card)));
   const unlisted = others.filter(({ rest }) => rest);
 
@@ -105,7 +115,7 @@ export function foldColumn({ columns, groups }: Graph, cards: Card[], room: Room
       ([key, same]): Family => ({
         box: same[0]?.box,
         cards: same,
-        isOpened: open.includes(key) || pinned.includes(key),
+        isOpened: open.includes(key) || pinned.includes(key) || same.some(({ isChoice }) => isChoice),
       }),
     ),
     ({ isOpened, cards: [first] }) =>
@@ -124,7 +134,7 @@ export function foldColumn({ columns, groups }: Graph, cards: Card[], room: Room
     );
   };
 
-  const closed = families.map(shut);
+  const closed = families.map((family) => shut(family, accentMeaning));
   const fits = (shown: number, height: number) =>
     total([...closed.slice(0, shown), ...more(shown), ...aside]) <= height;
   let shown = families.length;
@@ -147,7 +157,7 @@ export function foldColumn({ columns, groups }: Graph, cards: Card[], room: Room
       // A lone account shows its name and namespace without a box.
       if (family.box === undefined || family.isOpened || (length === 1 && !isRoomy)) continue;
       const sizes = Array.from({ length: Math.min(most(family), MOST_IN_BOX) }, (_, fewer) => fewer + 1).reverse();
-      const units = sizes.map((size) => (size >= length - 1 ? whole(family) : partly(family, size)));
+      const units = sizes.map((size) => (size >= length - 1 ? whole(family) : partly(family, size, accentMeaning)));
       const best =
         units.find(
           (unit) =>

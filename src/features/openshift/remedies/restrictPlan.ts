@@ -106,7 +106,7 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
     else
       block(
         workload.ref,
-        `cannot be judged: ${'why' in admission ? admission.why : admission.state === 'refused' && admission.error}`,
+        `could not be checked: ${'why' in admission ? admission.why : admission.state === 'refused' && admission.error}`,
       );
     return [];
   });

@@ -63,19 +63,19 @@ function waysOut(cluster: Cluster, workload: Workload, request: PodRequest, mino
   return [patching, custom, existing].filter(present);
 }
 
-const CAUTION = 'Whether the program still works so is for you to test.';
+const CAUTION = 'Test that the application still works with these settings.';
 
 function wordsOf({ type, scc, changes }: WayOut): { title: string; text: string } {
   const { name } = scc.metadata;
   if (type === 'existing')
     return {
       title: `Grant SCC ${name}`,
-      text: 'It is the strictest existing SCC that fits the pod as it is. The pin keeps the pod on it.',
+      text: 'It is the strictest existing SCC that fits the pod as it is. The required-scc annotation keeps the pod on it.',
     };
   if (type === 'custom')
     return {
       title: 'Create a minimal SCC',
-      text: `It is restricted-v2, widened by what this pod asks for. ${CAUTION}`,
+      text: `It is restricted-v2, plus only what this pod asks for. ${CAUTION}`,
     };
   const patches = changes.flatMap((step) => (step.type === 'patch' ? describePatch(step.patch) : []));
   return { title: 'Patch the workload', text: `It gets no new rights: ${patches.join('; ')}. ${CAUTION}` };

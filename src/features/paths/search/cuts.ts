@@ -10,7 +10,8 @@ import { type SearchSpace, searchSpaceWithout } from './searchSpace';
 
 export interface Cut {
   /** A binding, or an SCC whose own lists give access. */
-  binding: Base /** How many of the shortest paths use it. */;
+  binding: Base;
+  /** How many of the shortest paths use it. */
   uses: number;
   /** Those left with no path at all once it is gone. */
   cutOff: Ref[];
@@ -28,7 +29,8 @@ const isRestored = (binding: Base) =>
   isBinding(binding) && isBuiltIn(binding) && binding.metadata.annotations?.[AUTOUPDATE_ANNOTATION] !== 'false';
 
 /** Each try is a whole search, so a large cluster gets fewer. */
-const tries = (cluster: Cluster) => Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
+export const searchesFor = (cluster: Cluster): number =>
+  Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
 const SHOWN = 6;
 
 /** Takes the bindings that most shortest paths use, and searches again without each. */
@@ -37,7 +39,7 @@ export function bestCuts(cluster: Cluster, paths: readonly Path[], search: (spac
   for (const binding of paths.flatMap(sourcesOn))
     if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
   const cuts = sortBy(uses, ([, used]) => -used)
-    .slice(0, tries(cluster))
+    .slice(0, searchesFor(cluster))
     .map(([binding, used]) => {
       const left = new Set(search(searchSpaceWithout(cluster, binding)).map(({ subject }) => refKey(subject)));
       return {

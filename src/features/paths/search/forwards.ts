@@ -26,7 +26,7 @@ export interface Foothold {
 
 const byNamespace = memoize((principals: Principal[]) => groupBy(principals, ({ subject }) => subject.namespace));
 
-/** Breadth first from one subject, nearest first. It does not go on from a cluster-admin, to whom everything falls. */
+/** Breadth first from one subject, nearest first. It does not go on from a cluster-admin, who can do everything already. */
 export function footholdsFrom(cluster: Cluster, start: Ref): Foothold[] {
   const index = grantIndexOf(cluster);
   const { principals, groups } = principalsOf(cluster);

@@ -44,9 +44,8 @@ export interface GoalEvidence {
 
 export interface Goal {
   name: string;
-  /** "N are …", "M can …" */
-  have: string;
-  canGet: string;
+  /** Follows "can". */
+  ability: string;
   /** Whether the cluster has such a thing at all. */
   exists(cluster: Cluster): boolean;
   evidence(cluster: Cluster, index: GrantIndex, state: SearchState): GoalEvidence | undefined;
@@ -62,8 +61,7 @@ export const SKIPS_AUTHORIZATION = `is in ${MASTERS}, which skips authorization`
 
 const admin: Goal = {
   name: 'cluster-admin',
-  have: 'are cluster-admin',
-  canGet: 'can become it',
+  ability: 'become cluster-admin',
   exists: () => true,
   evidence(cluster, index, state) {
     if (!state.scopes.includes(undefined)) return undefined;
@@ -234,8 +232,7 @@ const byIndirectRight = (index: GrantIndex, { principal, scopes, gained }: Searc
 
 const node: Goal = {
   name: 'root on a node',
-  have: 'can reach a node',
-  canGet: 'can get there in steps',
+  ability: 'get root on a node',
   exists: hasNodes,
   evidence: (cluster, index, state) =>
     firstOf(placesToRunPods(cluster, index, state), (namespace) => byPod(cluster, index, state, namespace)) ??
@@ -245,8 +242,7 @@ const node: Goal = {
 
 const scc: Goal = {
   name: 'a privileged SCC',
-  have: 'can use a privileged SCC',
-  canGet: 'can get one in steps',
+  ability: 'use a privileged SCC',
   exists: (cluster) => cluster.hasSccs || allGrants(cluster).some((each) => assumedPrivileged(cluster, each)),
   evidence: (cluster, index, state) =>
     bySccGrant(cluster, index, state) ??
@@ -324,8 +320,7 @@ function deletingAllSeeds(cluster: Cluster, caller: Caller): GoalEvidence | unde
 
 const seed: Goal = {
   name: 'deleting a Seed',
-  have: 'may delete a Seed',
-  canGet: 'can get there in steps',
+  ability: 'delete a Seed',
   exists: (cluster) => cluster.isGarden,
   evidence(cluster, index, state) {
     const caller = callerOf(index, state);

@@ -19,7 +19,10 @@ import { ANY_SECRET, gainedGrant, READ_SECRETS } from './step';
 
 const stepBy = ({ risk, how }: IndirectRight, target: Ref, needs: Step['needs'], more: Partial<Step> = {}): Step => ({
   technique: risk === 'controllers' ? 'controller' : risk,
-  label: risk === 'controllers' ? (how.split(/,| that /)[0] ?? how) : RISKS[risk].title.toLowerCase(),
+  label:
+    risk === 'controllers'
+      ? (how.split(/,| that /)[0] ?? how)
+      : RISKS[risk].title.replace(/^./, (first) => first.toLowerCase()),
   how,
   target,
   needs,

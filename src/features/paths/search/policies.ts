@@ -32,7 +32,7 @@ function passage(cluster: Cluster, grants: GrantSet, attempts: readonly Attempt[
   if (refusals.some((each) => !each.length)) {
     const some = refusals.flat();
     const condition = some.length
-      ? `, in a form that ${namesOf(some)} does not surely refuse`
+      ? `, in a form that ${namesOf(some)} may allow`
       : `, unless ${namesOf(judged.flat())} refuses it`;
     return { condition, needs: [] };
   }

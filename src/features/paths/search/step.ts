@@ -21,6 +21,8 @@ export interface Step {
   isLikely?: boolean;
   /** Replaces "Take over …" or "Gain …". */
   lead?: string;
+  /** A sentence that follows the step's own. */
+  remark?: string;
   needs: (Grant & Partial<Pick<PermissionGrant, 'request'>>)[];
 }
 

@@ -1,0 +1,62 @@
+import { Answered } from '../../components/Answered';
+import type { Params } from '../../model/view';
+import { useAnswer } from '../../state/answers';
+import { useView } from '../../state/view';
+import { CellView } from '../../ui/content';
+import type { Reply } from '../../worker/protocol';
+
+type Cut = Reply<'cuts'>['first'][number];
+
+function Change({ cut: { key, change, effect, fix, preview } }: { cut: Cut }) {
+  const { href } = useView();
+  // A finding's id names its objects. Its fix often takes less away than the whole binding.
+  const suggested = useAnswer('bestFixes').data?.best.find(({ id }) => id.split(' ').includes(key));
+  return (
+    <li>
+      <strong>
+        <CellView cell={change} />
+      </strong>
+      <p>
+        <CellView cell={effect} />
+      </p>
+      {fix && preview && (
+        <p className="row">
+          <a href={href(fix)}>Review the fix</a>
+          <a href={href(preview)}>Preview it here</a>
+          {suggested && (
+            <a href={href({ path: '/findings', params: { fix: suggested.id } })}>See the finding’s own fix</a>
+          )}
+        </p>
+      )}
+    </li>
+  );
+}
+
+/** The few changes that cut off the most subjects from a goal. */
+export function FixFirst({ aim }: { aim: Params }) {
+  const { href } = useView();
+  return (
+    <>
+      <h3>What to fix first</h3>
+      <Answered query={useAnswer('cuts', aim)}>
+        {({ first }) => (
+          <>
+            {first.length > 0 && (
+              <ol className="steps fix-first">
+                {first.map((cut) => (
+                  <Change key={cut.key} cut={cut} />
+                ))}
+              </ol>
+            )}
+            <small>
+              {first.length
+                ? 'Each count is for that change alone. Review a fix to see which workloads lose permissions.'
+                : 'No single binding was found whose removal closes an escalation path. Built-in bindings were not tried.'}{' '}
+              <a href={href({ path: '/findings' })}>See Findings</a> for fixes that take away a single permission.
+            </small>
+          </>
+        )}
+      </Answered>
+    </>
+  );
+}
