@@ -135,3 +135,15 @@ test('an export is of the form on screen: a graph’s has every row, a table’s
   const picture = await exported('Export SVG');
   expect([picture.includes('notebooks'), picture.includes('Filtered by')]).toEqual([false, true]);
 });
+
+test('the SCC picture names its bindings without a selection, in a small window too', async ({ page, open }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await open(['--demo'], '/sccs');
+  await expect(card(page, 'runner-privileged')).toBeVisible();
+  await page.getByRole('button', { name: 'Export', exact: true }).click();
+  const [saved] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('menuitem', { name: 'Export SVG' }).click(),
+  ]);
+  expect(readFileSync(await saved.path(), 'utf8')).toContain('runner-privileged');
+});

@@ -58,6 +58,8 @@ export interface GraphColumn {
   noun: string;
   /** Where room is short, a card here that serves one subject is merged with it. */
   isMergeable?: boolean;
+  /** Its cards are worth naming, so a crowded column collapses its last ones instead of merging them all. */
+  staysInSight?: boolean;
   /** Over the picture, where that holds more than the table's column. */
   heading?: string;
   /** What an edge means that has no card here. */

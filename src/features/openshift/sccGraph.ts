@@ -24,7 +24,7 @@ import { accountSccGrants, levelIn, namespaceSccs } from '../../plugins/openshif
 const COLUMNS: GraphColumn[] = [
   { title: 'Service account', heading: 'Service account, user or group', noun: 'subject' },
   { title: 'Group', noun: 'group' },
-  { title: 'Binding', noun: 'binding', isMergeable: true, without: 'listed in the SCC' },
+  { title: 'Binding', noun: 'binding', isMergeable: true, staysInSight: true, without: 'listed in the SCC' },
   { title: 'Role', noun: 'role' },
   { title: 'SCC', noun: 'SCC' },
   { title: 'Level', heading: 'Pod Security level', noun: 'level' },
@@ -167,7 +167,9 @@ function bindingCards(grant: Parameters<typeof grantCards>[1] & Pick<Grant, 'rul
   const facts = [`Rule: ${describeRules(grant.rules)}`];
   const [binding, role] = grantCards(2, grant, { facts }) as [Card, Card?];
   if (!role) return [{ ...binding, drawnIn: 2 }];
-  const note = role.name === binding.name ? undefined : `role ${role.name}`;
+  // OpenShift's own role for an SCC says no more than the next card.
+  const note =
+    role.name === binding.name || role.name.startsWith('system:openshift:scc:') ? undefined : `role ${role.name}`;
   const hint = binding.ref?.namespace ? `in ${binding.ref.namespace}` : 'cluster-wide';
   return [
     { ...binding, asEdge: undefined, note, hint, facts },

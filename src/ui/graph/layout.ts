@@ -201,8 +201,9 @@ function fitted(graph: Graph, { width, height }: Room, opened: Opened, isMerging
 /** The most detailed picture that fits the room at full size, unless what the user opened is larger. */
 export function layOut(graph: Graph, room: Room, opened: Opened): Layout {
   const plain = fitted(graph, room, opened, false);
+  const givesWay = (column: number) => graph.columns[column]?.isMergeable && !graph.columns[column].staysInSight;
   const isCrowded = plain.tiles.some(
-    ({ tile }) => tile.members && tile.cards.some(({ group, column }) => !group && graph.columns[column]?.isMergeable),
+    ({ tile }) => tile.members && tile.cards.some(({ group, column }) => !group && givesWay(column)),
   );
   return isCrowded || plain.width > room.width ? fitted(withMergedRoles(graph), room, opened, true) : plain;
 }
