@@ -3,7 +3,7 @@ import { drop, expect, heading, row, test } from './fixtures.js';
 
 test('from an idle admin to a smaller role, replayed against the log', async ({ page, open }) => {
   await open(['--demo'], '/access');
-  await page.getByRole('link', { name: 'Usage' }).click();
+  await page.getByRole('link', { name: 'Audit log' }).click();
   await expect(row(page, 'platform-admins').first()).toContainText(/unused.*critical/);
   await page.getByRole('link', { name: 'gitops/applier' }).click();
   await page.getByText('A smaller role').click();
@@ -18,10 +18,12 @@ test('a dropped log takes the demo’s place, names its bad line, and outlasts a
   await open(['--demo'], '/');
   const events = [event('ci/runner', 'get pods ci one'), event('ci/runner', 'list secrets ci', 403)];
   await drop(page, { 'audit.log': `${linesOf(events)}oops\n` });
-  await expect(heading(page, /on 2026-01-01.*1 request is still refused/)).toBeVisible();
+  await expect(heading(page, /unused/)).toBeVisible();
+  await expect(page.getByText('audit.log, with requests on 2026-01-01')).toBeVisible();
   await expect(page.getByText('audit.log: 1 line is not understood (line 3)').first()).toBeVisible();
   await page.reload();
-  await page.getByText('Refused (1)').click();
+  await page.getByText('Refused requests (1)').click();
+  await expect(heading(page, '1 request was refused, and 1 still would be')).toBeVisible();
   await page.getByRole('button', { name: 'list on secrets' }).click();
   await expect(page.getByText('kind: RoleBinding')).toBeVisible();
   await page.getByRole('button', { name: 'Close the audit log' }).click();
@@ -43,5 +45,5 @@ test('reading a long log shows progress and can be cancelled, which keeps the ea
   await expect(page.getByRole('list', { name: 'Progress' })).toContainText(/long\.log\d+%/);
   await page.getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByText('Reading…')).toBeHidden();
-  await expect(page.getByRole('button', { name: 'Log: the demo’s own' })).toBeVisible();
+  await expect(page.getByText('Audit log: the demo’s own')).toBeVisible();
 });

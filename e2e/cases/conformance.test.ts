@@ -2,6 +2,10 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/apiserver/chain';
 import { reviewStatus } from '../../src/features/access/reviews';
+import { seedMatrix } from '../../src/features/gardener/seedMatrix';
+import { refKey } from '../../src/model/ref';
+import { userNameOf } from '../../src/model/subjects';
+import { clientOfSubject, seedClients } from '../../src/plugins/gardener/clients';
 import { seeds } from '../../src/features/gardener/seeds';
 import { sccs } from '../../src/features/openshift/sccs';
 import { namespaces } from '../../src/features/podSecurity/namespaces';
@@ -110,6 +114,39 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
         );
       });
       expect(wrong.slice(0, 5)).toEqual([]);
+    });
+
+    test.each([
+      ['decisions', undefined],
+      ['decisions-before-11062', 'v1.111'],
+    ])('the folded matrix shows each of the %s, though no binding was read', async (file, gardenerVersion) => {
+      const context = contextOf(await garden(), { gardenerVersion });
+      const recorded = json(`gardener/${name}/${file}.json`);
+      for (const verb of ['delete', 'update', 'update/status']) {
+        const { columns, rows } = seedMatrix(context, { verb }).table.page({ all: true });
+        const shown = (subject, seed) => {
+          const own = clientOfSubject(context.cluster, subject);
+          const usual =
+            own.seed !== seed ? 'Other gardenlets' : `The Seed’s own ${own.isExtension ? 'extensions' : 'gardenlet'}`;
+          const names = ({ cells: [who] }) => [who, ...(who.items ?? [])].map(({ link }) => link?.params.ref);
+          const row =
+            rows.find((each) => names(each).includes(refKey(subject))) ??
+            rows.find(({ cells }) => cells[0].text.startsWith(usual));
+          return row.cells[columns.findIndex(({ id }) => id === `seed/${seed}`)].text;
+        };
+        const clients = new Map(seedClients(context.cluster).map((each) => [userNameOf(each), each]));
+        const asked = recorded.filter(
+          (row) =>
+            [row.verb, row.subresource].filter(Boolean).join('/') === verb &&
+            clients.has(row.user) &&
+            row.groups.some((each) => /^(gardener.cloud:system:seeds|system:serviceaccounts:.*)$/.test(each)) &&
+            context.cluster.get('Seed', row.seed),
+        );
+        expect(asked.length).toBeGreaterThan(100);
+        const expected = ({ authorizer, admission }) =>
+          admission === 'deny' ? (authorizer === 'allow' ? 'refused' : 'no') : authorizer === 'allow' ? 'yes' : 'unknown';
+        expect(asked.filter((row) => shown(clients.get(row.user), row.seed) !== expected(row)).slice(0, 5)).toEqual([]);
+      }
     });
 
     test('who may delete, blocking Shoots and expected labels', async () => {

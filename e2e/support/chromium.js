@@ -33,6 +33,7 @@ export const SCREENS = [
   '/access',
   '/access?form=table',
   '/usage',
+  '/usage?tab=callers',
   '/paths',
   '/paths?form=table',
   '/findings',

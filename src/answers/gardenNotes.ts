@@ -7,7 +7,7 @@ import {
   isSeedRestrictionOn,
 } from '../plugins/gardener/settings';
 
-export const NO_GARDENER = 'Nothing that was read shows Gardener.';
+export const NO_GARDENER = 'No Gardener objects were found.';
 
 export function gardenNotes(cluster: Cluster): string[] {
   if (!cluster.isGarden) return [NO_GARDENER];
@@ -18,5 +18,7 @@ export function gardenNotes(cluster: Cluster): string[] {
   ];
   const basis = ({ basis: each }: { basis: string }) => (each === 'observed' ? '' : ` (${each})`);
   const switches = `Gardener ${describeRelease(release.value)}${basis(release)}, seed authorizer ${authorizer.value ? 'on' : 'off'}${basis(authorizer)}, SeedRestriction ${restriction.value ? 'on' : 'off'}${basis(restriction)}.`;
-  return [`${switches}${hasChange(release.value, 129) ? ' Clients of self-hosted shoots are not covered.' : ''}`];
+  return [
+    `${switches}${hasChange(release.value, 129) ? ' The gardenlets of self-hosted Shoots are not checked.' : ''}`,
+  ];
 }

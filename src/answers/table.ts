@@ -6,6 +6,8 @@ export interface Column<T> {
   /** What links sort by. */
   id: string;
   title: string;
+  /** What holds for the whole column. It stands in the heading, in exports too. */
+  note?: Cell;
   cell(item: T): Cell | string;
   /** By default the cell's tone, which ranks levels, and then its text. */
   sort?(item: T): string | number;
@@ -31,6 +33,9 @@ interface Options<T> {
 const PAGE_SIZE = 50;
 
 const asCell = (value: Cell | string): Cell => (typeof value === 'string' ? { text: value } : value);
+
+const headingOf = <T>({ id, title, note }: Column<T>): TablePage['columns'][number] =>
+  note ? { id, title: `${title}: ${cellText(note)}`, parts: { name: title, note } } : { id, title };
 
 const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'bad', 'unknown', undefined];
 
@@ -69,7 +74,7 @@ export class Table<T = never> {
     }));
     return {
       title: this.title,
-      columns: columns.map(({ id, title }) => ({ id, title })),
+      columns: columns.map(headingOf),
       sort: column && sign + column.id,
       rows,
       total: this.size,

@@ -4,12 +4,17 @@ import { useAnswer } from '../state/answers';
 import { closeAudit, openAudit, uploadsOf } from '../state/loading';
 import { Button, FileButton } from '../ui/controls';
 
-export function AuditButton() {
+export function AuditButton({ primary }: { primary?: boolean }) {
   const { audit } = useAnswer('clusterInfo').data ?? {};
   return (
     <>
-      <FileButton icon={ScrollText} title="Open audit logs" onFiles={(files) => openAudit(uploadsOf(files))}>
-        {audit ? `Log: ${escapeControls(audit)}` : 'Open an audit log'}
+      <FileButton
+        icon={ScrollText}
+        primary={primary}
+        title={audit && `Now open: ${escapeControls(audit)}`}
+        onFiles={(files) => openAudit(uploadsOf(files))}
+      >
+        {audit ? 'Open another audit log' : 'Open an audit log'}
       </FileButton>
       {audit && <Button icon={X} label="Close the audit log" onClick={closeAudit} />}
     </>

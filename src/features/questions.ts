@@ -16,6 +16,7 @@ import { seedMatrix } from './gardener/seedMatrix';
 import { seedReach } from './gardener/seedReach';
 import { seedStages } from './gardener/seedStages';
 import { seeds } from './gardener/seeds';
+import { shoot } from './gardener/shoot';
 import { restrict } from './openshift/restrict';
 import { sccGraph } from './openshift/sccGraph';
 import { sccLevels, sccs } from './openshift/sccs';
@@ -71,6 +72,7 @@ export const QUESTIONS = {
   seedMatrix,
   seedStages,
   seedGraph,
+  shoot,
   gardenLabels,
   gardenReleases,
   whoCan,

@@ -49,6 +49,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
     questions: ['seedMatrix', 'seedStages', 'seedGraph', 'seeds'],
   },
   '/seed': { page: 'SeedPage', under: '/seeds', questions: ['seed', 'seedReach', 'seedGraph'] },
+  '/shoot': { page: 'ShootPage', under: '/seeds', questions: ['shoot'] },
 
   '/sources': { page: 'SourcesPage', questions: [] },
 };

@@ -50,7 +50,8 @@ export interface TableState {
 
 export interface TablePage {
   title: string;
-  columns: { id: string; title: string }[];
+  /** `title` is the whole heading on one line. `parts` is set where it is a name with a note below it. */
+  columns: { id: string; title: string; parts?: { name: string; note: Cell } }[];
   /** As in `TableView`, where it names a column. */
   sort?: string;
   rows: Row[];

@@ -30,16 +30,25 @@ const isProse = (rows: Row[], column: number) =>
     return cell && (cell.text.length > 60 || cellDetail(cell).length > 70);
   });
 
+/** Beyond this many columns, a heading has no room for the details of its note. */
+const MOST_DETAILED = 4;
+
 export function TableView({ page, onSort, onPage, ticking, isMatrix, ...selecting }: Props) {
-  const headings = page.columns.map(({ id, title }, column) => {
+  const isWide = page.columns.length > MOST_DETAILED;
+  const headings = page.columns.map(({ id, title, parts }, column) => {
     const order = page.sort === id ? 'ascending' : page.sort === `-${id}` ? 'descending' : undefined;
     const Arrow = order === 'ascending' ? ArrowUp : ArrowDown;
     return (
       <th key={id} scope="col" aria-sort={order} className={isProse(page.rows, column) ? 'prose' : undefined}>
         <button type="button" onClick={() => onSort(order === 'ascending' ? `-${id}` : order ? undefined : id)}>
-          {escapeControls(title)}
+          {escapeControls(parts?.name ?? title)}
           {order && <Arrow size={12} aria-hidden />}
         </button>
+        {parts && (
+          <div className="column-note" title={escapeControls(cellDetail(parts.note))}>
+            <CellView cell={isWide ? { ...parts.note, items: undefined, sub: undefined } : parts.note} />
+          </div>
+        )}
       </th>
     );
   });

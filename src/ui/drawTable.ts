@@ -10,7 +10,7 @@ const typeOf = ({ tone }: Cell) => (tone ? STRONG : PLAIN);
 
 export function drawTable({ columns, rows }: TablePage): Drawing {
   const grid: Cell[][] = [
-    columns.map(({ title: text }) => ({ text, tone: 'muted' })),
+    columns.map(({ title, parts }) => ({ text: parts?.name ?? title, sub: parts?.note.text, tone: 'muted' })),
     ...rows.map(({ cells }) =>
       cells.map((cell) => (cell.text ? { ...cell, sub: cellDetail(cell) } : { text: cellText(cell) })),
     ),

@@ -16,7 +16,7 @@ function Place() {
       {({ caption, table, writers, legend }) => (
         <>
           <div className="garden">
-            <DataTable isHeadline id="shoots" caption={caption} table={table} empty="No Shoot that was read is on it" />
+            <DataTable isHeadline id="shoots" caption={caption} table={table} empty="No Shoots found on this Seed" />
             <Answered query={topology}>
               {(answer) => <GraphPanel answer={answer} empty="No Seeds" isCompact />}
             </Answered>
@@ -27,7 +27,8 @@ function Place() {
             caption={caption}
             table={writers}
             legend={legend}
-            empty="Nobody in what was read"
+            isMatrix
+            empty="No one found"
           />
         </>
       )}
@@ -45,17 +46,17 @@ function Compromised() {
           <GraphPanel
             answer={answer}
             isHeadline
-            empty="No object leads to this Seed"
+            empty="No objects found that belong to this Seed"
             actions={
               <Select
                 label="Show"
-                choices={[{ id: '', name: 'all' }, ...answer.topics]}
+                choices={[{ id: '', name: 'Main objects' }, ...answer.topics]}
                 value={topic}
                 onChange={(id) => set({ topic: id, selected: undefined, 'rows.page': undefined })}
               />
             }
           />
-          <Panel title="Beyond these objects">
+          <Panel title="What else its gardenlet may do">
             <Sections sections={answer.sections} />
           </Panel>
         </>
@@ -68,7 +69,13 @@ const Retirement = () => (
   <Answered query={useAnswer('seedChecklist', { name: useView().params.name })}>
     {({ caption, table, legend }) => (
       <div className="checklist">
-        <DataTable isHeadline caption={caption} table={table} legend={legend} />
+        <DataTable
+          isHeadline
+          caption={caption}
+          table={table}
+          legend={legend}
+          empty="No objects found that name this Seed"
+        />
       </div>
     )}
   </Answered>
@@ -86,12 +93,15 @@ export function SeedPage() {
   const { id, Tab } = TABS.find((tab) => tab.id === params.tab) ?? { id: 'place', Tab: Place };
   const intro = (
     <>
-      One <Term of="Seed" />: what runs on it, what its <Term of="gardenlet" /> reaches, and what keeps it from going.
+      A <Term of="Seed" /> hosts the control planes of Shoots. Its agent is the <Term of="gardenlet" />.
     </>
   );
   return (
-    <Page title={`Seed ${name}`} intro={intro}>
-      <Segments label="View" choices={TABS} value={id} onChange={(tab) => go({ path, params: { name, tab } })} />
+    <Page
+      title={`Seed ${name}`}
+      intro={intro}
+      tabs={<Segments label="View" choices={TABS} value={id} onChange={(tab) => go({ path, params: { name, tab } })} />}
+    >
       <Tab />
     </Page>
   );

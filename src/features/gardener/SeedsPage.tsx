@@ -16,7 +16,7 @@ function Access() {
   const stages = useAnswer('seedStages', { verb, cell }, Boolean(cell));
   return (
     <>
-      <div className="garden">
+      <div className="seed-matrix stack">
         <Answered query={useAnswer('seedMatrix', { verb, seed })}>
           {({ caption, table, legend, verbs, seeds }) => (
             <DataTable
@@ -25,7 +25,7 @@ function Access() {
               isHeadline
               isMatrix
               legend={legend}
-              empty="Nobody in what was read"
+              empty="No Seeds found"
               selected={cell}
               onSelect={(id) => set({ cell: id === cell ? undefined : id, selected: undefined })}
               above={
@@ -33,11 +33,11 @@ function Access() {
                   <Select label="Verb" choices={verbs} value={verb ?? 'delete'} onChange={(id) => set({ verb: id })} />
                   <Select
                     label="Seed"
-                    choices={[{ id: '', name: 'all' }, ...choicesOf(seeds)]}
+                    choices={[{ id: '', name: 'All Seeds' }, ...choicesOf(seeds)]}
                     value={seed}
                     onChange={(id) => set({ seed: id, cell: undefined })}
                   />
-                  <small>Select a cell for its reasons.</small>
+                  <small>Select a cell to see why.</small>
                 </div>
               }
             />
@@ -45,13 +45,13 @@ function Access() {
         </Answered>
         <Answered query={useAnswer('seedGraph', { open })}>
           {(answer) => (
-            <GraphPanel answer={answer} path={cell ? stages.data?.path : undefined} empty="No Seeds" isCompact />
+            <GraphPanel answer={answer} path={cell ? stages.data?.path : undefined} empty="No Seeds found" isCompact />
           )}
         </Answered>
       </div>
       {cell && (
         <div className="stages">
-          <SidePanel label="Details: the verdict stage by stage">
+          <SidePanel label="Details: the verdict stage by stage" selected={cell}>
             <Answered query={stages}>{({ sections }) => <Sections sections={sections} />}</Answered>
           </SidePanel>
           <Button icon={X} label="Close the details" quiet onClick={() => set({ cell: undefined })} />
@@ -63,7 +63,7 @@ function Access() {
 
 const Summary = () => (
   <Answered query={useAnswer('seeds', { unblocked: useView().params.unblocked })}>
-    {({ caption, table }) => <DataTable isHeadline caption={caption} table={table} empty="No Seeds were read" />}
+    {({ caption, table }) => <DataTable isHeadline caption={caption} table={table} empty="No Seeds found" />}
   </Answered>
 );
 
@@ -71,13 +71,8 @@ const Labels = () => (
   <Answered query={useAnswer('gardenLabels')}>
     {({ caption, table, migrations, migrationCaption }) => (
       <>
-        <DataTable
-          id="moving"
-          caption={migrationCaption}
-          table={migrations}
-          empty="No Shoot that was read is migrating"
-        />
-        <DataTable caption={caption} table={table} empty="No labels to compare" />
+        <DataTable isHeadline caption={caption} table={table} empty="No labels to compare" />
+        <DataTable id="moving" caption={migrationCaption} table={migrations} empty="No migrating Shoots found" />
       </>
     )}
   </Answered>
@@ -86,14 +81,14 @@ const Labels = () => (
 const Releases = () => (
   <Answered query={useAnswer('gardenReleases')}>
     {({ caption, table }) => (
-      <DataTable isHeadline caption={caption} table={table} empty="No outcome differs in this garden" />
+      <DataTable isHeadline caption={caption} table={table} empty="No differences found in this garden" />
     )}
   </Answered>
 );
 
 const TABS = [
   { id: 'access', name: 'Access', Tab: Access },
-  { id: 'summary', name: 'By Seed', Tab: Summary },
+  { id: 'summary', name: 'List by Seed', Tab: Summary },
   { id: 'labels', name: 'Labels and migrations', Tab: Labels },
   { id: 'releases', name: 'Before and after v1.112', Tab: Releases },
 ];
@@ -104,16 +99,15 @@ export function SeedsPage() {
   const clusterInfo = useAnswer('clusterInfo');
   const intro = (
     <>
-      Who may act on each <Term of="Seed" />: RBAC, then the <Term of="seed authorizer" /> and{' '}
-      <Term of="SeedRestriction" /> for each <Term of="gardenlet" />, and the way through a <Term of="ManagedSeed" />.
+      RBAC decides who may act on a <Term of="Seed" />. A <Term of="gardenlet" /> also goes through the{' '}
+      <Term of="seed authorizer" /> and <Term of="SeedRestriction" />.
     </>
   );
   const tabs = clusterInfo.data?.isGarden && (
     <Segments label="View" choices={TABS} value={id} onChange={(tab) => go({ path, params: { tab } })} />
   );
   return (
-    <Page title="Gardener Seeds" intro={intro}>
-      {tabs}
+    <Page title="Seeds" intro={intro} tabs={tabs}>
       <Answered query={clusterInfo}>
         {({ isGarden, source }) =>
           isGarden ? (

@@ -28,29 +28,29 @@ function ofAuthorizer(cluster: Cluster, client: SeedClient): Cell[] {
   return [
     stating(isUnwatched, (resources) => ({
       text: `Delete any of the ${resources} that nothing refers to, in any namespace.`,
-      sub: 'It takes a name that its graph lacks for one that does not exist. SeedRestriction does not see these deletes.',
+      sub: 'The seed authorizer assumes that such an object does not exist, and allows the delete. SeedRestriction does not check it.',
     })),
     stating(
       ({ always }) => always.includes('update'),
       (resources) => ({
         text: `Change and delete all ${resources}.`,
-        sub: 'SeedRestriction, where it is on, leaves only their status.',
+        sub: 'Where SeedRestriction is on, it limits this to their status.',
       }),
     ),
     {
       text: `Read every Secret in ${own}.`,
-      sub: 'Gardener copies some of the garden’s own there. Secrets are not read, so which they are is unknown.',
+      sub: 'Gardener copies some of the garden’s Secrets there. Grantmap never reads Secrets, so it cannot name them.',
     },
     {
       text: `Act as every service account in ${own}.`,
-      sub: 'It may make their tokens, so their rights are its own.',
+      sub: 'It can create tokens for them, and so use their permissions.',
       link: { path: '/paths', params: { from: `User/${gardenletOf(client.seed).name}` } },
     },
     stating(
       ({ selector, always }) => selector === 'label' && !always.includes('list'),
       (resources) => ({
         text: `List all ${resources} of the garden.`,
-        sub: 'It asks for a selector that its Seed’s label satisfies, and !x is one.',
+        sub: 'The seed authorizer accepts any label selector that matches the Seed’s label, even one like !x that matches everything.',
       }),
     ),
     stating(
@@ -65,7 +65,7 @@ function ofAuthorizer(cluster: Cluster, client: SeedClient): Cell[] {
       (policy) => policy.always.includes('create') && isRestricted('create', policy),
       (resources) => ({
         text: `Create ${resources}.`,
-        sub: 'SeedRestriction passes only those that belong to its Seed.',
+        sub: 'SeedRestriction allows only those that belong to its Seed.',
       }),
     ),
   ].filter(present);
@@ -90,20 +90,20 @@ export function broadRights(cluster: Cluster, seed: string): Section[] {
   return [
     client
       ? {
-          title: 'Broad rights',
-          text: `What the seed authorizer of ${describeRelease(client.release)} answers, by Gardener’s source. The answers of ${describeRelease(NEWEST_RELEASE)} were recorded, without an API server.`,
+          title: 'From the seed authorizer',
+          text: `These follow the source code of Gardener ${describeRelease(client.release)}. They were tested against the authorizer of ${describeRelease(NEWEST_RELEASE)}, without an API server.`,
           items: ofAuthorizer(cluster, client),
         }
-      : { title: 'Broad rights', text: 'The seed authorizer is off, so RBAC alone decides.' },
+      : { title: 'From the seed authorizer', text: 'The seed authorizer is off, so RBAC alone decides.' },
     {
-      title: 'RBAC’s share',
-      text: held.length ? undefined : 'No binding that was read names this gardenlet or its groups.',
+      title: 'From RBAC',
+      text: held.length ? undefined : 'No binding found for this gardenlet or its groups.',
       items: held.map(cellOf),
     },
     ...(taken.length
       ? [
           {
-            title: `What the accounts in ${seedNamespace(seed)} add`,
+            title: `From the service accounts in ${seedNamespace(seed)}`,
             items: sortBy(taken, (each) => -sensitivityOfRules(each)).map(cellOf),
           },
         ]

@@ -8,22 +8,22 @@ import type { Cluster } from '../../apiserver/cluster';
 import { kubectlFor, objectWord } from '../../formats/shell';
 import { kubectlName } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
-import { ref } from '../../model/ref';
+import { describeRef, ref, refOf } from '../../model/ref';
 import { count, listed } from '../../model/text';
-import type { Cell } from '../../model/view';
+import type { Cell, Warning } from '../../model/view';
 import { GARDEN_NAMESPACE, SEED_LABEL_PREFIX } from '../../model/wellKnown';
 import { dependantsOf } from '../../plugins/gardener/referenceGraph';
 import { KNOWN_FINALIZERS, type Obstacle, type ObstacleId, obstaclesOf } from '../../plugins/gardener/retirement';
 import { managedSeedOf } from '../../plugins/gardener/topology';
 import { gardenCell } from './gardenCells';
 import type { SeedJson } from './json';
-import { requireSeed } from './seedParam';
+import { isRegistered, requireSeed } from './seedParam';
 
 const STATES: Record<Obstacle['state'], Cell> = {
-  blocks: { text: 'blocks', tone: 'bad', sub: 'the Seed cannot go until this is mended' },
-  delays: { text: 'delays', tone: 'warn', sub: 'the Seed stays after its delete' },
-  'to-do': { text: 'to do', tone: 'info', sub: 'stops nothing, yet should be done' },
-  clear: { text: 'clear', tone: 'good', sub: 'nothing is left' },
+  blocks: { text: 'blocks', tone: 'bad', sub: 'the Seed cannot be deleted until this is done' },
+  delays: { text: 'delays', tone: 'warn', sub: 'a deleted Seed waits for this' },
+  'to-do': { text: 'to do', tone: 'info', sub: 'does not block the delete, but should be done' },
+  clear: { text: 'clear', tone: 'good', sub: 'nothing to do' },
   unknown: { text: 'unknown', tone: 'unknown', sub: 'not read or not reported' },
 };
 
@@ -46,15 +46,16 @@ function wordingsOf(cluster: Cluster, name: string): Record<ObstacleId, Wording>
   const others =
     cluster.get('Seed', name)?.metadata.finalizers?.filter((each) => !KNOWN_FINALIZERS.includes(each)) ?? [];
   const inGarden = ['-n', GARDEN_NAMESPACE];
+  const ownerCommands = [list(managedSeed ? 'ManagedSeed' : 'Gardenlet', 'metadata.name', name, ...inGarden)];
   return {
     scheduling: {
-      title: 'Keep new Shoots away',
-      why: 'Set spec.settings.scheduling.visible to false where the Seed is configured, since its gardenlet writes the Seed from there.',
+      title: 'Stop scheduling new Shoots to it',
+      why: 'Set spec.settings.scheduling.visible to false in the gardenlet’s configuration. The gardenlet overwrites changes made to the Seed itself.',
       commands: show('.spec.settings.scheduling.visible'),
     },
     children: {
       title: 'Move or retire the Seeds that run on it',
-      why: 'A child Seed is a Shoot here. That Shoot can be migrated, but not deleted while its ManagedSeed exists.',
+      why: 'Each of them is a Shoot on this Seed. That Shoot can be migrated, but not deleted while its ManagedSeed exists.',
       commands: [kubectl('get', kubectlName('ManagedSeed'), ...inGarden, '-l', `${SEED_LABEL_PREFIX}${name}=true`)],
     },
     shoots: {
@@ -64,21 +65,29 @@ function wordingsOf(cluster: Cluster, name: string): Record<ObstacleId, Wording>
     },
     migrations: {
       title: 'Let migrations away from it finish',
-      why: 'A Shoot that is leaving keeps this Seed in status.seedName, which blocks just the same.',
+      why: 'A Shoot that is leaving keeps this Seed in status.seedName, which also blocks the delete.',
       commands: [list('Shoot', 'status.seedName', name, '-A')],
     },
     gardenlet: {
       title: 'Keep its gardenlet running',
-      why: 'Only the Seed’s own gardenlet releases the finalizer gardener. A dead one never does.',
+      why: 'Only the Seed’s own gardenlet removes the finalizer “gardener”. If the gardenlet is down, the Seed stays.',
       commands: show('.status.conditions[?(@.type=="GardenletReady")].status'),
     },
-    owner: {
-      title: managedSeed ? 'Delete its ManagedSeed, not the Seed' : 'Delete the Seed, then what deploys its gardenlet',
-      why: managedSeed
-        ? `The parent’s gardenlet then deletes the Seed and removes its gardenlet.${set ? ` Scale down ManagedSeedSet ${set.name} to do so, or it makes another.` : ''}`
-        : 'A gardenlet registers its Seed again when it starts. So once the Seed is gone, remove the gardenlet and any Gardenlet object.',
-      commands: [list(managedSeed ? 'ManagedSeed' : 'Gardenlet', 'metadata.name', name, ...inGarden)],
-    },
+    owner: cluster.lacks(ref('Seed', name))
+      ? {
+          title: 'Remove what would register it',
+          why: 'A gardenlet registers its Seed when it starts, so delete the ManagedSeed or Gardenlet that deploys it.',
+          commands: ownerCommands,
+        }
+      : {
+          title: managedSeed
+            ? 'Delete its ManagedSeed, not the Seed'
+            : 'Delete the Seed, then what deploys its gardenlet',
+          why: managedSeed
+            ? `The parent’s gardenlet then deletes the Seed and removes its gardenlet.${set ? ` Scale down ManagedSeedSet ${set.name} to do so, or it creates a new one.` : ''}`
+            : 'A gardenlet registers its Seed again when it starts. So once the Seed is gone, remove the gardenlet and any Gardenlet object.',
+          commands: ownerCommands,
+        },
     'backup-entries': {
       title: 'Wait for the BackupEntries in its buckets',
       why: 'A bucket cannot be deleted while an entry names it, and the entry of a deleted Shoot may stay for a grace period.',
@@ -97,7 +106,7 @@ function wordingsOf(cluster: Cluster, name: string): Record<ObstacleId, Wording>
       commands: [list('ControllerInstallation', 'spec.seedRef.name')],
     },
     finalizers: {
-      title: 'Have other finalizers released',
+      title: 'Have any other finalizers removed',
       why: others.length
         ? `Only their owners remove ${listed(others, others.length)}.`
         : 'Any finalizer that is not Gardener’s holds the Seed until its owner removes it.',
@@ -108,17 +117,19 @@ function wordingsOf(cluster: Cluster, name: string): Record<ObstacleId, Wording>
 
 function headline(name: string, obstacles: Obstacle[], isLeaving: boolean): string {
   const shoots = obstacles.flatMap(({ id, objects }) => (id === 'shoots' || id === 'migrations' ? objects : [])).length;
-  if (shoots) return `Seed ${name} cannot go yet: ${count(shoots, 'Shoot blocks', 'Shoots block')} its delete`;
+  if (shoots) return `Seed ${name} cannot be deleted yet: ${count(shoots, 'Shoot uses', 'Shoots use')} it`;
   if (obstacles.some(({ id, state }) => id === 'gardenlet' && state === 'blocks'))
-    return `Seed ${name} cannot go yet: its gardenlet is not ready`;
+    return `Seed ${name} cannot be removed yet: its gardenlet is not ready`;
   if (obstacles.some(({ id, state }) => id === 'shoots' && state === 'unknown'))
-    return `Whether Seed ${name} can go is unknown`;
-  const amount = (state: Obstacle['state']) => obstacles.filter((each) => each.state === state).length;
-  const rest = [
-    amount('delays') ? `${count(amount('delays'), 'thing delays', 'things delay')} it` : [],
-    amount('unknown') ? `${count(amount('unknown'), 'step is', 'steps are')} unknown` : [],
-  ].flat();
-  return `${isLeaving ? `Seed ${name} is being deleted` : `No Shoot blocks deleting Seed ${name}`}${rest.length ? `; ${listed(rest)}` : ''}`;
+    return `Shoots that were not read may block deleting Seed ${name}`;
+  const left = obstacles.filter(({ state }) => state !== 'clear').length;
+  return `${isLeaving ? `Seed ${name} is being deleted` : `No Shoot blocks deleting Seed ${name}`}${left ? `; ${count(left, 'step')} to check` : ''}`;
+}
+
+function unregisteredWarning(cluster: Cluster, name: string): Warning {
+  const owner = managedSeedOf(cluster, name) ?? cluster.get('Gardenlet', name, GARDEN_NAMESPACE);
+  const cause = owner ? ` ${describeRef(refOf(owner))} exists, so its gardenlet may still register one.` : '';
+  return { text: `There is no Seed object to delete.${cause} Only the steps that may still apply are listed.` };
 }
 
 /** What it takes to put a Seed out of service. */
@@ -132,12 +143,20 @@ export const seedChecklist = defineQuestion({
     const steps = obstacles.map((obstacle, index) => ({ ...obstacle, ...wordings[obstacle.id], number: index + 1 }));
     const shown = ({ objects }: Obstacle) => objects.filter((each) => each.kind !== 'Seed' || each.name !== name);
     const isLeaving = Boolean(cluster.get('Seed', name)?.metadata.deletionTimestamp);
+    const registered = isRegistered(cluster, name);
+    const title = registered
+      ? headline(name, obstacles, isLeaving)
+      : registered === false
+        ? `Seed ${name} is not registered`
+        : `Seed ${name} was not read, and may not be registered`;
     return {
-      caption: captionOf(context, headline(name, obstacles, isLeaving), [
-        ...gardenNotes(cluster),
-        'The commands only read.',
-      ]),
-      legend: Object.values(STATES),
+      caption: captionOf(
+        context,
+        title,
+        [...gardenNotes(cluster), 'The commands change nothing.'],
+        registered === false ? [unregisteredWarning(cluster, name)] : [],
+      ),
+      legend: Object.entries(STATES).flatMap(([id, cell]) => (steps.some(({ state }) => state === id) ? cell : [])),
       table: new Table('Taking it out of service', steps, [
         {
           id: 'step',
@@ -153,11 +172,11 @@ export const seedChecklist = defineQuestion({
         },
         {
           id: 'command',
-          title: 'To see it',
+          title: 'Command to check',
           cell: ({ commands }) => ({ text: '', items: commands.map((text) => ({ text, mono: true })) }),
         },
       ]),
-      json: (): SeedJson => ({ name, steps: steps.map(({ number: _, ...step }) => step) }),
+      json: (): SeedJson => ({ name, registered, steps: steps.map(({ number: _, ...step }) => step) }),
     };
   },
 });

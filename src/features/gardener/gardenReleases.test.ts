@@ -5,7 +5,7 @@ import { demo } from '../../sources/demo/demo';
 import { contextOf, NOW, rowsOf } from '../../testing/contexts';
 import { gardenReleases, RELEASE_STAGES, RELEASES, stageOf } from './gardenReleases';
 import { describeSeedVerb, SEED_VERBS } from './requests';
-import { shortName } from './seeds';
+import { shortName } from './gardenCells';
 
 test.each([undefined, 'Shoot', 'ManagedSeed'])('alike Seeds get what each would alone, with %s unread', (unread) => {
   const { current } = demo(NOW);

@@ -6,18 +6,15 @@ import { decide } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
 import { identityOf } from '../../apiserver/identity';
 import { groupBy, sortBy } from '../../model/collections';
-import { consult, mayHoldMore } from '../../model/gaps';
 import type { Ref } from '../../model/ref';
-import { refKey } from '../../model/ref';
 import { nameCell } from '../../model/view';
-import { clientOfSubject, seedClients } from '../../plugins/gardener/clients';
-import { seedsReached } from '../../plugins/gardener/referenceGraph';
+import { seedClients } from '../../plugins/gardener/clients';
 import { passes } from '../../plugins/gardener/seedAccess';
-import { managedSeedOf, seedNames, seedRef, shootOf } from '../../plugins/gardener/topology';
-import { bindingGrants } from '../../plugins/rbac/authorizer';
+import { seedRef } from '../../plugins/gardener/topology';
+import { alikeSeeds } from './alike';
+import { shortName } from './gardenCells';
 import type { SeedVerb } from './requests';
 import { describeSeedVerb, SEED_VERBS, seedRequest } from './requests';
-import { shortName } from './seeds';
 
 export const RELEASES = { before: 'v1.111.0', after: 'v1.112.0' };
 
@@ -32,29 +29,6 @@ export function stageOf(cluster: Cluster, subject: Ref, verb: SeedVerb, name: st
   const trace = decide(cluster, identityOf(cluster, subject), seedRequest(verb, name));
   if (passes(trace) !== 'no') return passes(trace) === 'yes' ? 'allowed' : 'unknown';
   return trace.authorized === 'yes' ? 'restricted' : 'unauthorized';
-}
-
-/** Seeds that get the same answers for a client: each that it has to do with alone, and the others together. */
-function alikeSeeds(cluster: Cluster, subject: Ref): string[][] {
-  const own = clientOfSubject(cluster, subject)?.seed;
-  const named = new Set(
-    bindingGrants
-      .heldIn(cluster, identityOf(cluster, subject), undefined)
-      .flatMap(({ rules }) => rules.flatMap(({ resourceNames }) => resourceNames ?? [])),
-  );
-  const keyOf = (name: string) => {
-    const managedSeed = managedSeedOf(cluster, name);
-    const shoot = shootOf(cluster, managedSeed);
-    const isRelated =
-      name === own ||
-      named.has(name) ||
-      shoot?.spec?.seedName === own ||
-      seedsReached(cluster, refKey(seedRef(name))).has(own ?? '');
-    return isRelated ? `/${name}` : [cluster.get('Seed', name), managedSeed, shoot].map(Boolean).join();
-  };
-  const { value: alike, gaps } = consult(() => [...groupBy(seedNames(cluster), keyOf).values()]);
-  // What was not read could relate any of them.
-  return mayHoldMore(gaps) ? alike.flat().map((name) => [name]) : alike;
 }
 
 /** What v1.112, which made gardenlets' writes need a path to their own Seed, changes in this garden. */
@@ -80,15 +54,15 @@ export const gardenReleases = defineQuestion({
       });
     });
     return {
-      caption: captionOf(context, 'What Gardener v1.112 takes from gardenlets and extensions', [
+      caption: captionOf(context, 'What gardenlets and extensions may no longer do from Gardener v1.112', [
         ...gardenNotes(cluster),
-        'Requests that were allowed come first; the others were already refused, at a later stage.',
+        'Requests that used to be allowed come first. SeedRestriction already refused the others.',
       ]),
       table: new Table(
         'Before and after v1.112',
         sortBy(rows, ({ before }) => (before === 'allowed' ? 0 : 1)),
         [
-          { id: 'identity', title: 'Identity', cell: ({ subject }) => nameCell(subject, shortName(subject)) },
+          { id: 'identity', title: 'Who', cell: ({ subject }) => nameCell(subject, shortName(subject)) },
           { id: 'verb', title: 'Verb', cell: ({ verb }) => describeSeedVerb(verb) },
           {
             id: 'on-seeds',
@@ -97,12 +71,12 @@ export const gardenReleases = defineQuestion({
           },
           {
             id: 'before',
-            title: RELEASES.before,
+            title: `Before (${RELEASES.before})`,
             cell: ({ before }) => ({ text: RELEASE_STAGES[before], tone: before === 'allowed' ? 'bad' : 'muted' }),
           },
           {
             id: 'after',
-            title: RELEASES.after,
+            title: `After (${RELEASES.after})`,
             cell: ({ after }) => ({ text: RELEASE_STAGES[after], tone: after === 'unknown' ? after : 'good' }),
           },
         ],

@@ -22,6 +22,8 @@ export interface SeedsJson {
 
 export interface SeedJson {
   name: string;
+  /** Whether the Seed object exists. Null where not all Seeds were read. */
+  registered: boolean | null;
   steps: (Obstacle & { title: string; why: string; commands: string[] })[];
 }
 

@@ -37,32 +37,24 @@ export function describeSeedVerb(id: SeedVerb): string {
 }
 
 const VERDICTS = {
-  yes: { text: 'yes', tone: 'bad', sub: 'it goes through' },
-  blocked: {
-    text: 'yes, but blocked',
-    tone: 'warn',
-    sub: 'by the API server, as while Shoots use it',
-  },
-  indirect: { text: 'indirectly', tone: 'bad', sub: 'via its ManagedSeed' },
-  indirectBlocked: { text: 'indirect, blocked', tone: 'warn', sub: 'both of these' },
-  refused: { text: 'refused', tone: 'muted', sub: 'authorized, but SeedRestriction stops it' },
-  no: { text: 'no', sub: 'not authorized' },
-  unknown: { text: 'unknown', tone: 'unknown', sub: 'not all was read' },
+  yes: { text: 'yes', tone: 'info', sub: 'has the permission' },
+  indirect: { text: 'indirectly', tone: 'warn', sub: 'by deleting the ManagedSeed' },
+  refused: { text: 'refused', tone: 'muted', sub: 'authorized, but SeedRestriction rejects it' },
+  no: { text: 'no', sub: 'the request is denied' },
+  unknown: { text: 'unknown', tone: 'unknown', sub: 'depends on objects that were not read' },
 } satisfies Record<string, Cell>;
 
 type VerdictId = keyof typeof VERDICTS;
 
-const isRead = (verb: SeedVerb) => ['get', 'list', 'watch'].includes(verb);
+export const MILDEST_FIRST: VerdictId[] = ['no', 'unknown', 'refused', 'indirect', 'yes'];
 
-const explained = (id: VerdictId, verb: SeedVerb): Cell =>
-  id === 'yes' && isRead(verb) ? { ...VERDICTS.yes, tone: 'info' } : VERDICTS[id];
-
-/** Every word that a cell can hold for a verb, with its meaning. */
-export function legendFor(verb: SeedVerb): Cell[] {
-  const impossible: VerdictId[] = verb === 'delete' ? [] : ['indirect', 'indirectBlocked'];
-  return (Object.keys(VERDICTS) as VerdictId[])
-    .filter((id) => !impossible.includes(id))
-    .map((id) => explained(id, verb));
+/** Every word that a cell can hold for a verb on some Seeds, with its meaning. */
+export function legendFor(cluster: Cluster, verb: SeedVerb, names: string[]): Cell[] {
+  const { yes, indirect, refused, no, unknown } = VERDICTS;
+  if (verb !== 'delete') return [yes, refused, no, unknown];
+  const { gaps } = consult(() => names.map((name) => indirectDeletion(cluster, { groups: [] }, name)));
+  const rest = mayHoldMore(gaps) ? '; objects that were not read may allow more' : '';
+  return [yes, { ...indirect, sub: indirect.sub + rest }, refused, no, unknown];
 }
 
 export interface SeedVerdict {
@@ -79,14 +71,15 @@ export function seedVerdict(cluster: Cluster, subject: Ref, verb: SeedVerb, name
   const { value: indirect, gaps } = consult(() =>
     verb === 'delete' ? indirectDeletion(cluster, identityOf(cluster, subject), name) : undefined,
   );
-  const isBlocked = trace.admission.seedServer?.outcome === 'no';
+  const isRejected = trace.admission.seedRestriction?.outcome === 'no';
   function verdict(): VerdictId {
-    if (passes(trace) === 'yes') return isBlocked ? 'blocked' : 'yes';
-    if (indirect?.outcome === 'yes') return isBlocked ? 'indirectBlocked' : 'indirect';
-    if (passes(trace) === 'unknown' || mayHoldMore(gaps)) return 'unknown';
-    return trace.authorized === 'yes' ? 'refused' : 'no';
+    if (passes(trace) === 'yes') return 'yes';
+    if (indirect?.outcome === 'yes') return 'indirect';
+    // No binding gets a request past SeedRestriction, so those that were not read cannot matter.
+    if (isRejected) return trace.authorized === 'yes' ? 'refused' : 'no';
+    return passes(trace) === 'unknown' || mayHoldMore(gaps) ? 'unknown' : 'no';
   }
   const id = verdict();
-  const { sub: _, ...cell } = explained(id, verb);
-  return { id, trace, indirect, cell };
+  const mayGoRound = (id === 'refused' || id === 'no') && indirect?.unread?.length;
+  return { id, trace, indirect, cell: { ...VERDICTS[id], sub: mayGoRound ? 'perhaps indirectly' : undefined } };
 }

@@ -7,7 +7,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { present, sortBy, uniqueBy } from '../../model/collections';
 import { consult, mayHoldMore } from '../../model/gaps';
 import type { Shoot } from '../../model/gardenObjects';
-import { fullName, refKey, refOf } from '../../model/ref';
+import { refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import { type Cell, nameCell } from '../../model/view';
@@ -22,11 +22,10 @@ import {
   shootsOn,
 } from '../../plugins/gardener/topology';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
-import { gardenCell } from './gardenCells';
+import { blockCell, gardenCell, identityCell } from './gardenCells';
 import { readinessCell } from './gardenLabels';
 import { legendFor, type SeedVerb, seedRequest, seedVerdict } from './requests';
-import { requireSeed } from './seedParam';
-import { shortName } from './seeds';
+import { isRegistered, requireSeed } from './seedParam';
 
 const WRITES: { verb: SeedVerb; title: string }[] = [
   { verb: 'delete', title: 'Delete' },
@@ -49,22 +48,27 @@ function writersOf(cluster: Cluster, name: string) {
     ({ subject, verdicts }) =>
       (['no', 'refused'].includes(verdicts[0]?.id ?? '') ? 2 : 0) + Number(isBuiltInSubject(cluster, subject)),
   );
+  const blockNote = (verb: SeedVerb) => (cluster.get('Seed', name) ? blockCell(cluster, verb, name) : undefined);
   return new Table(
     'Who may change or delete it',
     ordered,
     [
       {
         id: 'identity',
-        title: 'Identity',
-        cell: ({ subject }) => ({ ...nameCell(subject, shortName(subject)), sub: subject.kind }),
+        title: 'Who',
+        cell: ({ subject }) => identityCell(subject),
       },
       ...WRITES.map(({ verb, title }, index) => ({
         id: verb.replace('/', '-'),
         title,
+        note: blockNote(verb),
         cell: ({ subject, verdicts }: (typeof rows)[number]): Cell => ({
           text: '',
           ...verdicts[index]?.cell,
-          link: { path: '/seeds', params: { verb, seed: name, cell: `${name}/${refKey(subject)}` } },
+          link: cluster.get('Seed', name) && {
+            path: '/seeds',
+            params: { verb, seed: name, cell: `${name}/${refKey(subject)}` },
+          },
         }),
       })),
     ],
@@ -95,28 +99,29 @@ export const seed = defineQuestion({
       childrenOf(cluster, name).map((child) => [shootOf(cluster, managedSeedOf(cluster, child)), child]),
     );
     const isMigrating = (shoot: Shoot) => seedsOfShoot(shoot).length > 1;
-    const moving = shoots.filter(isMigrating).length;
-    const among = [children.size && count(children.size, 'child Seed'), moving && `${moving} migrating`].filter(
-      present,
-    );
-    const place = `${parents.length ? ` runs on ${listed(parents)} and` : ''} hosts ${count(shoots.length, 'Shoot')}`;
+    const hosted = mayHoldMore(gaps)
+      ? shoots.length > 0 && `hosts at least ${count(shoots.length, 'Shoot')}`
+      : `hosts ${shoots.length ? count(shoots.length, 'Shoot') : 'no Shoots'}`;
+    const facts = [parents.length && `runs on ${listed(parents)}`, hosted].filter(present);
+    const title =
+      isRegistered(cluster, name) === false
+        ? `Seed ${name} is not registered`
+        : facts.length
+          ? `Seed ${name} ${listed(facts)}`
+          : `No Shoots found on Seed ${name}`;
     return {
-      caption: captionOf(
-        context,
-        `Seed ${name}${place}${among.length ? ` (${among.join(', ')})` : ''}${mayHoldMore(gaps) ? ', in what was read' : ''}`,
-        [...gardenNotes(cluster), cluster.lacks(seedRef(name)) && 'Its ManagedSeed has not registered it yet.'],
-      ),
-      legend: legendFor('delete'),
+      caption: captionOf(context, title, gardenNotes(cluster)),
+      legend: legendFor(cluster, 'delete', [name]),
       writers: writersOf(cluster, name),
       table: new Table(
         'Shoots',
         sortBy(shoots, (shoot) => (isMigrating(shoot) ? 0 : children.has(shoot) ? 1 : 2)),
         [
-          { id: 'shoot', title: 'Shoot', cell: (shoot) => fullName(refOf(shoot)) },
+          { id: 'shoot', title: 'Shoot', cell: (shoot) => nameCell(refOf(shoot)) },
           { id: 'migration', title: 'Migration', cell: (shoot) => migrationCell(name, shoot) },
           {
             id: 'is-seed',
-            title: 'Is Seed',
+            title: 'Is itself the Seed',
             cell: (shoot) => (children.has(shoot) ? gardenCell(seedRef(children.get(shoot) ?? '')) : ''),
           },
         ],

@@ -48,7 +48,7 @@ export const seedGraph = defineQuestion({
         return [
           {
             cards: [seedCard(3, name)],
-            steps: [{ text: `No ManagedSeed that was read is named ${name}, so it reaches no other Seed.` }],
+            steps: [{ text: `No ManagedSeed named ${name} was found, so it is not known to run on another Seed.` }],
           },
         ];
       const leaving = managedSeed.metadata.deletionTimestamp ? { note: 'being deleted', tone: 'warn' as const } : {};
@@ -58,20 +58,20 @@ export const seedGraph = defineQuestion({
         return [
           {
             cards: start,
-            steps: [{ text: `The Shoot of ManagedSeed ${name} is not in the snapshot, which ends the chain.` }],
+            steps: [{ text: `The Shoot of ManagedSeed ${name} was not found, so its parent Seed is unknown.` }],
           },
         ];
       const parents = seedsOfShoot(shoot);
       const cards = [...start, refCard(2, refOf(shoot), { note: parents.length > 1 ? 'migrating' : undefined })];
       if (!parents.length)
-        return [{ cards, steps: [{ text: `Shoot ${shoot.metadata.name} is not scheduled, which ends the chain.` }] }];
+        return [{ cards, steps: [{ text: `Shoot ${shoot.metadata.name} is not scheduled to a Seed.` }] }];
       return parents.map((parent) => {
         const isSource = parent !== shoot.spec?.seedName;
         const why = `Seed ${name} is Shoot ${shoot.metadata.name}, which has ${isSource ? 'status' : 'spec'}.seedName ${parent}.`;
         return {
           cards: [...cards, seedCard(3, parent)],
           style: isSource ? 'leaving' : 'plain',
-          steps: [{ text: why }],
+          steps: [{ text: why, mentions: [seedRef(name), refOf(shoot), seedRef(parent)] }],
         };
       });
     };
@@ -89,7 +89,7 @@ export const seedGraph = defineQuestion({
         { title: 'Shoot', noun: 'Shoot', isMergeable: true },
         { title: 'Runs on Seed', noun: 'Seed' },
       ],
-      edgeMeaning: 'is made by, and runs on',
+      edgeMeaning: 'a Seed, its Shoot, and the Seed that hosts it',
       items: names.flatMap(chainsOf).sort((a, b) => b.cards.length - a.cards.length),
       chain: (chain) => chain,
       outline: outlineOf,

@@ -29,7 +29,7 @@ import { wayCell } from '../paths/pathText';
 import type { Path } from '../paths/search/backwards';
 import { pathsTo } from '../paths/search/search';
 import { broadRights } from './broadRights';
-import { gardenCell } from './gardenCells';
+import { gardenCell, hasPage } from './gardenCells';
 import type { SeedReachJson } from './json';
 import { requireSeed } from './seedParam';
 
@@ -50,12 +50,12 @@ function describeSharing(exposed: Exposed): string | undefined {
   const seeds = otherSeeds(exposed);
   if (!seeds.length) return undefined;
   const places = seeds.length > 1 ? count(seeds.length, 'other Seed') : seeds[0];
-  return shoots ? `also ${count(shoots, 'Shoot')} on ${places}` : `also used by ${places}`;
+  return shoots ? `shared with ${count(shoots, 'Shoot')} on ${places}` : `shared with ${places}`;
 }
 
 function headline(name: string, all: Exposed[], isPartial: boolean, toAdmin: Path | undefined): string {
   if (toAdmin)
-    return `If Seed ${name} is compromised, everything falls: its gardenlet ${toAdmin.steps.length ? `becomes cluster-admin in ${count(toAdmin.steps.length, 'step')}` : 'is cluster-admin'}`;
+    return `If Seed ${name} is compromised, an attacker ${toAdmin.steps.length ? `becomes cluster-admin in ${count(toAdmin.steps.length, 'step')}` : 'is cluster-admin'}`;
   const shared = all.filter(({ sharedWith }) => sharedWith.length).length;
   const amounts = TOPICS.slice(0, 5).flatMap((topic) => {
     const amount = all.filter((each) => each.topic === topic).length;
@@ -63,13 +63,14 @@ function headline(name: string, all: Exposed[], isPartial: boolean, toAdmin: Pat
       ? `${count(amount, TOPIC_WORDS[topic].noun)}${topic === 'credential' && shared ? ` (${shared} shared)` : ''}`
       : [];
   });
-  const what = listed(amounts, 5) || 'no object that a reference names';
-  return `If Seed ${name} is compromised: ${what}${isPartial ? ', in what was read' : ''}`;
+  if (!amounts.length) return `No credentials or Shoots found that Seed ${name} would expose`;
+  const what = amounts.length > 2 ? `${amounts.slice(0, 2).join(', ')} and more` : listed(amounts);
+  return `A compromised Seed ${name} exposes ${isPartial ? 'at least ' : ''}${what}`;
 }
 
-/** A card of an object that has no page. */
+/** Only an object that has a page is linked. */
 const plainCard = (column: number, object: Ref, extra?: Partial<Card>): Card =>
-  refCard(column, object, { ...(object.kind !== 'Seed' && { ref: undefined }), ...extra });
+  refCard(column, object, { ...(!hasPage(object) && { ref: undefined }), ...extra });
 
 function chainOf(name: string, exposed: Exposed): Chain {
   const { object, actions, path = [], grants, sharedWith } = exposed;
@@ -97,14 +98,17 @@ function chainOf(name: string, exposed: Exposed): Chain {
   ];
   return {
     cards: object.kind === 'Seed' && object.name === name ? [own] : [first, ...between.filter(present), own],
-    steps: [...path.map((each) => ({ text: `${describeReference(each)}.` })), ...grants.map(grantCell)],
+    steps: [
+      ...path.map((each) => ({ text: `${describeReference(each)}.`, mentions: [each.from, each.to].filter(hasPage) })),
+      ...grants.map(grantCell),
+    ],
   };
 }
 
 const whyCell = ({ path, grants }: Exposed): Cell => ({
   text: (path && (path.length ? describeChain(path) : 'It is the gardenlet’s own Seed.')) || '',
   sub: grants.length ? `RBAC: ${listed(grants.map(describeGrantor))}` : undefined,
-  mentions: sourceRefs(grants),
+  mentions: [...sourceRefs(grants), ...(path ?? []).flatMap(({ from, to }) => [from, to]).filter(hasPage)],
 });
 
 /** What a Seed's gardenlet can read or change. */
@@ -125,22 +129,22 @@ export const seedReach = defineQuestion({
       headline(name, all, mayHoldMore(gaps), toAdmin),
       [
         ...gardenNotes(cluster),
-        'Secrets are known by name alone, from what refers to them. The seed authorizer gives extensions the same, but for accounts, bindings, certificate requests and Leases.',
+        'Secrets are never read: their names come from the objects that refer to them. Extensions get the same access, except to service accounts, bindings, certificate requests and Leases.',
         ...stated,
       ],
-      toAdmin ? [{ text: `Its way to cluster-admin: ${wayCell(cluster, toAdmin).text}` }] : [],
+      toAdmin ? [{ text: `How its gardenlet becomes cluster-admin: ${wayCell(cluster, toAdmin).text}` }] : [],
     );
     const chain = (exposed: Exposed) => chainOf(name, exposed);
     return {
       ...chainGraph({
         caption,
         columns: [
-          { title: 'Shared credentials, then by namespace', noun: 'object' },
-          { title: 'Used here by', noun: 'object' },
+          { title: 'Exposed object', noun: 'object' },
+          { title: 'Used by', noun: 'object' },
           { title: 'On child Seed', noun: 'Seed' },
           { title: 'Seed', noun: 'Seed' },
         ],
-        edgeMeaning: 'references, which the seed authorizer follows',
+        edgeMeaning: 'a reference that the seed authorizer follows',
         items: items.filter(({ topic }) => params.topic || (topic !== 'other' && topic !== 'generated')),
         chain,
         outline: (exposed) => outlineOf(chain(exposed)),
@@ -150,7 +154,7 @@ export const seedReach = defineQuestion({
         const amount = all.filter(({ topic }) => topic === id).length;
         return amount ? { id, name: `${TOPIC_WORDS[id].title} (${formatNumber(amount)})` } : [];
       }),
-      table: new Table<Exposed>('What its gardenlet reaches', items, [
+      table: new Table<Exposed>('What its gardenlet can access', items, [
         { id: 'object', title: 'Object', cell: ({ object }) => ({ ...gardenCell(object), sub: object.kind }) },
         { id: 'can', title: 'Can', cell: ({ actions }) => describeActions(actions) },
         {
@@ -160,6 +164,7 @@ export const seedReach = defineQuestion({
             text: '',
             items: sharedWith.map(({ object, seeds }) => ({
               text: `${describeRef(object)}${object.name === seeds[0] && object.kind !== 'Shoot' ? '' : ` on ${listed(seeds)}`}`,
+              mentions: [object, ...seeds.map(seedRef)].filter(hasPage),
             })),
           }),
           sort: ({ sharedWith }) => -sharedWith.length,

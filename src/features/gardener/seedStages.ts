@@ -1,4 +1,3 @@
-import { notInSnapshot } from '../../answers/context';
 import { grantCell, unreadCell } from '../../answers/grants';
 import { hideRefKey, textParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
@@ -12,8 +11,9 @@ import { type Cell, refCell, type Section } from '../../model/view';
 import { delaysOf } from '../../plugins/gardener/finalizers';
 import { isSeedAuthorizerOn, isSeedRestrictionOn } from '../../plugins/gardener/settings';
 import { seedRef } from '../../plugins/gardener/topology';
+import { hasPage, shortName } from './gardenCells';
 import { describeSeedVerb, seedVerb, seedVerdict } from './requests';
-import { shortName } from './seeds';
+import { noSuchSeed } from './seedParam';
 
 const ALLOWS: Cell = { text: 'allows', tone: 'info' };
 const UNKNOWN: Cell = { text: 'unknown', tone: 'unknown' };
@@ -35,7 +35,7 @@ function ruled(title: string, verdict: Cell | undefined, said: Verdict | undefin
       ? [
           {
             text: said.path.map(describeRef).join(' → '),
-            mentions: said.path.filter(({ kind }) => kind === 'Seed'),
+            mentions: said.path.filter(hasPage),
           },
         ]
       : undefined;
@@ -45,8 +45,8 @@ function ruled(title: string, verdict: Cell | undefined, said: Verdict | undefin
 const serverSection = (server: Weighed<AdmissionVerdict> | undefined): Section => ({
   title: '4. API server',
   verdict: server ? verdictOf(server, { text: 'blocks', tone: 'warn' }, quiet('passes')) : quiet('passes'),
-  text: server?.outcome === 'unknown' ? 'Not all Shoots were read, and any one could decide it.' : server?.why,
-  items: server?.blockedBy?.map((shoot) => ({ ...refCell(shoot), link: undefined })),
+  text: server?.outcome === 'unknown' ? 'Not all Shoots were read, so one may still block it.' : server?.why,
+  items: server?.blockedBy?.map((shoot) => refCell(shoot)),
 });
 
 function afterwards(cluster: Cluster, name: string, indirect: Weighed<Decision> | undefined): (Section | undefined)[] {
@@ -60,7 +60,7 @@ function afterwards(cluster: Cluster, name: string, indirect: Weighed<Decision> 
     indirect && {
       title: 'Through the ManagedSeed',
       verdict: verdictOf(indirect, quiet('no')),
-      text: `Whoever deletes ManagedSeed garden/${name} has the parent’s gardenlet delete the Seed, once no Shoot uses it.`,
+      text: `If ManagedSeed garden/${name} is deleted, the parent Seed’s gardenlet deletes this Seed once no Shoot uses it.`,
       items: grantCells(indirect),
     },
   ];
@@ -79,17 +79,24 @@ export const seedStages = defineQuestion({
   },
   answer({ cluster }, { verb = 'delete', cell = '' }) {
     const [name, key] = splitCell(cell);
-    if (!cluster.get('Seed', name)) throw notInSnapshot(seedRef(name));
+    if (!cluster.get('Seed', name)) throw noSuchSeed(cluster, name);
     const subject = parseRefKey(key);
-    const { trace, indirect, cell: verdict } = seedVerdict(cluster, subject, verb, name);
+    const { id, trace, indirect, cell: verdict } = seedVerdict(cluster, subject, verb, name);
     const { superuser, rbac, seed } = trace.decisions;
     const { seedRestriction, seedServer } = trace.admission;
+    const isBlocked = seedServer?.outcome === 'no';
     const granting = rbac?.outcome === 'yes' ? rbac : (superuser ?? rbac);
     const sections: (Section | undefined)[] = [
-      { title: `May ${shortName(subject)} ${describeSeedVerb(verb)} Seed ${name}?`, verdict },
+      {
+        title: `May ${shortName(subject)} ${describeSeedVerb(verb)} Seed ${name}?`,
+        verdict:
+          isBlocked && ['yes', 'indirect'].includes(id)
+            ? { text: `${verdict.text}, but blocked for now`, tone: 'warn' }
+            : verdict,
+      },
       granting && {
         title: '1. RBAC',
-        verdict: verdictOf(granting, quiet('no grant')),
+        verdict: verdictOf(granting, quiet('no binding')),
         text:
           granting.outcome === 'unknown'
             ? `Not read: ${describeGaps(trace.gaps.filter(({ cause }) => cause !== 'assumed'))}.`
@@ -98,15 +105,15 @@ export const seedStages = defineQuestion({
       },
       ruled(
         '2. Seed authorizer',
-        seed && verdictOf(seed, quiet('abstains')),
+        seed && verdictOf(seed, quiet('no opinion')),
         seed?.verdict,
-        isSeedAuthorizerOn(cluster).value ? 'The caller is no gardenlet or extension.' : 'It is off.',
+        isSeedAuthorizerOn(cluster).value ? 'It only decides for gardenlets and extensions.' : 'It is off.',
       ),
       ruled(
         '3. SeedRestriction',
         seedRestriction && verdictOf(seedRestriction, quiet('refuses')),
         seedRestriction,
-        isSeedRestrictionOn(cluster).value ? 'It is not called for reads or for status.' : 'It is off.',
+        isSeedRestrictionOn(cluster).value ? 'It does not check reads or status updates.' : 'It is off.',
       ),
       serverSection(seedServer),
       ...(verb === 'delete' ? afterwards(cluster, name, indirect) : []),

@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { demo } from '../../sources/demo/demo';
 import { contextOf, contextWith, NOW, rowsOf } from '../../testing/contexts';
-import { account, EVERYTHING, grant, managedSeed, seed, shoot } from '../../testing/objects';
+import { account, EVERYTHING, grant, managedSeed, object, rule, seed, shoot } from '../../testing/objects';
 import { reviewStatus } from '../access/reviews';
 import { gardenLabels } from './gardenLabels';
 import { gardenReleases } from './gardenReleases';
 import { seedMatrix } from './seedMatrix';
+import { seedChecklist } from './checklist';
+import { shoot as shootPage } from './shoot';
+import { toCsv } from '../../formats/tables';
 import { seeds } from './seeds';
 
 const garden = [
@@ -60,20 +63,84 @@ test.each([
   ).toBe(allowed);
 });
 
-test('the matrix tells refused from unauthorized from unknown', async () => {
-  const rows = async (verb, unread) =>
-    rowsOf(seedMatrix(await contextWith(garden, {}, unread), { verb }).table).filter(([name]) =>
-      ['child', 'parent'].includes(name),
-    );
-  expect(await rows('delete')).toEqual([
-    ['child', 'yes', 'no'],
-    ['parent', 'refused', 'yes, but blocked'],
+const withSibling = [...garden, seed('other')];
+const matrix = async (params, unread, objects = withSibling) =>
+  seedMatrix(await contextWith(objects, {}, unread), params).table;
+
+test('the matrix folds what is usual, and names the exceptions', async () => {
+  expect(rowsOf(await matrix({}))).toEqual([
+    ['system:masters', 'yes', 'yes', 'yes'],
+    ['The Seed’s own gardenlet', 'yes', 'yes', 'yes'],
+    ['The Seed’s own extensions', '–', '–', 'yes'],
+    ['gardenlet of parent', 'refused', 'no', 'yes'],
+    ['seed-parent/extension-dns', 'refused', 'no', 'yes'],
+    ['Other gardenlets and extensions', 'no', 'no', 'no'],
   ]);
-  expect(await rows('update/status')).toEqual([
-    ['parent', 'yes', 'yes'],
-    ['child', 'yes', 'no'],
+});
+
+test('what was not read hides no refusal, and turns no unknown into a no', async () => {
+  const unread = ['ClusterRoleBinding', 'RoleBinding'];
+  expect(rowsOf(await matrix({}, unread))).toEqual(rowsOf(await matrix({})));
+  expect(rowsOf(await matrix({ verb: 'update/status' }, unread))).toContainEqual([
+    'Other gardenlets and extensions',
+    ...Array(3).fill('unknown'),
   ]);
-  expect(await rows('update/status', ['ClusterRoleBinding'])).toContainEqual(['child', 'yes', 'unknown']);
+  const { legend } = seedMatrix(await contextWith(withSibling, {}, unread));
+  expect(legend.find(({ text }) => text === 'indirectly').sub).toContain('not read may allow more');
+});
+
+test('an extension with a binding of its own is not folded with the others', async () => {
+  const more = [
+    account('seed-parent/extension-os'),
+    grant('garden/r', [rule('delete', 'managedseeds', 'seedmanagement.gardener.cloud')], 'seed-parent/extension-os'),
+  ];
+  const rows = rowsOf(await matrix({}, [], [...withSibling, ...more]));
+  expect(rows).toContainEqual(['seed-parent/extension-os', 'indirectly', 'no', 'yes']);
+  expect(rows).toContainEqual(['seed-parent/extension-dns', 'refused', 'no', 'yes']);
+});
+
+test('a Seed’s blocking Shoots stand in its heading, in exports too', async () => {
+  const headings = async (unread) => toCsv((await matrix({}, unread)).page({ all: true }), {}).split('\r')[0];
+  expect(await headings()).toBe(
+    '"Who","child: not blocked","other: not blocked","parent: blocked by 1 Shoot (garden/child)"',
+  );
+  expect(await headings(['Shoot'])).not.toContain('not blocked');
+});
+
+test.each([
+  ['a ManagedSeed', [managedSeed('new'), shoot('garden/new', 'parent')]],
+  ['a Gardenlet', [object('seedmanagement.gardener.cloud/v1alpha1', 'Gardenlet', 'garden/new')]],
+  ['a Shoot', [shoot('garden-dev/web', 'new')]],
+])('the checklist ticks nothing for a Seed that only %s names', async (_, objects) => {
+  const { caption, json } = seedChecklist(await contextWith([garden, objects]), { name: 'new' });
+  expect([caption.title, json().registered]).toEqual(['Seed new is not registered', false]);
+  expect(json().steps.map(({ state }) => state)).toEqual(['to-do']);
+});
+
+test('the checklist tells a misspelt Seed from one that was not read', async () => {
+  const context = await contextWith(garden);
+  expect(() => seedChecklist(context, { name: 'parnet' })).toThrow(/not registered.*Did you mean parent/);
+  const { json } = seedChecklist(await contextWith([managedSeed('new')], {}, ['Seed']), { name: 'new' });
+  expect(json().registered).toBeNull();
+  expect(json().steps.map(({ state }) => state)).not.toContain('clear');
+});
+
+test('a Shoot’s page says where it runs, which Seed it is, and who has access', async () => {
+  const context = await contextWith([
+    withSibling,
+    shoot('garden-dev/web', 'other', 'child'),
+    managedSeed('lost'),
+    grant('garden-dev/r', [rule('create', 'shoots/adminkubeconfig', 'core.gardener.cloud')], 'ann'),
+  ]);
+  const web = shootPage(context, { ref: 'Shoot/garden-dev/web' });
+  expect(web.caption.title).toBe('Shoot garden-dev/web is migrating from Seed child to other');
+  expect(web.sections.at(-1).items.map(({ text }) => text)).toEqual(['Seed other', 'Seed child']);
+  const rows = rowsOf(web.table);
+  expect(rows).toContainEqual(['ann', 'get an admin kubeconfig', expect.stringContaining('RoleBinding garden-dev/r')]);
+  expect(rows).toContainEqual(['gardenlet of child', expect.stringContaining('change'), expect.stringContaining('status.seedName')]);
+  const managed = shootPage(context, { ref: 'ManagedSeed/garden/child' });
+  expect(managed.sections.find(({ verdict }) => verdict).items[0].text).toBe('Seed child');
+  expect(shootPage(context, { ref: 'ManagedSeed/garden/lost' }).caption.title).toContain('does not exist');
 });
 
 test('with SeedRestriction on, v1.112 takes away only writing the status of unrelated Seeds', async () => {

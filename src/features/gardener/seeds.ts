@@ -7,18 +7,16 @@ import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import type { Verdict } from '../../apiserver/plugins';
 import { uniqueBy } from '../../model/collections';
-import { describeRef, fullName, type Ref, refKey } from '../../model/ref';
-import { canonical, seedOfGardenlet } from '../../model/subjects';
-import { count, listed } from '../../model/text';
+import { describeRef, type Ref, refKey } from '../../model/ref';
+import { canonical } from '../../model/subjects';
+import { listed } from '../../model/text';
 import type { Warning } from '../../model/view';
 import { type Cell, nameCell } from '../../model/view';
 import { delaysOf } from '../../plugins/gardener/finalizers';
 import { collectionDeleters, type SeedDeletion, seedDeletion } from '../../plugins/gardener/seedAccess';
 import { seedNames, seedRef } from '../../plugins/gardener/topology';
+import { blockCell, shortName } from './gardenCells';
 import type { SeedsJson } from './json';
-
-export const shortName = (subject: Ref): string =>
-  seedOfGardenlet(subject) ? `gardenlet of ${seedOfGardenlet(subject)}` : fullName(subject);
 
 type Named = { subject: Ref };
 
@@ -46,7 +44,7 @@ function commonTo(lists: Named[][]): Named[] {
   return lists.length > 1 && common.length > MOST_REPEATED ? common.map((subject) => ({ subject })) : [];
 }
 
-function seedsTable(all: SeedDeletion[]) {
+function seedsTable(cluster: Cluster, all: SeedDeletion[]) {
   const everywhere = commonTo(all.map(({ mayDelete }) => mayDelete));
   const keys = new Set(distinct(everywhere).map(refKey));
   const others = (list: Named[]) => list.filter(({ subject }) => !keys.has(refKey(canonical(subject))));
@@ -69,32 +67,26 @@ function seedsTable(all: SeedDeletion[]) {
       },
       {
         id: 'through-its-managedseed',
-        title: 'Through its ManagedSeed',
+        title: 'May delete its ManagedSeed',
         cell: (row) =>
           subjectsCell(
             others(row?.indirect.filter((each) => !each.isUnknown) ?? []),
             row?.indirect.filter((each) => each.isUnknown) ?? [],
           ),
       },
-      { id: 'a-delete-now', title: 'A delete now', cell: (row) => (row ? blockCell(row) : '') },
+      {
+        id: 'a-delete-now',
+        title: 'Do Shoots block the delete?',
+        cell: (row) => (row && blockCell(cluster, 'delete', row.name)) ?? '',
+      },
     ],
     { isPinned: (row) => !row },
   );
 }
 
-function blockCell({ blockedBy, isBlocked }: SeedDeletion): Cell {
-  if (isBlocked === 'unknown') return { text: 'unknown', tone: 'unknown', sub: 'not all Shoots were read' };
-  if (isBlocked === 'no') return { text: 'goes through', tone: 'bad' };
-  return {
-    text: `blocked by ${count(blockedBy.length, 'Shoot')}`,
-    tone: 'warn',
-    items: blockedBy.map((shoot) => ({ text: fullName(shoot) })),
-  };
-}
-
 function collectionWarnings(cluster: Cluster): Warning[] {
   const subjects = cluster.isGarden ? collectionDeleters(cluster) : [];
-  const text = `Not in the table: ${listed(subjects.map(describeRef), 10)} may delete all Seeds or ManagedSeeds at once, with deletecollection.`;
+  const text = `${listed(subjects.map(describeRef), 10)} may delete all Seeds or ManagedSeeds at once, with deletecollection. The table shows only deletes by name.`;
   return subjects.length ? [{ text }] : [];
 }
 
@@ -111,13 +103,13 @@ export const seeds = defineQuestion({
     const delays = new Map(all.map(({ name }) => [name, delaysOf(cluster, name)]));
     const caption = captionOf(
       context,
-      `Who may delete which Seed${unblocked ? ', of those that no Shoot blocks' : ''}`,
+      unblocked ? 'Who may delete the Seeds that no Shoot blocks' : 'Who may delete which Seed',
       gardenNotes(cluster),
       collectionWarnings(cluster),
     );
     return {
       caption,
-      table: seedsTable(all),
+      table: seedsTable(cluster, all),
       json: (): SeedsJson => ({
         seeds: all.map(({ name, mayDelete, unknown, blockedBy, isBlocked, indirect }) => ({
           name,

@@ -1,9 +1,11 @@
+import type { ComponentProps } from 'react';
 import { Answered } from '../../components/Answered';
 import { AuditButton } from '../../components/AuditButton';
 import { DataTable } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { Refusals } from '../../components/Refusals';
-import { describeRef, parseRefKey } from '../../model/ref';
+import { parseRefKey } from '../../model/ref';
+import { escapeControls } from '../../model/text';
 import { linkTo } from '../../model/view';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
@@ -11,44 +13,68 @@ import { Empty } from '../../ui/content';
 import { Segments } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
 
-function Everyone() {
+const Frame = (props: Omit<ComponentProps<typeof Page>, 'title'>) => (
+  <Page title="Audit log" actions={<AuditButton />} {...props} />
+);
+
+const describeLog = (name: string, period: string | undefined) =>
+  escapeControls(`Audit log: ${name}${period ? `, with requests ${period}` : ''}.`);
+
+function Everyone({ log }: { log: string }) {
   const { params, go, path } = useView();
-  const { as, tab = 'rights' } = params;
+  const { as } = params;
+  const query = useAnswer('usage', { as });
+  const tab = params.tab === 'refused' || params.tab === 'callers' ? params.tab : 'rights';
+  const tabs = query.data && (
+    <Segments
+      label="View"
+      choices={query.data.tabs}
+      value={tab}
+      onChange={(id) => go({ path, params: { as, tab: id } })}
+    />
+  );
   return (
-    <Answered query={useAnswer('usage', { as })}>
-      {(answer) => (
-        <>
-          <Segments
-            label="View"
-            choices={answer.tabs}
-            value={tab}
-            onChange={(id) => go({ path, params: { as, tab: id } })}
-          />
-          {tab === 'refused' ? (
-            <Refusals answer={answer} isHeadline />
+    <Frame intro={describeLog(log, query.data?.period)} tabs={tabs}>
+      <Answered query={query}>
+        {({ caption, titles, refused, callers, table, legend }) =>
+          tab === 'refused' ? (
+            <Refusals answer={{ refused, caption: { ...caption, title: titles.refused } }} isHeadline />
           ) : tab === 'callers' ? (
-            <DataTable isHeadline id="callers" caption={answer.caption} table={answer.callers} />
+            <DataTable isHeadline id="callers" caption={{ ...caption, title: titles.callers }} table={callers} />
           ) : (
             <DataTable
               isHeadline
-              caption={answer.caption}
-              table={answer.table}
-              legend={answer.legend}
-              empty="No binding was read"
+              caption={caption}
+              table={table}
+              legend={legend}
+              above={
+                <small>Select a subject to see which of its rules it used, and to get a smaller role for it.</small>
+              }
+              empty="No bindings found to compare with the log"
             />
-          )}
-        </>
-      )}
-    </Answered>
+          )
+        }
+      </Answered>
+    </Frame>
   );
 }
 
 const SmallerRole = ({ as }: { as: string }) => (
   <Answered query={useAnswer('smallerRole', { as })}>
-    {({ caption }) => (
-      <Panel caption={caption} isHeadline>
-        <FixPanel aim={{ as }} />
-      </Panel>
+    {({ caption, unlogged }) => (
+      <>
+        <Panel caption={caption} isHeadline>
+          <FixPanel aim={{ as }} />
+        </Panel>
+        {unlogged.size > 0 && (
+          <DataTable
+            id="unlogged"
+            title="Why it keeps permissions that the log does not show"
+            caption={caption}
+            table={unlogged}
+          />
+        )}
+      </>
     )}
   </Answered>
 );
@@ -58,29 +84,36 @@ const VIEWS = [
   { id: 'role', name: 'A smaller role' },
 ];
 
-function OneObject({ target }: { target: string }) {
+function OneObject({ log, target }: { log: string; target: string }) {
   const { params, go, path, href } = useView();
+  const query = useAnswer('objectUsage', { ref: target });
+  const tab = params.tab === 'role' ? 'role' : '';
+  const tabs = query.data?.as && (
+    <Segments
+      label="View"
+      choices={VIEWS}
+      value={tab}
+      onChange={(id) => go({ path, params: { ref: target, tab: id } })}
+    />
+  );
+  const intro = (
+    <>
+      {describeLog(log, query.data?.period)}{' '}
+      <a className="mention" href={href({ path })}>
+        Show all subjects
+      </a>
+    </>
+  );
+  const actions = (
+    <a className="button" href={href(linkTo(parseRefKey(target)))}>
+      See all its permissions
+    </a>
+  );
   return (
-    <Answered query={useAnswer('objectUsage', { ref: target })}>
-      {(answer) => (
-        <>
-          <div className="row">
-            {answer.as && (
-              <Segments
-                label="View"
-                choices={VIEWS}
-                value={params.tab ?? ''}
-                onChange={(tab) => go({ path, params: { ref: target, tab } })}
-              />
-            )}
-            <a className="button" href={href(linkTo(parseRefKey(target)))}>
-              All its rights
-            </a>
-            <a className="button" href={href({ path })}>
-              Everyone’s use
-            </a>
-          </div>
-          {answer.as && params.tab === 'role' ? (
+    <Frame intro={intro} tabs={tabs} actions={actions}>
+      <Answered query={query}>
+        {(answer) =>
+          answer.as && tab === 'role' ? (
             <SmallerRole as={answer.as} />
           ) : (
             <>
@@ -89,48 +122,42 @@ function OneObject({ target }: { target: string }) {
                 caption={answer.caption}
                 table={answer.table}
                 legend={answer.table.size ? answer.legend : []}
-                empty="No binding of its own gives a rule"
+                empty="No rules found that it holds directly"
               />
               {answer.refused.size > 0 && <Refusals answer={answer} />}
               {answer.used.size > 0 && (
                 <DataTable id="used" title="Allowed requests" caption={answer.caption} table={answer.used} />
               )}
             </>
-          )}
-        </>
-      )}
-    </Answered>
+          )
+        }
+      </Answered>
+    </Frame>
   );
 }
+
+const NoLog = () => (
+  <Page
+    title="Audit log"
+    intro="See which permissions go unused and which requests are refused, and get smaller roles."
+  >
+    <div className="panel">
+      <Empty title="No audit log is open">
+        <p>Open or drop an audit log from kube-apiserver, OpenShift, EKS, AKS or GKE, plain or gzipped.</p>
+        <AuditButton primary />
+        <small>
+          The log never leaves this browser. Grantmap keeps who asked for what and when, and no request bodies.
+        </small>
+      </Empty>
+    </div>
+  </Page>
+);
 
 export function UsagePage() {
   const { ref } = useView().params;
   return (
-    <Page
-      title={ref ? `Use of ${describeRef(parseRefKey(ref))}` : 'Rights used and refused'}
-      intro="What an audit log shows of the rights that bindings give."
-    >
-      <div className="row">
-        <div className="row grow">
-          <AuditButton />
-        </div>
-      </div>
-      <Answered query={useAnswer('clusterInfo')}>
-        {({ audit }) =>
-          !audit ? (
-            <div className="panel">
-              <Empty title="No audit log is open">
-                <p>Drop a kube-apiserver, OpenShift, EKS, AKS or GKE audit log on this page, plain or gzipped.</p>
-                <p>It never leaves this browser. Only counts and times are kept, and no body of a request.</p>
-              </Empty>
-            </div>
-          ) : ref ? (
-            <OneObject target={ref} />
-          ) : (
-            <Everyone />
-          )
-        }
-      </Answered>
-    </Page>
+    <Answered query={useAnswer('clusterInfo')} screen="Audit log">
+      {({ audit }) => (!audit ? <NoLog /> : ref ? <OneObject log={audit} target={ref} /> : <Everyone log={audit} />)}
+    </Answered>
   );
 }

@@ -12,7 +12,7 @@ export const callerWarnings = (cluster: Cluster, audit: AuditSummary, as: string
     ? []
     : [
         suggesting(
-          `The log holds nothing of “${as}”: it made no request, or the audit policy leaves it out.`,
+          `“${as}” does not appear in the log: it made no request, or the audit policy leaves it out.`,
           'as',
           likelyUsers(cluster, as) ?? [],
         ),

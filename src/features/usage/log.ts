@@ -13,7 +13,7 @@ import { identityOfCaller, requestOf } from './needs/callers';
 
 export function requireAudit({ cluster }: QueryContext): AuditSummary {
   const { audit } = cluster.assumptions;
-  if (!audit) throw new InputError('No audit log is open. Drop one on the page, or give it with --audit.');
+  if (!audit) throw new InputError('No audit log is open, and this answer needs one.');
   noteGaps(logGaps(audit));
   return audit;
 }
@@ -41,7 +41,7 @@ export const seenCell = ({ count: times, first, last }: Seen): Cell =>
 
 const ENDS = {
   'last-line': 'its end is cut off',
-  'no-events': 'it holds no audit events in a form that is read',
+  'no-events': 'it has no audit events in a format that Grantmap reads',
 };
 
 function describeFault(fault: LogFault): string {
@@ -61,7 +61,8 @@ const isLoss = ({ badLines, end }: LogFault) => (badLines > 0 && end !== 'no-eve
 
 export function describeLosses({ faults }: AuditSummary): string[] {
   const losses = faults.filter(isLoss);
-  const more = losses.length > 3 ? ` So it is with ${count(losses.length - 3, 'more file')}.` : '';
+  const more =
+    losses.length > 3 ? ` ${count(losses.length - 3, 'more file has', 'more files have')} such problems.` : '';
   return losses.length ? [`Some use may be missing. ${losses.slice(0, 3).map(describeFault).join(' ')}${more}`] : [];
 }
 
@@ -86,9 +87,9 @@ export function logWarnings({ cluster, whatIf }: QueryContext, audit: AuditSumma
   return [
     ...describeLosses(audit),
     !hasReads &&
-      'The log holds no get or list at all, so its policy most likely leaves reads out. Rights to read then only seem unused.',
+      'The log has no get or list requests, so the audit policy probably leaves reads out. Read permissions may only look unused.',
     seemsForeign(whatIf?.original ?? cluster, audit) &&
-      'Much of what the log shows as allowed is allowed by no binding here. It may be of another cluster, or of another authorizer.',
+      'No binding here explains many of the requests that the log shows as allowed. The log may be from another cluster, or another authorizer allowed them.',
   ]
     .filter(present)
     .map((text) => ({ text }));
@@ -101,9 +102,9 @@ function logNotes(audit: AuditSummary): string[] {
     `Audit log (${name}): ${formatTime(from)} to ${formatTime(to)}, with events on ${count(days, 'day')}.`,
     '“Unused” means not seen in that time. An audit policy can leave out users, verbs and resources, and a quarterly job or a break-glass account looks unused.',
     undecided &&
-      `${count(undecided, 'request has', 'requests have')} no verdict, as after a failed login, and ${undecided === 1 ? 'is' : 'are'} not counted.`,
+      `${count(undecided, 'request has', 'requests have')} no authorization decision (a failed login, for example), and ${undecided === 1 ? 'is' : 'are'} not counted.`,
     callers.some(({ groups }) => !groups) &&
-      'This log does not record groups, so the use of what groups hold is unknown.',
+      'This log does not record groups, so it cannot show whether a group’s permissions are used.',
     ...faults.filter((each) => !losses.includes(each)).map(describeFault),
   ].filter(present);
 }

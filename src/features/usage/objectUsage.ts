@@ -9,6 +9,7 @@ import type { AuditSummary } from '../../model/audit';
 import { callersByUser } from '../../model/audit';
 import { hasLostEvents } from '../../model/auditLosses';
 import { sortBy } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
 import { type Binding, isRole, type Rule } from '../../model/objects';
 import { describeRef, fullName, isSameRef, isSubject, type Ref, ref, refOf } from '../../model/ref';
 import { canonical, userNameOf } from '../../model/subjects';
@@ -76,10 +77,18 @@ export const objectUsage = defineQuestion({
     const rows = sortBy(rulesHeld(cluster, audit, target), ({ use }) => states.indexOf(use.state));
     const refusals = refusalsOf(cluster, callers);
     const amount = (state: Use['state']) => rows.filter(({ use }) => use.state === state).length;
-    const rest = (['partly', 'unknown'] as const).flatMap((state) =>
-      amount(state) ? `, ${formatNumber(amount(state))} ${USE_WORDS[state].text}` : [],
-    );
-    const title = `${describeRef(target)}: ${rows.length ? `${formatNumber(amount('unused'))} of ${count(rows.length, 'rule')} unused${rest.join('')}` : count(callers.flatMap(({ requests }) => requests).length, 'distinct request')} ${describePeriod(audit)}`;
+    const share = (state: Use['state']) =>
+      `${formatNumber(amount(state))} of ${count(rows.length, 'rule')} ${amount(state) === 1 ? 'was' : 'were'}`;
+    const finding = amount('unused')
+      ? `${share('unused')} not used`
+      : amount('partly')
+        ? `${share('partly')} only partly used`
+        : amount('used')
+          ? `${share('used')} used`
+          : rows.length
+            ? 'the log cannot show whether its rules are used'
+            : `${count(callers.flatMap(({ requests }) => requests).length, 'distinct request')} in the log`;
+    const title = `${describeRef(target)}: ${finding}`;
     const isSilent = isSubject(target) && !isInLog(cluster, audit, target);
     const who = { id: 'who', title: 'Who', cell: ({ user }: RequestRow) => callerCell(user) };
     return {
@@ -89,18 +98,19 @@ export const objectUsage = defineQuestion({
         [
           isSubject(target) &&
             !isGroup &&
-            'The rules of its groups are on their own pages, since other members use them too.',
+            'Rules that it gets through a group are on that group’s page, since other members use them too.',
         ],
         isSilent
           ? [
               {
                 text: hasLostEvents(audit)
-                  ? 'What was read of the log holds nothing of this subject.'
-                  : 'The log holds nothing of this subject: it made no request, or the audit policy leaves it out.',
+                  ? 'This subject does not appear in the part of the log that was read.'
+                  : 'This subject does not appear in the log: it made no request, or the audit policy leaves it out.',
               },
             ]
           : [],
       ),
+      period: describePeriod(audit),
       legend: Object.values(USE_WORDS),
       /** Set where a smaller role can be written. */
       as: !isGroup && callers.length ? userNameOf(target) : undefined,
@@ -113,12 +123,13 @@ export const objectUsage = defineQuestion({
             ? [
                 {
                   id: 'through',
-                  title: 'Through',
+                  title: 'Binding and role',
                   cell: ({ binding }: RuleRow) =>
                     binding
                       ? {
                           text: fullName(refOf(binding)),
                           sub: describeRef(roleRefOf(binding)),
+                          mentions: consultApart(() => cluster.find(roleRefOf(binding))).value && [roleRefOf(binding)],
                           link: usageLink(refOf(binding)),
                         }
                       : '',
@@ -126,7 +137,7 @@ export const objectUsage = defineQuestion({
               ]
             : []),
           { id: 'use', title: 'Use', cell: ({ use, isHolderInLog }) => useCell(audit, use, isHolderInLog || isSilent) },
-          { id: 'unused', title: 'Not seen', cell: ({ use }) => unusedCell(use) },
+          { id: 'unused', title: 'Unused part', cell: ({ use }) => unusedCell(use) },
           {
             id: 'requests',
             title: 'Requests',

@@ -70,12 +70,12 @@ export const refusalsTable = (cluster: Cluster, refusals: LoggedRefusal[], withW
     ...REQUEST_COLUMNS,
     {
       id: 'now',
-      title: 'Now',
+      title: 'Today',
       cell: ({ now, isOutOfScope }) => ({ ...NOW[now], sub: isOutOfScope ? 'by the scopes of its token' : undefined }),
     },
     {
       id: 'rule',
-      title: 'Smallest rule that ends it',
+      title: 'Smallest rule that would allow it',
       cell: (row) =>
         row.rules.length ? { text: describeRules(row.rules), sub: cautionOf(cluster, row), select: row.id } : '',
     },

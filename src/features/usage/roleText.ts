@@ -31,7 +31,7 @@ const SEEN = {
 };
 
 const describeGround = (ground: Ground): string =>
-  ground in SEEN ? SEEN[ground as keyof typeof SEEN] : `Writes no event. ${EVENTLESS[ground as Eventless]}`;
+  ground in SEEN ? SEEN[ground as keyof typeof SEEN] : `Never logged. ${EVENTLESS[ground as Eventless]}`;
 
 function withComments(role: Role, parts: Parts): string {
   const { rules: _, ...head } = manifestOf(role) as Role;
@@ -57,8 +57,9 @@ export function omissionsOf({ replaced, unexplained, vanished, mistyped }: Small
   const unread = replaced.filter((each) => each.unread).map(({ source: binding }) => describeRef(roleRefOf(binding)));
   return [
     unexplained.length &&
-      `Incomplete: it did ${listed(unique(unexplained.map((each) => `${describeRequest(each)} ${describeScope(each.namespace)}`)))}. That object or its role is not in the snapshot, and writing it takes every right that it grants.`,
-    unread.length && `Incomplete: ${listed(unique(unread))} was not read, and may hold rights that write no event.`,
+      `Incomplete: it did ${listed(unique(unexplained.map((each) => `${describeRequest(each)} ${describeScope(each.namespace)}`)))}. That object or its role is not in the snapshot, and writing it needs every permission that it grants.`,
+    unread.length &&
+      `Incomplete: ${listed(unique(unread))} was not read, and may hold permissions whose use is never logged.`,
     vanished.length &&
       `It also worked in ${listed(vanished)}, which no longer ${vanished.length > 1 ? 'exist' : 'exists'}. If it works in new namespaces, it needs a binding in each.`,
     mistyped.length &&
@@ -79,7 +80,7 @@ function caveatsOf({ replaced, inherited, scopes }: SmallerRole): string[] {
     grantsFreely &&
       'It keeps bind or escalate on every role, which is as good as admin there. Name the roles if you know them.',
     isWide &&
-      'Its wildcard also covered rights that write no event and that nothing here points to, such as scraping nodes/metrics, pushing to OpenShift’s registry or setting owner references. Those are left out.',
+      'Its wildcard also allowed things that are never logged, such as scraping nodes/metrics, pushing to OpenShift’s registry or setting owner references. Those are left out.',
     kept.length &&
       `It keeps what its groups hold, through ${listed(unique(kept.map(({ source: binding }) => describeRef(refOf(binding)))))}.`,
   ].filter(present);
@@ -91,7 +92,7 @@ function leavingGroups(cluster: Cluster, { subject, inherited }: SmallerRole): O
   const objectOf = ({ name }: Ref) => consultApart(() => cluster.get('Group', name)).value;
   const outside = groups.filter((each) => !objectOf(each));
   const names = outside.map(({ name }) => name);
-  const text = `Take ${describeRef(subject)} out of ${names.length > 1 ? 'the groups' : 'the group'} ${listed(names, 9)} where it logs in. Until then it keeps their rights.`;
+  const text = `Take ${describeRef(subject)} out of ${names.length > 1 ? 'the groups' : 'the group'} ${listed(names, 9)} where it logs in. Until then it keeps their permissions.`;
   return {
     edits: groups.flatMap((each) => objectOf(each) ?? []).map((each) => withoutSubjects(each, [subject])),
     manual: names.length
@@ -101,24 +102,35 @@ function leavingGroups(cluster: Cluster, { subject, inherited }: SmallerRole): O
 }
 
 const remarksOn = (audit: AuditSummary, smaller: SmallerRole): string[] => [
-  `What ${describeRef(smaller.subject)} was seen to need ${describePeriod(audit)}. What it does more rarely is not here.`,
+  `This covers what ${describeRef(smaller.subject)} did ${describePeriod(audit)}, and nothing that it does less often.`,
   ...describeLosses(audit),
   ...omissionsOf(smaller),
   ...caveatsOf(smaller),
 ];
 
-/** A diff has no comments, so the rules that the log does not plainly show are explained beside it. */
-function groundsOf({ scopes }: SmallerRole): string[] {
+/** The rules that the log does not plainly show, by the reason for them. */
+function groundsOf({ scopes }: SmallerRole): { ground: Ground; rights: string }[] {
   const parts = scopes.flatMap((scope) => scope.parts).filter(({ ground }) => ground !== 'logged');
   return Array.from(
     groupBy(parts, ({ ground }) => ground),
-    ([ground, same]) => {
-      const rights = unique(same.map(({ rules }) => describeRules(rules))).join('; ');
-      return ground in SEEN
-        ? `It also gets ${rights}. ${describeGround(ground)}`
-        : `It keeps ${rights}, which no log would show. ${EVENTLESS[ground as Eventless]}`;
-    },
+    ([ground, same]) => ({ ground, rights: unique(same.map(({ rules }) => describeRules(rules))).join('; ') }),
   );
+}
+
+export const unloggedRights = (smaller: SmallerRole): { rights: string; why: string }[] =>
+  groundsOf(smaller).flatMap(({ ground, rights }) =>
+    ground in SEEN ? [] : { rights, why: EVENTLESS[ground as Eventless] },
+  );
+
+/** A diff has no comments, so what the new roles hold beyond the log is said beside it. */
+function additionsOf(smaller: SmallerRole): string[] {
+  const unlogged = unloggedRights(smaller).map(({ rights }) => rights);
+  return [
+    ...groundsOf(smaller).map(
+      ({ ground, rights }) => ground in SEEN && `It also gets ${rights}. ${describeGround(ground)}`,
+    ),
+    unlogged.length && `It keeps ${unlogged.join('; ')}, which it may need though no log shows it.`,
+  ].filter(present);
 }
 
 /** The new roles and bindings, in place of the subject's own bindings and of its groups. */
@@ -128,7 +140,7 @@ export function swapOf(cluster: Cluster, audit: AuditSummary, smaller: SmallerRo
   const edits = [...made.map((after) => ({ after })), ...old.map((each) => withoutSubjects(each, [smaller.subject]))];
   const leaving = leavingGroups(cluster, smaller);
   return {
-    text: [...remarksOn(audit, smaller), ...groundsOf(smaller)].join(' '),
+    text: [...remarksOn(audit, smaller), ...additionsOf(smaller)].join(' '),
     edits: joinEdits([...edits, ...leaving.edits]),
     manual: leaving.manual,
   };
@@ -138,7 +150,7 @@ export function swapOf(cluster: Cluster, audit: AuditSummary, smaller: SmallerRo
 export function smallerRoleYaml(cluster: Cluster, audit: AuditSummary, smaller: SmallerRole): string {
   const head = [
     ...remarksOn(audit, smaller),
-    `Applying this takes nothing away. grantmap fix --as ${quote(userNameOf(smaller.subject))} also removes the old rights.`,
+    `Applying this takes nothing away. grantmap fix --as ${quote(userNameOf(smaller.subject))} also removes the old permissions.`,
   ];
   const documents = objectsOf(cluster, smaller).flatMap(({ role, parts, bindings }) => [
     withComments(role, parts),

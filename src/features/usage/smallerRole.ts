@@ -1,5 +1,6 @@
 import type { QueryContext } from '../../answers/context';
 import { defineQuestion } from '../../answers/question';
+import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { covers, permissionsOf } from '../../apiserver/permissions';
 import type { AuditSummary } from '../../model/audit';
@@ -14,7 +15,7 @@ import { logCaption, requireAudit } from './log';
 import type { SmallerRole } from './needs/smallerRole';
 import { smallerRoleOf } from './needs/smallerRole';
 import { refusalsOf } from './refusals';
-import { omissionsOf, smallerRoleYaml, swapOf } from './roleText';
+import { omissionsOf, smallerRoleYaml, swapOf, unloggedRights } from './roleText';
 
 /** What it used; and where it is still refused something, that too. One that was only refused has just the second. */
 function smallerRoles(
@@ -68,7 +69,7 @@ export function smallerRoleFixes(cluster: Cluster, as: string): Fix[] {
 
 export function requireCaller(context: QueryContext, as: string | undefined): string {
   const audit = requireAudit(context);
-  if (!as) throw new InputError('A smaller role is for one user: give it with --as.');
+  if (!as) throw new InputError('Name the user or service account that the smaller role is for.');
   if (callersByUser(audit).has(as)) return as;
   throw new InputError(
     callerWarnings(context.cluster, audit, as)
@@ -88,6 +89,10 @@ export const smallerRole = defineQuestion({
     const warnings = omissionsOf(role).map((text) => ({ text }));
     return {
       caption: logCaption(context, `A smaller role for ${describeRef(role.subject)}`, [], warnings),
+      unlogged: new Table('Permissions that the log does not show', unloggedRights(role), [
+        { id: 'permission', title: 'Permission', cell: ({ rights }) => rights },
+        { id: 'why', title: 'Why it stays', cell: ({ why }) => why },
+      ]),
       yaml: smallerRoleYaml(cluster, audit, role),
     };
   },

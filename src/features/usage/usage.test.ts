@@ -266,7 +266,7 @@ test('no violation is evidence only where pods were checked against that level',
     'no evidence',
     'no evidence',
     'no violation of restricted',
-    '1 violator of restricted:latest',
+    '1 workload violates restricted:latest',
   ]);
   const { context } = await withLog([pod('shop/web')], [violating]);
   expect(rowsOf(loggedViolations(context, { name: 'shop' }).table)[0].slice(0, 3)).toEqual([
@@ -335,7 +335,7 @@ test('a log that lost events calls nothing unused, and decides no gate', async (
   const { caption, json } = usage(context);
   expect([statesOf(context), json().unusedBindings]).toEqual([{ idle: 'unknown', busy: 'used' }, []]);
   expect([caption.title, json().grants.flatMap(({ idleRisks }) => idleRisks)]).toEqual([
-    expect.stringMatching(/^Which rights were idle .* is unknown/),
+    expect.stringMatching(/cannot show what is unused/),
     [],
   ]);
   const lost = [{ reason: 'the audit log b.json is cut off' }];

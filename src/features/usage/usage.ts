@@ -8,8 +8,7 @@ import { type AuditSummary, callersByUser, joinSeen, type LoggedCaller } from '.
 import { hasLostEvents } from '../../model/auditLosses';
 import { groupBy, sortBy, unique } from '../../model/collections';
 import { deriveEach } from '../../model/derive';
-import { consult, mayHoldMore } from '../../model/gaps';
-import { describeRef, refOf } from '../../model/ref';
+import { describeRef, refKey, refOf } from '../../model/ref';
 import { canonical, user } from '../../model/subjects';
 import { count, formatNumber } from '../../model/text';
 import { nameCell, usageLink } from '../../model/view';
@@ -20,7 +19,7 @@ import type { UsageJson } from './json';
 import { describePeriod, logCaption, requireAudit, seenCell } from './log';
 import { identityOfCaller } from './needs/callers';
 import { idleExposures, isInLog, type Use, useOf } from './needs/ruleUse';
-import { refusalsOf, refusalsTable } from './refusals';
+import { type LoggedRefusal, refusalsOf, refusalsTable } from './refusals';
 import { callerCell, REQUEST_COLUMNS, type RequestRow, requestJson, requestRows } from './requests';
 import { USE_WORDS, useCell } from './useCells';
 
@@ -48,7 +47,7 @@ const ranked = deriveEach((cluster: Cluster, audit: AuditSummary): Row[] => {
 });
 
 const rightsTable = (cluster: Cluster, audit: AuditSummary, rows: Row[]) =>
-  new Table<Row>('Rights, by how idle they are', rows, [
+  new Table<Row>('Permissions, unused ones first', rows, [
     {
       id: 'subject',
       title: 'Subject',
@@ -70,11 +69,16 @@ const rightsTable = (cluster: Cluster, audit: AuditSummary, rows: Row[]) =>
     },
     {
       id: 'risk',
-      title: 'Idle risk',
+      title: 'Risk',
       cell: ({ exposures: [worst] }) => (worst ? severityCell(worst.severity) : ''),
       sort: riskRank,
     },
-    { id: 'idle', title: 'Idle sensitive rights', cell: ({ exposures }) => exposuresCell(exposures), sort: riskDetail },
+    {
+      id: 'idle',
+      title: 'Unused sensitive permissions',
+      cell: ({ exposures }) => exposuresCell(exposures),
+      sort: riskDetail,
+    },
     { id: 'requests', title: 'Requests', cell: ({ use }) => seenCell(use.seen), sort: ({ use }) => use.seen.count },
   ]);
 
@@ -100,7 +104,7 @@ function callersTable(byUser: Map<string, LoggedCaller[]>) {
       },
       {
         id: 'groups',
-        title: 'Logged groups',
+        title: 'Groups in the log',
         cell: ({ groups }) => ({ text: '', items: groups.map((text) => ({ text })) }),
       },
       { id: 'allowed', title: 'Allowed', cell: ({ used }) => seenCell(used), sort: ({ used }) => used.count },
@@ -114,6 +118,23 @@ function callersTable(byUser: Map<string, LoggedCaller[]>) {
   );
 }
 
+function unusedHeadline(audit: AuditSummary, rows: Row[]): string {
+  if (hasLostEvents(audit)) return 'Part of the log was not read, so it cannot show what is unused';
+  const holders = unique(
+    rows.flatMap(({ grant, exposures }) => (exposures.length ? refKey(canonical(grant.subject)) : [])),
+  );
+  return holders.length
+    ? `${count(holders.length, 'subject has', 'subjects have')} sensitive permissions that went unused`
+    : 'No unused sensitive permissions found';
+}
+
+function refusedHeadline(refusals: LoggedRefusal[]): string {
+  const still = refusals.filter(({ now }) => now === 'no').length;
+  if (!refusals.length) return 'No refused requests found in the log';
+  const all = count(refusals.length, 'request was', 'requests were');
+  return still ? `${all} refused, and ${formatNumber(still)} still would be` : `${all} refused`;
+}
+
 const isOnResource = ({ request }: RequestRow) => request.path === undefined;
 
 /** Which rights an audit log shows in use, which it does not, and what it shows refused. */
@@ -124,7 +145,7 @@ export const usage = defineQuestion({
     const audit = requireAudit(context);
     const byUser = as ? new Map([[as, callersByUser(audit).get(as) ?? []]]) : callersByUser(audit);
     const callers = [...byUser.values()].flat();
-    const { value: all, gaps } = consult(() => ranked(cluster, audit));
+    const all = ranked(cluster, audit);
     const identities = as
       ? [identityOf(cluster, user(as)), ...callers.map((each) => identityOfCaller(cluster, each))]
       : [];
@@ -132,24 +153,28 @@ export const usage = defineQuestion({
     const rows = as ? all.filter(({ grant }) => held.has(grant)) : all;
     const refusals = refusalsOf(cluster, callers);
     const own = rows.filter(({ grant }) => !isBuiltIn(grant.source));
-    const idle = own.filter(({ exposures }) => exposures.length).length;
-    const still = refusals.filter(({ now }) => now === 'no').length;
-    const idleness = hasLostEvents(audit)
-      ? `Which rights were idle ${describePeriod(audit)} is unknown, since part of the log was not read`
-      : `${count(idle, 'grant has', 'grants have')} sensitive rights that were not used ${describePeriod(audit)}${mayHoldMore(gaps) ? ', in what was read' : ''}`;
-    const title = `${as ? `${describeRef(canonical(user(as)))}: ` : ''}${idleness}; ${count(still, 'request is', 'requests are')} still refused`;
     const used = as ? requestRows(callers, false) : [];
+    const about = (title: string) => (as ? `${describeRef(canonical(user(as)))}: ${title}` : title);
+    const caption = logCaption(
+      context,
+      about(unusedHeadline(audit, own)),
+      ['The platform’s own bindings are listed last, and the headline does not count them.'],
+      callerWarnings(cluster, audit, as),
+    );
     return {
-      caption: logCaption(
-        context,
-        title,
-        ['The platform’s own bindings come last, and are not counted.'],
-        callerWarnings(cluster, audit, as),
-      ),
+      caption,
+      /** The headlines of the other tabs. */
+      titles: {
+        refused: about(refusedHeadline(refusals)),
+        callers: about(
+          `${count(byUser.size, 'user or service account appears', 'users and service accounts appear')} in the log`,
+        ),
+      },
+      period: describePeriod(audit),
       legend: Object.values(USE_WORDS),
       tabs: [
-        { id: 'rights', name: 'Idle rights' },
-        { id: 'refused', name: `Refused (${formatNumber(refusals.length)})` },
+        { id: 'rights', name: 'Unused permissions' },
+        { id: 'refused', name: `Refused requests (${formatNumber(refusals.length)})` },
         { id: 'callers', name: `Callers (${formatNumber(byUser.size)})` },
       ],
       table: rightsTable(cluster, audit, rows),

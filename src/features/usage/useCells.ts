@@ -10,17 +10,17 @@ import type { Doubt, Use, UseState } from './needs/ruleUse';
 
 export const USE_WORDS: Record<UseState, Cell> = {
   unused: { text: 'unused', tone: 'bad', sub: 'no request in the log needed it' },
-  partly: { text: 'partly used', tone: 'warn', sub: 'it allows more than was seen' },
-  used: { text: 'used', tone: 'good', sub: 'all of it was seen' },
-  eventless: { text: 'writes no event', tone: 'info', sub: 'it can be needed though no log shows it' },
+  partly: { text: 'partly used', tone: 'warn', sub: 'it allows more than was used' },
+  used: { text: 'used', tone: 'good', sub: 'all of it was used' },
+  eventless: { text: 'never logged', tone: 'info', sub: 'it may be needed, but audit logs do not record its use' },
   unknown: { text: 'unknown', tone: 'unknown', sub: 'this log cannot show its use' },
 };
 
 const DOUBTS: Record<Doubt, string> = {
   'role-unread': 'Its role was not read.',
   'no-groups': 'The log does not record who was in this group.',
-  granting: 'It wrote a role or binding that is not in the snapshot, which can have taken any of these rights.',
-  names: 'It used more names than were kept.',
+  granting: 'It wrote a role or binding that is not in the snapshot, which may have needed any of these permissions.',
+  names: 'It used more object names than Grantmap keeps track of.',
   lost: 'The part of the log that was not read may show more use.',
 };
 
@@ -43,8 +43,8 @@ export function useCell(audit: AuditSummary, { state, doubt, eventless, unused }
     doubt && DOUBTS[doubt],
     ...(state === 'eventless' ? eventless.map((each) => EVENTLESS[each]) : []),
     !isInLog
-      ? 'The log holds nothing of this subject.'
-      : unlogged.length > 0 && `The log holds nothing on ${listed(unlogged)}, of anyone.`,
+      ? 'This subject does not appear in the log.'
+      : unlogged.length > 0 && `The log has no requests for ${listed(unlogged)} from anyone.`,
   ];
   return { ...USE_WORDS[state], sub: remarks.filter(present).join(' ') || undefined };
 }

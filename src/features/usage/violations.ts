@@ -27,7 +27,7 @@ export function evidenceCell(cluster: Cluster, audit: AuditSummary, namespace: s
   if (found.length) {
     const policies = unique(found.flatMap((each) => each.policies));
     return {
-      text: `${count(found.length, 'violator')} of ${listed(policies)}`,
+      text: `${count(found.length, 'workload violates', 'workloads violate')} ${listed(policies)}`,
       tone: 'bad',
       items: found.map((each) => ({ text: describeWriter(each) })),
     };
@@ -36,7 +36,7 @@ export function evidenceCell(cluster: Cluster, audit: AuditSummary, namespace: s
   const { pods, namespace: changes } = writesIn(audit, namespace);
   const lack =
     !audited || audited === 'privileged'
-      ? 'It has no audit label that could log one.'
+      ? 'It has no audit label that would log violations.'
       : level && isLooser(audited, level)
         ? `Its audit label checks only ${audited}.`
         : !pods.count
@@ -47,7 +47,7 @@ export function evidenceCell(cluster: Cluster, audit: AuditSummary, namespace: s
     return { text: 'no evidence', tone: 'unknown', sub: lack || 'Part of the log was not read.' };
   const since =
     changes.count > 0 &&
-    `The Namespace was changed on ${formatTime(changes.last)}, so its label may be younger than the log.`;
+    `The Namespace was changed on ${formatTime(changes.last)}, so its audit label may not cover the whole log.`;
   return {
     text: `no violation of ${audited}`,
     tone: 'good',
@@ -80,8 +80,12 @@ export const loggedViolations = defineQuestion({
             sub: !row.workload ? 'The log has no name for them.' : isThere(row) ? undefined : 'Not in the snapshot.',
           }),
         },
-        { id: 'level', title: 'Breaks', cell: ({ policies }) => policies.join(', ') },
-        { id: 'reasons', title: 'By', cell: ({ reasons }) => ({ text: '', items: reasons.map((text) => ({ text })) }) },
+        { id: 'level', title: 'Violates', cell: ({ policies }) => policies.join(', ') },
+        {
+          id: 'reasons',
+          title: 'Why',
+          cell: ({ reasons }) => ({ text: '', items: reasons.map((text) => ({ text })) }),
+        },
         {
           id: 'written-by',
           title: 'Written by',
@@ -101,13 +105,13 @@ export function violationWarnings(cluster: Cluster, plans: LabelPlan[]): string[
     const found = violationsIn(cluster, audit, namespace);
     if (!found.length)
       return held
-        ? `In ${namespace}, which is held back, the audit log has ${cellText(evidenceCell(cluster, audit, namespace, level)).replace(/\.\)$/, ')')}.`
+        ? `In ${namespace}, which the plan leaves unchanged, the audit log has ${cellText(evidenceCell(cluster, audit, namespace, level)).replace(/\.\)$/, ')')}.`
         : [];
     const isSure = found.some(({ policies }) => policies.some((each) => !isLooser(level, each.split(':')[0] as Level)));
     const effect = isSure
       ? `Enforcing ${level} would have rejected such pods.`
       : `That is stricter than the planned ${level}.`;
-    return `In ${namespace}, the audit log shows ${listed(found.map(describeWriter), 5)} breaking ${listed(unique(found.flatMap(({ policies }) => policies)))}. ${effect}`;
+    return `In ${namespace}, the audit log shows ${listed(found.map(describeWriter), 5)} violating ${listed(unique(found.flatMap(({ policies }) => policies)))}. ${effect}`;
   });
   return all.length > 8
     ? [

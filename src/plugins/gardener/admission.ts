@@ -17,8 +17,8 @@ export const seedRestrictionWebhook: AdmissionPlugin = {
 const onDelete = deriveEach((cluster: Cluster, name: string) => {
   const blockedBy = shootsOn(cluster, name).map(refOf);
   const why = blockedBy.length
-    ? `It blocks everyone while ${count(blockedBy.length, 'Shoot uses', 'Shoots use')} the Seed.`
-    : 'No Shoot that was read uses the Seed, and no confirmation is needed.';
+    ? `Nobody can delete the Seed while ${count(blockedBy.length, 'Shoot uses', 'Shoots use')} it.`
+    : 'No Shoot was found on the Seed, and the delete needs no confirmation.';
   // What was not read never takes a blocking Shoot back.
   return { allowed: !blockedBy.length, why, blockedBy, isSettled: blockedBy.length > 0 };
 });
@@ -31,7 +31,10 @@ export const seedServerChecks: AdmissionPlugin = {
     const { verb, name = '' } = request;
     if (!isOnSeeds(request) || !cluster.isGarden) return undefined;
     if (verb === 'deletecollection')
-      return { allowed: true, why: 'Its check for Shoots goes by name, so it does not stop this.' };
+      return {
+        allowed: true,
+        why: 'It checks for Shoots only when a Seed is deleted by name, so it does not stop this.',
+      };
     if (!name) return undefined;
     if (verb === 'delete') return onDelete(cluster, name);
     const managedSeed = ['update', 'patch'].includes(verb) ? managedSeedOf(cluster, name) : undefined;

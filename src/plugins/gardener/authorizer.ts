@@ -71,7 +71,7 @@ function byCondition(cluster: Cluster, client: SeedClient, policy: ResourcePolic
       verb === 'delete' &&
       policy.kind !== 'Seed' && {
         onlyIf: 'those that nothing refers to',
-        why: `It allows deleting any ${policy.kind} that its graph does not know.`,
+        why: `It allows deleting any ${policy.kind} that no Gardener object refers to.`,
       },
     isInReach &&
       policy.selector &&
@@ -79,7 +79,7 @@ function byCondition(cluster: Cluster, client: SeedClient, policy: ResourcePolic
         onlyIf: policy.selector === 'label' ? 'with a selector, which can match all' : `with ${selector}`,
         why:
           policy.selector === 'label'
-            ? `It allows any selector that the lone label ${selector} satisfies. So does !x, which every object matches.`
+            ? `It allows any selector that matches the label ${selector}, even one like !x that matches every object.`
             : `It allows a list or watch with the field selector ${selector}.`,
       },
   ].filter(present);

@@ -21,7 +21,7 @@ export function delaysOf(cluster: Cluster, seed: string): Delay[] {
   };
   const ready = stored?.status?.conditions?.find(({ type }) => type === 'GardenletReady');
   const warning =
-    ready && ready.status !== 'True' ? ' The gardenlet is not ready, and a dead one never releases it.' : '';
+    ready && ready.status !== 'True' ? ' The gardenlet is not ready, and the finalizer stays while it is down.' : '';
   const conditions = new Map([
     ['gardener', `its own gardenlet has cleaned up and ${waitingFor('BackupBucket')}.${warning}`],
     ['core.gardener.cloud/controllerregistration', `${waitingFor('ControllerInstallation')}.`],

@@ -70,8 +70,8 @@ function rowsOf(release: Release, isExtension: boolean): Row[] {
       'get update patch delete',
       {
         special: [
-          special(READ, inOwnNamespace, 'reading every Secret in the namespace of the client’s Seed'),
-          special('delete', bootstrapToken, 'deleting the bootstrap token of the client’s Seed'),
+          special(READ, inOwnNamespace, 'reading every Secret in the namespace of the caller’s Seed'),
+          special('delete', bootstrapToken, 'deleting the bootstrap token of the caller’s Seed'),
         ],
       },
     ],
@@ -106,7 +106,7 @@ function rowsOf(release: Release, isExtension: boolean): Row[] {
             special(
               'get',
               (name) => ({ namespace: known.GARDEN_NAMESPACE, name }),
-              'getting the Shoot that is named as the client’s Seed',
+              'getting the Shoot that is named as the caller’s Seed',
             ),
         ],
       },

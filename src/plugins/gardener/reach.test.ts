@@ -277,7 +277,7 @@ test('a compromised Seed leads with cluster-admin, where an extension’s accoun
   const { caption } = seedReach(contextOf({ ...current, objects: [...current.objects, ...added.objects] }), {
     name: 'soil-eu',
   });
-  expect(caption.title).toContain('everything falls: its gardenlet becomes cluster-admin in 1 step');
+  expect(caption.title).toContain('an attacker becomes cluster-admin in 1 step');
 });
 
 test.each(['Shoot', 'CredentialsBinding'])(

@@ -34,7 +34,7 @@ function isUsersOwnFile({ cluster, client, name, namespace }: Creation, kind: st
 }
 
 const ofShoot = (kind: string): CreateRule => ({
-  only: `the ${kind} that belongs to a Shoot on the client’s Seed`,
+  only: `the ${kind} that belongs to a Shoot on the caller’s Seed`,
   passes: (creation) => isUsersOwnFile(creation, kind) ?? false,
 });
 
@@ -72,12 +72,12 @@ function passesSecret(creation: Creation): boolean | undefined {
   });
 }
 
-const onItsSeed = (kind: string): CreateRule => ({ only: `a ${kind} whose spec.seedName is the client’s Seed` });
+const onItsSeed = (kind: string): CreateRule => ({ only: `a ${kind} whose spec.seedName is the caller’s Seed` });
 
 /** The creates that SeedRestriction is registered for, but that of Seeds. It is not registered for Gardenlets. */
 export const CREATE_RULES: Record<string, CreateRule | undefined> = {
   Secret: {
-    only: 'the Secrets of the Shoots, buckets and ManagedSeeds on the client’s Seed, and a bootstrap token that is due',
+    only: 'the Secrets of the Shoots, buckets and ManagedSeeds on the caller’s Seed, and a bootstrap token that is due',
     passes: passesSecret,
   },
   ConfigMap: ofShoot('ConfigMap'),
@@ -86,7 +86,7 @@ export const CREATE_RULES: Record<string, CreateRule | undefined> = {
   Bastion: onItsSeed('Bastion'),
   BackupBucket: onItsSeed('BackupBucket'),
   BackupEntry: {
-    only: 'a BackupEntry on the client’s Seed, in one of its buckets or as the source of a Shoot that is being restored',
+    only: 'a BackupEntry on the caller’s Seed, in one of its buckets or as the source of a Shoot that is being restored',
   },
   Lease: {
     only: `a gardenlet’s own Lease or ${names.LEADER_LEASE}, and an extension’s in the namespace of its Seed`,

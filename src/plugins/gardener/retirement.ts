@@ -79,12 +79,22 @@ function checksOf(cluster: Cluster, name: string): Record<ObstacleId, Check> {
   };
 }
 
+/** These are read from the Seed object. */
+const OF_THE_SEED: ObstacleId[] = ['scheduling', 'gardenlet', 'finalizers'];
+
 export function obstaclesOf(cluster: Cluster, seed: string): Obstacle[] {
   const checks = checksOf(cluster, seed);
-  return OBSTACLES.map((id) => {
+  const isStored = Boolean(cluster.get('Seed', seed));
+  const all = OBSTACLES.map((id): Obstacle => {
     const [state, find] = checks[id];
-    const { value: objects, gaps } = consult(find);
+    const { value: objects, gaps } = consult(() => (isStored || !OF_THE_SEED.includes(id) ? find() : undefined));
     if (objects?.length) return { id, state, objects };
     return { id, state: !objects || mayHoldMore(gaps) ? 'unknown' : 'clear', objects: [] };
   });
+  if (isStored) return all;
+  if (!cluster.lacks(seedRef(seed))) return all.filter(({ state }) => state !== 'clear');
+  // There is no delete to block or delay, only objects that still name the Seed.
+  return all
+    .filter(({ id, state }) => state !== 'clear' && !OF_THE_SEED.includes(id))
+    .map((each) => (each.objects.length ? { ...each, state: 'to-do' } : each));
 }

@@ -64,7 +64,7 @@ export function ruleWithoutGraph(
   const isBySelector = !name || (typeof selector === 'object' && selector.field === 'metadata.name');
   if (selector && isBySelector && (verb === 'list' || verb === 'watch'))
     return bySelector(cluster, seed, policy, request);
-  if (!name) return abstain(`It allows ${verb} only on named ${resource} that lead to the client’s Seed.`);
+  if (!name) return abstain(`It allows ${verb} only on named ${resource} that lead to the caller’s Seed.`);
   return policy.kind === 'CertificateSigningRequest'
     ? { allowed: undefined, why: 'It depends on the certificate request, and those are not read.' }
     : undefined;
@@ -78,12 +78,13 @@ function byGraph(cluster: Cluster, seed: string, vertex: Ref, verb: string): Ver
     return {
       allowed: true,
       why: path.length
-        ? `${describeRef(vertex)} reaches the client’s Seed ${seed}: ${describeChain(path)}`
-        : 'It is the client’s own Seed.',
+        ? `${describeRef(vertex)} leads to the caller’s Seed ${seed}. ${describeChain(path)}`
+        : 'It is the caller’s own Seed.',
       path: [vertex, ...path.map(({ to }) => to)],
     };
   const { value: isUnknown, gaps } = consult(() => verb === 'delete' && !isKnown(cluster, vertex));
-  if (!isUnknown) return abstain(`No path leads from ${describeRef(vertex)} to the client’s Seed ${seed}.`);
+  if (!isUnknown)
+    return abstain(`No chain of references leads from ${describeRef(vertex)} to the caller’s Seed ${seed}.`);
   // Deleting a Seed that does not exist does nothing, so what was not read cannot matter.
   return mayHoldMore(gaps) && vertex.kind !== 'Seed'
     ? {

@@ -31,15 +31,15 @@ function conflicts(
 function onSeeds(cluster: Cluster, client: SeedClient, request: Request): Verdict {
   const { verb, name } = request;
   const own = client.seed;
-  if (verb === 'deletecollection') return refuse('It refuses a seed client’s request that names no Seed.');
+  if (verb === 'deletecollection') return refuse('A gardenlet or extension may not delete all Seeds at once.');
   if (!name)
-    return only(`the client’s own Seed${verb === 'delete' ? ', and a child whose ManagedSeed is being deleted' : ''}`);
-  if (name === own) return pass('It is the client’s own Seed.');
+    return only(`the caller’s own Seed${verb === 'delete' ? ', and a child whose ManagedSeed is being deleted' : ''}`);
+  if (name === own) return pass('It is the caller’s own Seed.');
   const conflict = verb === 'create' && conflicts(cluster, client, 'Seed', request);
   if (conflict) return conflict;
-  if (verb !== 'delete') return refuse(`A seed client may ${verb} only its own Seed.`);
+  if (verb !== 'delete') return refuse(`A gardenlet or extension may ${verb} only its own Seed.`);
   const managedSeed = managedSeedOf(cluster, name);
-  if (!managedSeed) return refuse(`It is not the client’s own Seed, and there is no ManagedSeed garden/${name}.`);
+  if (!managedSeed) return refuse(`It is not the caller’s own Seed, and there is no ManagedSeed garden/${name}.`);
   if (!managedSeed.metadata.deletionTimestamp) return refuse(`ManagedSeed garden/${name} is not being deleted.`);
   if (shootOf(cluster, managedSeed)?.spec?.seedName !== own)
     return refuse(`The ManagedSeed’s Shoot does not have spec.seedName ${own}.`);
@@ -47,11 +47,11 @@ function onSeeds(cluster: Cluster, client: SeedClient, request: Request): Verdic
 }
 
 function onBucketDelete(cluster: Cluster, { seed }: SeedClient, { verb, name }: Request): Verdict {
-  const limited = only('the BackupBucket that is named after the UID of the client’s Seed');
+  const limited = only('the BackupBucket that is named after the UID of the caller’s Seed');
   const stored = cluster.get('Seed', seed);
   if (verb === 'delete' && (!name || (stored && !stored.metadata.uid))) return limited;
   return name && name === stored?.metadata.uid
-    ? pass('It is the bucket of the client’s own Seed.')
+    ? pass('It is the bucket of the caller’s own Seed.')
     : refuse(limited.why);
 }
 
@@ -77,7 +77,7 @@ export function seedRestriction(cluster: Cluster, client: SeedClient | undefined
   const { verb, subresource } = request;
   if (subresource || !WRITES.includes(verb) || !(client || isOnSeeds(request))) return undefined;
   if (!cluster.isGarden || !isSeedRestrictionOn(cluster).value) return undefined;
-  if (!client) return pass('It passes everyone who is not a gardenlet or an extension.');
+  if (!client) return pass('It only restricts gardenlets and extensions.');
   const kind = policyFor(client, request)?.kind;
   if (kind === 'Seed') return onSeeds(cluster, client, request);
   if (kind === 'BackupBucket' && verb.startsWith('delete')) return onBucketDelete(cluster, client, request);

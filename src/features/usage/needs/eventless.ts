@@ -4,16 +4,16 @@ import type { Permission } from '../../../apiserver/permissions';
 
 /** Why a right can be needed though no event shows it. */
 export const EVENTLESS = {
-  apply: 'An apply that makes its object is logged as a patch, and needs create too.',
-  'perhaps-apply': 'This log does not tell whether a patch made its object, which needs create too.',
+  apply: 'An apply that creates its object is logged as a patch, and needs create too.',
+  'perhaps-apply': 'This log does not tell whether a patch created its object, which needs create too.',
   informer: 'An informer lists before it watches, and a log that starts later shows only the watch.',
-  granting: 'Writing a role or a binding takes every right that it grants, or else bind or escalate.',
-  owners: 'Setting owner references can take update on the owner’s finalizers, and changing them delete.',
+  granting: 'Writing a role or a binding needs every permission that it grants, or else bind or escalate.',
+  owners: 'Setting owner references can need update on the owner’s finalizers, and changing them needs delete.',
   exec: 'A client opens exec, attach and port-forward with get or create, and newer servers ask for both.',
-  admission: 'Admission asks for it within another request.',
-  delegated: 'A kubelet or another server asks for it by an access review.',
-  unserved: 'No request is known to go to this subresource, so a server may ask for it by an access review.',
-  parameters: 'Writing an admission policy or its binding takes the right to read its parameters.',
+  admission: 'An admission plugin checks it during another request.',
+  delegated: 'A kubelet or another server checks it with a SubjectAccessReview.',
+  unserved: 'No request is known to go to this subresource, so a server may check it with a SubjectAccessReview.',
+  parameters: 'Writing an admission policy or its binding needs permission to read its parameters.',
   impersonation: 'This log does not tell which kind of impersonation allowed a request.',
 };
 
