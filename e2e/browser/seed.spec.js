@@ -1,5 +1,5 @@
 import { list, seed, shoot } from '../../src/testing/objects.js';
-import { scratchFile } from '../support/scratch.js';
+import { scratchFile } from '../support/processes.js';
 import { cardsOf, clickCard, expect, headline, row, test } from './fixtures.js';
 
 test('from the Seeds to one Seed, what it exposes, and what blocks its delete', async ({ page, open }) => {

@@ -3,12 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { decide } from '../../src/apiserver/chain';
 import { reviewStatus } from '../../src/features/access/reviews';
 import { seedMatrix } from '../../src/features/gardener/seedMatrix';
-import { refKey } from '../../src/model/ref';
-import { userNameOf } from '../../src/model/subjects';
-import { clientOfSubject, seedClients } from '../../src/plugins/gardener/clients';
 import { seeds } from '../../src/features/gardener/seeds';
 import { sccs } from '../../src/features/openshift/sccs';
 import { namespaces } from '../../src/features/podSecurity/namespaces';
+import { refKey } from '../../src/model/ref';
+import { userNameOf } from '../../src/model/subjects';
+import { clientOfSubject, seedClients } from '../../src/plugins/gardener/clients';
 import { onSeed, seedDeletion } from '../../src/plugins/gardener/seedAccess';
 import { seedLabels } from '../../src/plugins/gardener/seedLabels';
 import { levelOfPod, violationsOf } from '../../src/plugins/podSecurity/evaluatePod';
@@ -144,7 +144,13 @@ describe.skipIf(lacksShared())('answers recorded from upstream programs', () => 
         );
         expect(asked.length).toBeGreaterThan(100);
         const expected = ({ authorizer, admission }) =>
-          admission === 'deny' ? (authorizer === 'allow' ? 'refused' : 'no') : authorizer === 'allow' ? 'yes' : 'unknown';
+          admission === 'deny'
+            ? authorizer === 'allow'
+              ? 'refused'
+              : 'no'
+            : authorizer === 'allow'
+              ? 'yes'
+              : 'unknown';
         expect(asked.filter((row) => shown(clients.get(row.user), row.seed) !== expected(row)).slice(0, 5)).toEqual([]);
       }
     });

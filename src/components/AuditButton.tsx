@@ -14,7 +14,7 @@ export function AuditButton({ primary }: { primary?: boolean }) {
         title={audit && `Now open: ${escapeControls(audit)}`}
         onFiles={(files) => openAudit(uploadsOf(files))}
       >
-        {audit ? 'Open another audit log' : 'Open an audit log'}
+        {audit ? 'Change audit log' : 'Open an audit log'}
       </FileButton>
       {audit && <Button icon={X} label="Close the audit log" onClick={closeAudit} />}
     </>

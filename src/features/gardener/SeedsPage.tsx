@@ -51,7 +51,7 @@ function Access() {
       </div>
       {cell && (
         <div className="stages">
-          <SidePanel label="Details: the verdict stage by stage" selected={cell}>
+          <SidePanel label="Details: the verdict stage by stage">
             <Answered query={stages}>{({ sections }) => <Sections sections={sections} />}</Answered>
           </SidePanel>
           <Button icon={X} label="Close the details" quiet onClick={() => set({ cell: undefined })} />

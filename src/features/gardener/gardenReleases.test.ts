@@ -3,9 +3,9 @@ import { seedClients } from '../../plugins/gardener/clients';
 import { seedNames } from '../../plugins/gardener/topology';
 import { demo } from '../../sources/demo/demo';
 import { contextOf, NOW, rowsOf } from '../../testing/contexts';
+import { shortName } from './gardenCells';
 import { gardenReleases, RELEASE_STAGES, RELEASES, stageOf } from './gardenReleases';
 import { describeSeedVerb, SEED_VERBS } from './requests';
-import { shortName } from './gardenCells';
 
 test.each([undefined, 'Shoot', 'ManagedSeed'])('alike Seeds get what each would alone, with %s unread', (unread) => {
   const { current } = demo(NOW);

@@ -4,7 +4,7 @@ import { nameParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
-import { uniqueBy } from '../../model/collections';
+import { sortBy, uniqueBy } from '../../model/collections';
 import { refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, formatNumber } from '../../model/text';
@@ -15,6 +15,9 @@ import { blockCell } from './gardenCells';
 import { type MatrixRow, matrixRows } from './matrixRows';
 import { describeSeedVerb, legendFor, SEED_VERBS, type SeedVerb, seedRequest, seedVerb, seedVerdict } from './requests';
 import { noSuchSeed } from './seedParam';
+
+/** More Seeds than this scroll out of view, so those that no Shoot blocks come first. */
+const MOST_IN_VIEW = 10;
 
 const NOBODY: Cell = { text: '–', sub: 'no such account was found for this Seed' };
 
@@ -57,6 +60,8 @@ export const seedMatrix = defineQuestion({
     };
     // Cells are worked out when they are shown, and any of them may consult these.
     for (const kind of ['Shoot', 'ManagedSeed', 'Group'] as const) cluster.coverage.check(kind);
+    const isBlocked = (name: string) => verb === 'delete' && seedDeletion(cluster, name).isBlocked === 'yes';
+    const shown = names.length > MOST_IN_VIEW ? sortBy(names, (name) => Number(isBlocked(name))) : names;
     const hasNobody = rows.some(({ subjectOn }) => !names.every(subjectOn));
     return {
       caption: captionOf(context, headline(cluster, verb, names, seed), [
@@ -68,7 +73,7 @@ export const seedMatrix = defineQuestion({
       seeds: seedNames(cluster),
       table: new Table<MatrixRow>('Identities against Seeds', rows, [
         { id: 'identity', title: 'Who', cell: ({ label }) => label },
-        ...names.map(columnOf),
+        ...shown.map(columnOf),
       ]),
     };
   },

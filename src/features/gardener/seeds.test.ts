@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
+import { toCsv } from '../../formats/tables';
 import { demo } from '../../sources/demo/demo';
 import { contextOf, contextWith, NOW, rowsOf } from '../../testing/contexts';
 import { account, EVERYTHING, grant, managedSeed, object, rule, seed, shoot } from '../../testing/objects';
 import { reviewStatus } from '../access/reviews';
+import { seedChecklist } from './checklist';
 import { gardenLabels } from './gardenLabels';
 import { gardenReleases } from './gardenReleases';
 import { seedMatrix } from './seedMatrix';
-import { seedChecklist } from './checklist';
-import { shoot as shootPage } from './shoot';
-import { toCsv } from '../../formats/tables';
 import { seeds } from './seeds';
+import { shoot as shootPage } from './shoot';
 
 const garden = [
   seed('parent'),
@@ -137,7 +137,11 @@ test('a Shoot’s page says where it runs, which Seed it is, and who has access'
   expect(web.sections.at(-1).items.map(({ text }) => text)).toEqual(['Seed other', 'Seed child']);
   const rows = rowsOf(web.table);
   expect(rows).toContainEqual(['ann', 'get an admin kubeconfig', expect.stringContaining('RoleBinding garden-dev/r')]);
-  expect(rows).toContainEqual(['gardenlet of child', expect.stringContaining('change'), expect.stringContaining('status.seedName')]);
+  expect(rows).toContainEqual([
+    'gardenlet of child',
+    expect.stringContaining('update'),
+    expect.stringContaining('status.seedName'),
+  ]);
   const managed = shootPage(context, { ref: 'ManagedSeed/garden/child' });
   expect(managed.sections.find(({ verdict }) => verdict).items[0].text).toBe('Seed child');
   expect(shootPage(context, { ref: 'ManagedSeed/garden/lost' }).caption.title).toContain('does not exist');

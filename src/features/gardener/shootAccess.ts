@@ -17,9 +17,9 @@ import { identityCell, shortName } from './gardenCells';
 const ABILITIES = [
   { words: 'get an admin kubeconfig', verbs: ['create'], subresource: 'adminkubeconfig' },
   { words: 'delete', verbs: ['delete', 'deletecollection'] },
-  { words: 'change', verbs: ['update', 'patch'] },
-  { words: 'change its Seed', verbs: ['update', 'patch'], subresource: 'binding' },
-  { words: 'change its status', verbs: ['update', 'patch'], subresource: 'status' },
+  { words: 'update', verbs: ['update', 'patch'] },
+  { words: 'move it to another Seed', verbs: ['update', 'patch'], subresource: 'binding' },
+  { words: 'update its status', verbs: ['update', 'patch'], subresource: 'status' },
   { words: 'get a viewer kubeconfig', verbs: ['create'], subresource: 'viewerkubeconfig' },
   { words: 'read', verbs: ['get', 'list', 'watch'] },
 ];
@@ -58,7 +58,10 @@ export function shootAccess(cluster: Cluster, { name, namespace }: Ref, related:
     return {
       subject: canonical((all[0] as Access).subject),
       rank: sure[0] ? ABILITIES.indexOf(sure[0]) : ABILITIES.length,
-      can: sure.map(({ words }) => words).join(', '),
+      can:
+        sure.length === ABILITIES.length
+          ? 'everything, including an admin kubeconfig'
+          : sure.map(({ words }) => words).join(', '),
       mayHaveMore: abilitiesOf(all).length > sure.length,
       reasons: uniqueBy(
         all.map((each) => reasonOf(each, related)),

@@ -42,16 +42,18 @@ function Everyone({ log }: { log: string }) {
           ) : tab === 'callers' ? (
             <DataTable isHeadline id="callers" caption={{ ...caption, title: titles.callers }} table={callers} />
           ) : (
-            <DataTable
-              isHeadline
-              caption={caption}
-              table={table}
-              legend={legend}
-              above={
-                <small>Select a subject to see which of its rules it used, and to get a smaller role for it.</small>
-              }
-              empty="No bindings found to compare with the log"
-            />
+            <div className="unused-rights">
+              <DataTable
+                isHeadline
+                caption={caption}
+                table={table}
+                legend={legend}
+                above={
+                  <small>Select a subject to see which of its rules it used, and to get a smaller role for it.</small>
+                }
+                empty="No bindings found to compare with the log"
+              />
+            </div>
           )
         }
       </Answered>
@@ -61,20 +63,13 @@ function Everyone({ log }: { log: string }) {
 
 const SmallerRole = ({ as }: { as: string }) => (
   <Answered query={useAnswer('smallerRole', { as })}>
-    {({ caption, unlogged }) => (
-      <>
+    {({ caption, kept }) => (
+      <div className={kept.size ? 'split wide' : undefined}>
         <Panel caption={caption} isHeadline>
           <FixPanel aim={{ as }} />
         </Panel>
-        {unlogged.size > 0 && (
-          <DataTable
-            id="unlogged"
-            title="Why it keeps permissions that the log does not show"
-            caption={caption}
-            table={unlogged}
-          />
-        )}
-      </>
+        {kept.size > 0 && <DataTable id="kept" title="What it also keeps, and why" caption={caption} table={kept} />}
+      </div>
     )}
   </Answered>
 );

@@ -67,8 +67,11 @@ export function omissionsOf({ replaced, unexplained, vanished, mistyped }: Small
   ].filter(present);
 }
 
-function caveatsOf({ replaced, inherited, scopes }: SmallerRole): string[] {
-  const kept = inherited.filter(({ subject }) => !canLeave(subject));
+/** The bindings of groups that it cannot leave. */
+const groupBindingsOf = ({ inherited }: SmallerRole): string =>
+  listed(unique(inherited.flatMap(({ subject, source }) => (canLeave(subject) ? [] : describeRef(refOf(source))))));
+
+function caveatsOf({ replaced, scopes }: SmallerRole): string[] {
   const grantsFreely = scopes
     .flatMap(({ parts }) => parts)
     .flatMap(({ rules }) => rules)
@@ -80,9 +83,7 @@ function caveatsOf({ replaced, inherited, scopes }: SmallerRole): string[] {
     grantsFreely &&
       'It keeps bind or escalate on every role, which is as good as admin there. Name the roles if you know them.',
     isWide &&
-      'Its wildcard also allowed things that are never logged, such as scraping nodes/metrics, pushing to OpenShift’s registry or setting owner references. Those are left out.',
-    kept.length &&
-      `It keeps what its groups hold, through ${listed(unique(kept.map(({ source: binding }) => describeRef(refOf(binding)))))}.`,
+      'It loses unlogged uses of its wildcard, such as scraping nodes/metrics, pushing to OpenShift’s registry or setting owner references.',
   ].filter(present);
 }
 
@@ -102,7 +103,7 @@ function leavingGroups(cluster: Cluster, { subject, inherited }: SmallerRole): O
 }
 
 const remarksOn = (audit: AuditSummary, smaller: SmallerRole): string[] => [
-  `This covers what ${describeRef(smaller.subject)} did ${describePeriod(audit)}, and nothing that it does less often.`,
+  `This covers only what ${describeRef(smaller.subject)} did ${describePeriod(audit)}.`,
   ...describeLosses(audit),
   ...omissionsOf(smaller),
   ...caveatsOf(smaller),
@@ -117,19 +118,28 @@ function groundsOf({ scopes }: SmallerRole): { ground: Ground; rights: string }[
   );
 }
 
-export const unloggedRights = (smaller: SmallerRole): { rights: string; why: string }[] =>
-  groundsOf(smaller).flatMap(({ ground, rights }) =>
-    ground in SEEN ? [] : { rights, why: EVENTLESS[ground as Eventless] },
-  );
+/** What it keeps though the log does not show it in use. */
+export function keptRights(smaller: SmallerRole): { rights: string; why: string }[] {
+  const bindings = groupBindingsOf(smaller);
+  return [
+    ...groundsOf(smaller).flatMap(({ ground, rights }) =>
+      ground in SEEN ? [] : { rights, why: EVENTLESS[ground as Eventless] },
+    ),
+    ...(bindings ? [{ rights: 'What its groups hold', why: `It cannot leave the groups in ${bindings}.` }] : []),
+  ];
+}
 
 /** A diff has no comments, so what the new roles hold beyond the log is said beside it. */
 function additionsOf(smaller: SmallerRole): string[] {
-  const unlogged = unloggedRights(smaller).map(({ rights }) => rights);
+  const kept = [
+    groupBindingsOf(smaller) && 'what its groups hold',
+    groundsOf(smaller).some(({ ground }) => !(ground in SEEN)) && 'some permissions whose use is never logged',
+  ].filter(present);
   return [
     ...groundsOf(smaller).map(
       ({ ground, rights }) => ground in SEEN && `It also gets ${rights}. ${describeGround(ground)}`,
     ),
-    unlogged.length && `It keeps ${unlogged.join('; ')}, which it may need though no log shows it.`,
+    kept.length && `It keeps ${listed(kept)}.`,
   ].filter(present);
 }
 
@@ -148,13 +158,15 @@ export function swapOf(cluster: Cluster, audit: AuditSummary, smaller: SmallerRo
 
 /** Only the new objects, with the reason for each rule. */
 export function smallerRoleYaml(cluster: Cluster, audit: AuditSummary, smaller: SmallerRole): string {
+  const bindings = groupBindingsOf(smaller);
   const head = [
     ...remarksOn(audit, smaller),
+    ...(bindings ? [`It keeps what its groups hold, through ${bindings}.`] : []),
     `Applying this takes nothing away. grantmap fix --as ${quote(userNameOf(smaller.subject))} also removes the old permissions.`,
   ];
-  const documents = objectsOf(cluster, smaller).flatMap(({ role, parts, bindings }) => [
+  const documents = objectsOf(cluster, smaller).flatMap(({ role, parts, bindings: made }) => [
     withComments(role, parts),
-    ...bindings.map((each) => toYaml(manifestOf(each))),
+    ...made.map((each) => toYaml(manifestOf(each))),
   ]);
   return `${head.map(comment).join('\n')}\n${documents.join('---\n')}`;
 }

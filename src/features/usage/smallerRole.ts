@@ -15,7 +15,7 @@ import { logCaption, requireAudit } from './log';
 import type { SmallerRole } from './needs/smallerRole';
 import { smallerRoleOf } from './needs/smallerRole';
 import { refusalsOf } from './refusals';
-import { omissionsOf, smallerRoleYaml, swapOf, unloggedRights } from './roleText';
+import { keptRights, omissionsOf, smallerRoleYaml, swapOf } from './roleText';
 
 /** What it used; and where it is still refused something, that too. One that was only refused has just the second. */
 function smallerRoles(
@@ -89,9 +89,8 @@ export const smallerRole = defineQuestion({
     const warnings = omissionsOf(role).map((text) => ({ text }));
     return {
       caption: logCaption(context, `A smaller role for ${describeRef(role.subject)}`, [], warnings),
-      unlogged: new Table('Permissions that the log does not show', unloggedRights(role), [
-        { id: 'permission', title: 'Permission', cell: ({ rights }) => rights },
-        { id: 'why', title: 'Why it stays', cell: ({ why }) => why },
+      kept: new Table('What it also keeps', keptRights(role), [
+        { id: 'permission', title: 'Permission', cell: ({ rights, why }) => ({ text: rights, sub: why }) },
       ]),
       yaml: smallerRoleYaml(cluster, audit, role),
     };

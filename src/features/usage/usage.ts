@@ -6,7 +6,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { identityOf } from '../../apiserver/identity';
 import { type AuditSummary, callersByUser, joinSeen, type LoggedCaller } from '../../model/audit';
 import { hasLostEvents } from '../../model/auditLosses';
-import { groupBy, sortBy, unique } from '../../model/collections';
+import { groupBy, present, sortBy, unique } from '../../model/collections';
 import { deriveEach } from '../../model/derive';
 import { describeRef, refKey, refOf } from '../../model/ref';
 import { canonical, user } from '../../model/subjects';
@@ -65,7 +65,11 @@ const rightsTable = (cluster: Cluster, audit: AuditSummary, rows: Row[]) =>
     {
       id: 'use',
       title: 'Use',
-      cell: ({ use, grant }) => useCell(audit, use, isInLog(cluster, audit, grant.subject)),
+      cell({ use, grant }) {
+        const cell = useCell(audit, use, isInLog(cluster, audit, grant.subject));
+        const requests = use.seen.count > 0 && `${count(use.seen.count, 'request')}.`;
+        return { ...cell, sub: [requests, cell.sub].filter(present).join(' ') || undefined };
+      },
     },
     {
       id: 'risk',
@@ -79,7 +83,13 @@ const rightsTable = (cluster: Cluster, audit: AuditSummary, rows: Row[]) =>
       cell: ({ exposures }) => exposuresCell(exposures),
       sort: riskDetail,
     },
-    { id: 'requests', title: 'Requests', cell: ({ use }) => seenCell(use.seen), sort: ({ use }) => use.seen.count },
+    {
+      id: 'requests',
+      title: 'Requests',
+      cell: ({ use }) => seenCell(use.seen),
+      sort: ({ use }) => use.seen.count,
+      isForExport: true,
+    },
   ]);
 
 function callersTable(byUser: Map<string, LoggedCaller[]>) {
@@ -124,7 +134,7 @@ function unusedHeadline(audit: AuditSummary, rows: Row[]): string {
     rows.flatMap(({ grant, exposures }) => (exposures.length ? refKey(canonical(grant.subject)) : [])),
   );
   return holders.length
-    ? `${count(holders.length, 'subject has', 'subjects have')} sensitive permissions that went unused`
+    ? `${count(holders.length, 'subject has', 'subjects have')} unused sensitive permissions`
     : 'No unused sensitive permissions found';
 }
 
