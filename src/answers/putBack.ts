@@ -59,7 +59,7 @@ export function reconciliationWarnings(edits: Edit[]): string[] {
   const restored = edits.filter(isReconciledAtStart);
   return restored.length
     ? [
-        `When the API server next starts, it puts back what ${namesOf(restored)} had by default, unless the annotation ${AUTOUPDATE_ANNOTATION} is set to false there.`,
+        `When the API server next starts, it restores the defaults of ${namesOf(restored)}. To prevent that, set the annotation ${AUTOUPDATE_ANNOTATION} to false.`,
       ]
     : [];
 }

@@ -1,5 +1,6 @@
 import { dump } from 'js-yaml';
 import { useState } from 'react';
+import { escapeControls } from '../model/text';
 import { Code } from '../ui/content';
 import { Field } from '../ui/controls';
 import { Dialog } from '../ui/overlays';
@@ -17,29 +18,33 @@ export default function AcceptRisk({ id, isHidden, onClose }: { id: string; isHi
     onChange: ({ target }: { target: HTMLInputElement }) => setEntry({ ...entry, [key]: target.value }),
   });
   const text = dump([{ id: id.trim(), ...entry }], { lineWidth: -1 }).replace(/^(?=.)/gm, '  ');
+  const today = dayIn(0);
+  const isPast = Boolean(entry.expires) && entry.expires < today;
   return (
     <Dialog title="Accept this risk" onClose={onClose}>
       {isHidden ? (
-        <p>An entry needs the real names. Show names first.</p>
+        <p>To accept a risk, turn off Hide names in Settings. The policy file needs the real names.</p>
       ) : (
         <div className="stack">
-          <code>{id.replace(/@~\w*$/, '')}</code>
-          <Field label="Reason" placeholder="why it has to be so" {...field('reason')} />
-          <Field label="Owner" placeholder="who answers for it" {...field('owner')} />
-          <Field label="Expires" type="date" {...field('expires')} />
-          {entry.expires && entry.expires < dayIn(0) && (
-            <p role="alert">That day has passed, so the entry would accept nothing.</p>
-          )}
-          {Object.values(entry).every((value) => value.trim()) ? (
+          <p>
+            Grantmap writes an entry for your policy file. The finding then stays off the list until the entry expires.
+          </p>
+          <small className="mono">{escapeControls(id.replace(/@~\w*$/, ''))}</small>
+          <Field label="Reason" placeholder="why this access is needed" {...field('reason')} />
+          <Field label="Owner" placeholder="the person or team responsible" {...field('owner')} />
+          <Field label="Expires" type="date" min={today} aria-invalid={isPast} {...field('expires')} />
+          {isPast ? (
+            <p role="alert">That date has passed. Choose today or a later date.</p>
+          ) : Object.values(entry).every((value) => value.trim()) ? (
             <>
               <p>
                 Add this under <code>accepted:</code> in your policy file, which starts with <code>version: 1</code>.
-                The risk comes back after that day, or when its grant widens.
+                The finding comes back after that date, or sooner if the access grows.
               </p>
               <Code text={text} what="Entry" />
             </>
           ) : (
-            <small>With all three filled in, the entry for your policy file appears here.</small>
+            <small>Fill in all three fields to get the entry.</small>
           )}
         </div>
       )}

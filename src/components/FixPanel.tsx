@@ -1,6 +1,7 @@
 import { Check, CircleAlert, CircleHelp, Copy, Download, FlaskConical, Info, X } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import { asCommand } from '../formats/script';
+import { isConclusive } from '../model/gaps';
 import { escapeControls } from '../model/text';
 import type { Params } from '../model/view';
 import { useAnswer, withSession } from '../state/answers';
@@ -122,7 +123,7 @@ function Actions({
       </div>
       <small>
         {buildsOnWhatIf
-          ? 'This builds on the what-if. Add it, and Changes has the commands for all of it; or undo the what-if first.'
+          ? 'This fix builds on your what-if. Add it, then copy the commands for both from Changes. Or undo the what-if first.'
           : script && escapeControls(where)}
       </small>
     </div>
@@ -170,8 +171,11 @@ export function FixPanel({ aim, children }: Props) {
             <Sections sections={diffs} />
             {checks.length > 0 && (
               <div className="section">
-                <h3>{isWhatIf ? 'Before you make it' : 'Checked on a copy of this cluster'}</h3>
+                <h3>{isWhatIf ? 'Before you apply it' : 'Checked on a copy of this cluster'}</h3>
                 <Checks checks={checks} />
+                {!isConclusive(caption.gaps) && checks.some(({ tone }) => tone === 'unknown') && (
+                  <small>Not every kind of object was read, so a check with a question mark may miss something.</small>
+                )}
               </div>
             )}
             <Actions answer={answer} params={params} isStale={query.isPlaceholderData}>

@@ -8,7 +8,7 @@ import { keyed } from '../ui/content';
 import { Button } from '../ui/controls';
 import { Panel } from '../ui/page';
 
-const TITLE = 'Commands that you took earlier';
+const TITLE = 'Commands that you copied earlier';
 
 /** The undo of each script that left this tab. */
 export function HandedOut({ isPanel }: { isPanel?: boolean }) {

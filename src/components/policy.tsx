@@ -12,10 +12,10 @@ export function PolicyButton() {
   const { policy } = useAnswer('clusterInfo').data ?? {};
   return (
     <>
-      <FileButton icon={FileCheck} title="Open a policy file" onFiles={([file]) => setOwnFile('policy', file)}>
+      <FileButton icon={FileCheck} quiet title="Open a policy file" onFiles={([file]) => setOwnFile('policy', file)}>
         {policy ? `Policy: ${escapeControls(policy)}` : 'Open a policy'}
       </FileButton>
-      {policy && <Button icon={X} label="Close the policy" onClick={() => setOwnFile('policy')} />}
+      {policy && <Button icon={X} label="Close the policy" quiet onClick={() => setOwnFile('policy')} />}
     </>
   );
 }

@@ -84,10 +84,10 @@ keep_copy() {
   [ "$pass" = write ] || return 0
   copy=$1
   shift
-  (umask 077 && mkdir -p "$copies" && "$@" >"$copy") || stop "$object$place was not deleted, as no copy could be saved."
+  (umask 077 && mkdir -p "$copies" && "$@" >"$copy") || stop "$object$place was not deleted, because no copy could be saved."
   printf '%s\\n' "A copy of $object$place is in $copy." >&2
 }
-need_copy() { [ -s "$1" ] || stop "$object$place cannot be restored, as its copy $1 is lacking."; }`;
+need_copy() { [ -s "$1" ] || stop "$object$place cannot be restored, because its copy $1 is missing."; }`;
 
 function editsFunction(name: string, edits: Edit[], ownAction: 'create' | 'delete', afterwards: string[][]): string {
   const lines = [
@@ -119,12 +119,12 @@ export function changeScript({
     editsFunction('undo_edits', inverted(edits), 'delete', afterwards),
   ].join('\n\n')}
 
-object= place= advice='Read the cluster again for a new script.'
+object= place= advice='Load the cluster in Grantmap again to get a new script.'
 case \${1:-check} in
 check)
   check_cluster
   for pass in look check; do make_edits; done
-  echo 'The server would take these edits. Nothing was changed.' >&2
+  echo 'The server would accept these edits. Nothing was changed.' >&2
 ${tell('By hand')}  ;;
 apply)
   check_cluster
@@ -133,10 +133,10 @@ apply)
 ${tell('Still to do by hand')}  ;;
 undo)
   check_cluster
-  advice='Take that later change back first, or restore the object by hand: undo_edits in this script has the old values.'
+  advice='Undo that later change first, or restore the object by hand: undo_edits in this script has the old values.'
   for pass in look write; do undo_edits; done
   echo 'The edits are undone.' >&2
-${tell('If you did this by hand, take it back')}  ;;
+${tell('If you did this by hand, undo it too')}  ;;
 *)
   echo "usage: $0 [check|apply|undo]" >&2
   exit 2

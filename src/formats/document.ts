@@ -1,6 +1,6 @@
 import { policyTag } from '../model/launch';
 import { escapeControls } from '../model/text';
-import { type Cell, cellText, type TablePage } from '../model/view';
+import type { Cell, TablePage } from '../model/view';
 
 export interface Chapter {
   title: string;
@@ -31,19 +31,27 @@ table { width: 100%; border-collapse: collapse; font-size: 9pt; }
 th { border-bottom: 1.5px solid #111; }
 th, td { padding: .3em .8em .3em 0; text-align: left; vertical-align: top; }
 td { min-width: 7em; border-bottom: 1px solid #ccc; overflow-wrap: anywhere; }
-td:first-child { min-width: 17em; }
+td:first-child { min-width: 15em; }
+td div + div { margin-top: .3em; }
 tr { break-inside: avoid; }
 small { display: block; color: #555; }
 @media print { body { max-width: none; margin: 0; padding: 0; } }
 `;
 
-const cellHtml = ({ sub, ...cell }: Cell): string =>
-  `<td>${text(cellText(cell))}${sub ? `<small>${text(sub)}</small>` : ''}</td>`;
+const small = (plain: string | undefined): string => (plain ? `<small>${text(plain)}</small>` : '');
+
+/** Items that have details of their own take a line each. */
+function cellHtml({ text: own, items = [], sub }: Cell): string {
+  const list = items.some((each) => each.items ?? each.sub)
+    ? items.map((each) => `<div>${cellHtml(each)}</div>`).join('')
+    : small(items.map((each) => each.text).join(', '));
+  return text(own) + list + small(sub);
+}
 
 const tableHtml = ({ columns, rows }: TablePage): string =>
   [
     `<table><thead><tr>${columns.map(({ title }) => `<th scope="col">${text(title)}</th>`).join('')}</tr></thead><tbody>`,
-    ...rows.map(({ cells }) => `<tr>${cells.map(cellHtml).join('')}</tr>`),
+    ...rows.map(({ cells }) => `<tr>${cells.map((cell) => `<td>${cellHtml(cell)}</td>`).join('')}</tr>`),
     '</tbody></table>',
   ].join('\n');
 

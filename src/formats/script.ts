@@ -17,10 +17,10 @@ function clusterCheck({ name, context, marks }: Destination): string {
     : `context=\${GRANTMAP_CONTEXT:-$(kubectl config current-context)} || exit 1`;
   if (!marks.length)
     return `${chosen}
-# Nothing that was read tells its cluster from others, so a person at a terminal is asked.
+# The input did not identify its cluster, so in a terminal this asks you to confirm the context.
 check_cluster() {
   [ -t 2 ] && [ -z "\${GRANTMAP_CONTEXT:-}" ] || return 0
-  printf 'Is the context %s the cluster that this is for? [y/N] ' "$context" >&2
+  printf 'Run this on the cluster of the context %s? [y/N] ' "$context" >&2
   read -r answer </dev/tty && [ "$answer" = y ] || exit 1
 }`;
   const tests = marks.map(({ object, uid }) => `  [ "$(${askForUid(object)})" != ${quote(uid)} ] || return 0`);
@@ -28,8 +28,8 @@ check_cluster() {
 # A context's name can stand for any cluster, but a uid cannot.
 check_cluster() {
 ${tests.join('\n')}
-  printf 'Nothing was changed: the context %s could not be shown to be the cluster of %s.\\n' "$context" ${quote(escapeControls(name))} >&2
-  echo 'If that cluster goes by another name here, set GRANTMAP_CONTEXT.' >&2
+  printf 'Nothing was changed: could not confirm that the context %s is the cluster of %s.\\n' "$context" ${quote(escapeControls(name))} >&2
+  echo 'If that cluster has another context name here, set GRANTMAP_CONTEXT to it.' >&2
   exit 1
 }`;
 }

@@ -1,17 +1,18 @@
-import { ChevronRight, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { Answered } from '../../components/Answered';
-import { DataTable, TableExport, TableFilter, TableRows } from '../../components/DataTable';
+import { TableExport, TableFilter, TableRows } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { PolicyButton, useAccepting } from '../../components/policy';
 import { SidePanel } from '../../components/SidePanel';
-import { escapeControls, formatNumber } from '../../model/text';
-import type { Cell } from '../../model/view';
-import { FIX_PREFIX } from '../../model/view';
+import { present } from '../../model/collections';
+import { count, escapeControls, formatNumber } from '../../model/text';
+import { type Cell, FIX_PREFIX } from '../../model/view';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
-import { CellView, Empty } from '../../ui/content';
-import { Button, Toggle } from '../../ui/controls';
+import { CellView } from '../../ui/content';
+import { Button, Select, Toggle } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import type { Reply } from '../../worker/protocol';
 
 /** The findings that are chosen for fixing, which the address holds. */
 function useChosen() {
@@ -21,9 +22,17 @@ function useChosen() {
   return { chosen, choose };
 }
 
-function Group({ group, all, fix }: { group: string; all: string | undefined; fix: string }) {
-  const [accept, dialog] = useAccepting();
+function List({ answer: { groups, amount, news } }: { answer: Reply<'findings'> }) {
+  const { params, set } = useView();
   const { chosen, choose } = useChosen();
+  // Older addresses say "none" for no one kind.
+  const group = params.group === 'none' ? undefined : params.group;
+  const kind = groups.find(({ id }) => id === group);
+  const kinds = [
+    { id: '', name: `All findings (${formatNumber(amount)})` },
+    ...groups.map((each) => ({ id: each.id, name: `${each.title} (${formatNumber(each.amount)})` })),
+    ...(group && !kind ? [{ id: group, name: `${group} (0)` }] : []),
+  ];
   const ticking = {
     column: 1,
     isOffered: (cells: Cell[]) => cells.some(({ select }) => select?.startsWith(FIX_PREFIX)),
@@ -31,153 +40,164 @@ function Group({ group, all, fix }: { group: string; all: string | undefined; fi
     onTick: (id: string, ticked: boolean) =>
       choose(ticked ? [...chosen, id] : chosen.filter((each) => each !== id), true),
   };
-  const onSelect = (id: string) => (id.startsWith(FIX_PREFIX) ? choose([id.slice(FIX_PREFIX.length)]) : accept(id));
   return (
-    <Answered query={useAnswer('findingGroup', { group, all })}>
+    <Answered query={useAnswer('findingGroup', { group, all: params.all, new: news ? params.new : undefined })}>
       {({ caption, table }) => (
-        <div className="stack">
-          <div className="row">
-            <p className="grow">{fix}</p>
-            <TableFilter table={table} />
-            <TableExport table={table} caption={caption} />
+        <>
+          {(amount > 0 || group) && (
+            <div className="row findings-tools">
+              <Select
+                label="Show"
+                choices={kinds}
+                value={group}
+                onChange={(id) => set({ group: id, page: undefined })}
+              />
+              {news > 0 && (
+                <Toggle
+                  label="Only new ones"
+                  checked={Boolean(params.new)}
+                  onChange={(on) => set({ new: on ? '1' : undefined, page: undefined })}
+                />
+              )}
+              <TableFilter table={table} />
+            </div>
+          )}
+          {kind && <p>{escapeControls(`${kind.consequence} ${kind.fix}`)}</p>}
+          <TableExport table={table} caption={caption} title="Findings" isMain />
+          <div className="findings-list">
+            <TableRows
+              table={table}
+              empty={amount ? 'No findings of this kind' : 'None of the checks that ran found anything'}
+              selected={params.fix && FIX_PREFIX + params.fix}
+              onSelect={(id) => choose([id.startsWith(FIX_PREFIX) ? id.slice(FIX_PREFIX.length) : id])}
+              ticking={chosen.length ? ticking : undefined}
+            />
           </div>
-          <TableRows table={table} onSelect={onSelect} ticking={ticking} />
-          {dialog}
-        </div>
+        </>
       )}
     </Answered>
   );
 }
 
-function BestFixes() {
+/** The findings that need no attention, as one line that unfolds. */
+function SetAside({ answer: { caption, accepted, suppressed } }: { answer: Reply<'findings'> }) {
+  const { params, set } = useView();
+  const routine = suppressed.reduce((sum, { amount }) => sum + amount, 0);
+  const parts = [
+    accepted.size && count(accepted.size, 'accepted risk'),
+    routine && `${count(routine, 'routine finding')} ${params.all ? 'included above' : 'suppressed'}`,
+  ].filter(present);
+  if (!parts.length) return null;
+  return (
+    <details className="set-aside">
+      <summary>{parts.join(' · ')}</summary>
+      <div className="stack">
+        {accepted.size > 0 && (
+          <>
+            <h3>Accepted risks</h3>
+            <TableExport id="accepted" title="Accepted risks" caption={caption} table={accepted} />
+            <TableRows id="accepted" table={accepted} />
+          </>
+        )}
+        {routine > 0 && (
+          <>
+            <h3>Why findings are suppressed</h3>
+            <ul className="lines">
+              {suppressed.map(({ id, reason, amount }) => (
+                <li key={id}>
+                  <CellView cell={{ text: formatNumber(amount), tone: 'muted' }} />
+                  {reason}
+                </li>
+              ))}
+            </ul>
+            <Toggle
+              label="Show suppressed findings in the list"
+              checked={Boolean(params.all)}
+              onChange={(on) => set({ all: on ? '1' : undefined })}
+            />
+          </>
+        )}
+      </div>
+    </details>
+  );
+}
+
+function BestFixes({ best }: Pick<Reply<'bestFixes'>, 'best'>) {
   const { choose } = useChosen();
-  const { best = [] } = useAnswer('bestFixes').data ?? {};
   const together = best.length > 1 && (
-    <Button onClick={() => choose(best.map(({ id }) => id))}>Fix these {best.length} together…</Button>
+    <Button quiet onClick={() => choose(best.map(({ id }) => id))}>
+      Review {best.length > 2 ? `all ${best.length}` : 'both'} together
+    </Button>
   );
   return (
-    best.length > 0 && (
-      <Panel title="Fix these first" actions={together}>
-        <ol className="best">
-          {best.map(({ id, title, effect }) => (
-            <li key={id}>
-              <CellView
-                cell={{ text: title, sub: `That leaves ${effect}.`, select: id }}
-                onSelect={() => choose([id])}
-              />
-            </li>
-          ))}
-        </ol>
-      </Panel>
-    )
+    <Panel title="Fix these first" actions={together} className="first-fixes">
+      <ol className="best">
+        {best.map(({ id, title, effect }) => (
+          <li key={id}>
+            <CellView cell={{ text: title, sub: effect, select: id }} onSelect={() => choose([id])} />
+          </li>
+        ))}
+      </ol>
+    </Panel>
   );
 }
 
 function ChosenFix() {
+  const { params } = useView();
   const { chosen, choose } = useChosen();
+  const [accept, dialog] = useAccepting();
+  const aim = { findings: params.fix };
+  const { finding } = useAnswer('fix', { ...aim, option: params.option }).data ?? {};
+  const several = chosen.length > 1 && `Fix ${formatNumber(chosen.length)} findings`;
   return (
-    <SidePanel label="Fix">
-      <div className="row">
-        <h2 className="grow">{chosen.length > 1 ? `Fix ${formatNumber(chosen.length)} findings` : 'Fix'}</h2>
-        <Button icon={X} label="Close the fix" quiet onClick={() => choose([])} />
-      </div>
-      <FixPanel aim={{ findings: chosen.join('\n') }} />
-    </SidePanel>
+    <div className="fixing">
+      <SidePanel label="Fix" selected={params.fix}>
+        <div className="fixing-head">
+          <h2 className="grow">{escapeControls(several || (finding?.sentence ?? 'Fix'))}</h2>
+          <Button icon={X} label="Close the fix" quiet onClick={() => choose([])} />
+        </div>
+        {finding && (
+          <div>
+            <CellView cell={finding.about} />
+          </div>
+        )}
+        <FixPanel aim={aim}>{finding && <Button onClick={() => accept(finding.id)}>Accept risk…</Button>}</FixPanel>
+      </SidePanel>
+      {dialog}
+    </div>
   );
 }
 
 export function FindingsPage() {
-  const { params, set, go, path } = useView();
-  const { all } = params;
+  const { params } = useView();
+  const { chosen, choose } = useChosen();
+  const query = useAnswer('findings', { all: params.all });
+  const { best = [] } = useAnswer('bestFixes').data ?? {};
+  const [first] = best;
+  const { news = 0 } = query.data ?? {};
+  const actions = (
+    <>
+      <PolicyButton />
+      {first && !chosen.length && (
+        <Button primary onClick={() => choose([first.id])}>
+          Review the first fix
+        </Button>
+      )}
+    </>
+  );
   return (
-    <Page
-      title="Findings"
-      intro="Dangerous grants, breaches of your policy, and mistakes that reviewers miss. Against a baseline, new ones come first."
-      actions={<PolicyButton />}
-    >
-      <Answered query={useAnswer('findings', { all })}>
-        {({ caption, groups, severities, suppressed, accepted, table }) => {
-          const news = groups.reduce((sum, { newOnes }) => sum + newOnes, 0);
-          const opened = params.group ?? groups[0]?.id;
-          const actions = (
-            <>
-              {suppressed.length > 0 && (
-                <Toggle
-                  label="Show suppressed"
-                  checked={Boolean(all)}
-                  onChange={(on) => set({ all: on ? '1' : undefined })}
-                />
-              )}
-              <TableExport id="all" table={table} caption={caption} title="All findings" isMain />
-            </>
-          );
-          return (
-            <div className={params.fix ? 'split fixing' : undefined}>
-              <div className="stack">
-                <BestFixes />
-                <Panel caption={caption} actions={actions} className="findings" isHeadline>
-                  {groups.length > 0 && (
-                    <div className="row">
-                      {severities.map((cell) => (
-                        <CellView key={cell.text} cell={cell} />
-                      ))}
-                      {news > 0 && <CellView cell={{ text: `${formatNumber(news)} new`, tone: 'info' }} />}
-                    </div>
-                  )}
-                  {!groups.length && <Empty title="None of the checks that ran found anything" />}
-                  <div>
-                    {groups.map(({ id, title, check, severity, amount, newOnes, consequence, fix }) => (
-                      <details key={id} className="group" open={id === opened}>
-                        {/* biome-ignore lint/a11y/noStaticElementInteractions: summary is interactive; the address decides which group is open */}
-                        <summary
-                          onClick={(event) => {
-                            event.preventDefault();
-                            go({
-                              path,
-                              params: {
-                                all,
-                                fix: params.fix,
-                                option: params.option,
-                                group: id === opened ? 'none' : id,
-                              },
-                            });
-                          }}
-                        >
-                          <ChevronRight size={16} aria-hidden />
-                          <CellView cell={severity} />
-                          <span className="grow">
-                            <strong>{escapeControls(title)}</strong>
-                            <small>{escapeControls(consequence)}</small>
-                          </span>
-                          {newOnes > 0 && <CellView cell={{ text: `${formatNumber(newOnes)} new`, tone: 'info' }} />}
-                          <small className="mono">{check}</small>
-                          <strong>{formatNumber(amount)}</strong>
-                        </summary>
-                        {id === opened && <Group group={id} all={all} fix={fix} />}
-                      </details>
-                    ))}
-                  </div>
-                </Panel>
-                {accepted.size > 0 && (
-                  <DataTable id="accepted" title="Accepted risks" caption={caption} table={accepted} />
-                )}
-                {!all && suppressed.length > 0 && (
-                  <Panel title="Suppressed, and why">
-                    <ul className="lines">
-                      {suppressed.map(({ id, reason, amount }) => (
-                        <li key={id}>
-                          <CellView cell={{ text: formatNumber(amount), tone: 'muted' }} />
-                          {reason}
-                        </li>
-                      ))}
-                    </ul>
-                  </Panel>
-                )}
-              </div>
-              {params.fix && <ChosenFix />}
-            </div>
-          );
-        }}
+    <Page title="Findings" intro={news > 0 && `${count(news, 'finding is', 'findings are')} new.`} actions={actions}>
+      <Answered query={query}>
+        {(answer) => (
+          <>
+            {first && <BestFixes best={best} />}
+            <Panel caption={answer.caption} className="findings" isHeadline>
+              <List answer={answer} />
+              <SetAside answer={answer} />
+            </Panel>
+            {params.fix && <ChosenFix />}
+          </>
+        )}
       </Answered>
     </Page>
   );

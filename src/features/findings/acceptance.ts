@@ -65,5 +65,5 @@ export function describeAcceptance({ entry: { owner, expires, reason }, state }:
   if (state === 'accepted') return `Accepted by ${owner} until ${expires}: ${reason}`;
   return state === 'expired'
     ? `Its acceptance by ${owner} ended on ${expires}.`
-    : `${owner} accepted it, but its grant has changed since.`;
+    : `${owner} accepted it, but the access has changed since.`;
 }

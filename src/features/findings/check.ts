@@ -14,14 +14,14 @@ export interface FindingRule {
 /** Why a finding is not shown by default. */
 export const SUPPRESSIONS = {
   'built-in': 'shipped with the platform',
-  'default-role': 'a default role, which manifests do not hold',
-  'unchanged-role': 'common and mostly harmless; shown for roles that changed against a baseline',
+  'default-role': 'the role is a default one, which manifests do not include',
+  'unchanged-role': 'common and mostly harmless; shown only for a role that has changed',
   'other-group': 'the rule also names another API group',
   'optional-api': 'roles often name optional APIs',
   deprecated: 'already shown as deprecated',
-  'beside-dangerous': 'only a far wider grant covers it, which is the one to cut back',
-  'own-api': 'the wildcard reaches no sensitive permission, as on an operator’s own API',
-  'shown-as-grant': 'already shown for the subjects that hold it',
+  'beside-dangerous': 'the other binding is far wider, and is the one to narrow',
+  'own-api': 'the wildcard covers nothing sensitive, such as an operator’s own API',
+  'shown-as-grant': 'already reported by another finding',
 };
 
 export interface Finding {

@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import type { Cluster } from '../../apiserver/cluster';
 import type { Grant } from '../../apiserver/grant';
-import { describeRole } from '../../apiserver/grant';
+import { describeGrantor, describeRole } from '../../apiserver/grant';
 import { allGrants, grantsNaming } from '../../apiserver/grantLookups';
 import { describeScope } from '../../apiserver/match';
 import { covers, permissionKey, permissionsOf } from '../../apiserver/permissions';
@@ -108,11 +108,11 @@ export function isPlatformsGrant(cluster: Cluster, { subject: named, source }: G
   return Boolean(cluster.isOpenShift && namespace?.startsWith('openshift-') && isPayloadNamespace(namespace));
 }
 
-/** "It gives User kim ClusterRole edit in shop", of the binding or SCC that the finding is about. */
+/** "RoleBinding shop/devs gives ClusterRole edit to User kim in shop" */
 export const describeGrantedRole = (grant: Grant): string =>
   grant.roleRef
-    ? `It gives ${describeRef(canonical(grant.subject))} ${describeRole(grant)} ${describeScope(grant.namespace)}`
-    : `Its own list names ${describeRef(canonical(grant.subject))}`;
+    ? `${describeGrantor(grant)} gives ${describeRole(grant)} to ${describeRef(canonical(grant.subject))} ${describeScope(grant.namespace)}`
+    : `${describeGrantor(grant)} lists ${describeRef(canonical(grant.subject))}`;
 
 /** Those that an object makes, and that can so be changed. A default role counts by its default rules, read or not. */
 export const editableGrants = derive((cluster: Cluster) =>

@@ -2,16 +2,15 @@ import { captionOf } from '../../answers/context';
 import { pairOf } from '../../answers/pair';
 import { flagParam, textParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
-import { severityCell } from '../../answers/risk';
 import { Table } from '../../answers/table';
 import { groupBy, sortBy } from '../../model/collections';
 import { isConclusive, stopsGate } from '../../model/gaps';
 import { SEVERITIES, type Severity } from '../../model/severity';
-import { count, formatNumber, listed } from '../../model/text';
+import { count, formatNumber } from '../../model/text';
 import { findingId, fingerprint } from './acceptance';
 import { SUPPRESSIONS } from './check';
 import { policyDoubts } from './checks/policyRules';
-import { acceptedTable, actionColumns, columnsFor } from './columns';
+import { acceptedTable, columnsFor, listColumns } from './columns';
 import { fixesFor } from './fixes/fixes';
 import type { FindingsJson } from './json';
 import type { JudgedFinding } from './judged';
@@ -37,6 +36,17 @@ export function findingJson(finding: JudgedFinding): FindingsJson['findings'][nu
 
 const newFirst = (all: JudgedFinding[]) => sortBy(all, ({ isNew }) => (isNew ? 0 : 1));
 
+/** "12 findings, 3 of them high" */
+function headlineOf(shown: JudgedFinding[]): string {
+  const bySeverity = groupBy(shown, ({ severity }) => severity);
+  const amountOf = (severity: Severity) => formatNumber(bySeverity.get(severity)?.length ?? 0);
+  const gravest = SEVERITIES.findLast((severity) => bySeverity.has(severity)) ?? 'info';
+  const all = count(shown.length, 'finding');
+  if (bySeverity.size === 1) return `${all}, ${shown.length > 1 ? 'all ' : ''}rated ${gravest}`;
+  const next = gravest === 'critical' && bySeverity.has('high') ? ` and ${amountOf('high')} high` : '';
+  return `${all}, ${amountOf(gravest)} of them ${gravest}${next}`;
+}
+
 export const findings = defineQuestion({
   params: { all: flagParam },
   answer(context, { all }) {
@@ -49,21 +59,20 @@ export const findings = defineQuestion({
     const inconclusive = incomplete.filter(({ gaps }) => !isConclusive(gaps));
     const notes = [
       newOnes,
-      !all && suppressed.length > 0 && `${count(suppressed.length, 'more is', 'more are')} suppressed.`,
+      !all &&
+        suppressed.length > 0 &&
+        `${count(suppressed.length, 'routine finding is', 'routine findings are')} suppressed.`,
       inconclusive.length > 0 &&
-        `Not checked in full: ${listed(
-          inconclusive.map(({ check }) => check.id),
-          6,
-        )}.`,
+        `${count(inconclusive.length, 'check')} could not read everything, so there may be more findings.`,
     ];
 
-    const title = shown.length ? `${count(shown.length, 'finding')} in ${count(groups.length, 'group')}` : none;
+    const title = shown.length ? headlineOf(shown) : none;
     const { policy } = context;
     const doubts = [
       ...(policy ? policyDoubts(context.cluster, policy) : []),
       ...unmatched.map(
         ({ id, owner }) =>
-          `The risk that ${owner} accepted matches no finding${incomplete.length ? ' in what was read' : ''}: ${id}`,
+          `The risk that ${owner} accepted matches no finding${incomplete.length ? ', though not every check could read everything' : ''}: ${id}`,
       ),
     ];
     const ofPolicy =
@@ -79,10 +88,7 @@ export const findings = defineQuestion({
       caption,
       newOnes,
       amount: shown.length,
-      severities: [...SEVERITIES].reverse().flatMap((severity) => {
-        const { length } = shown.filter((each) => each.severity === severity);
-        return length ? { ...severityCell(severity), text: `${formatNumber(length)} ${severity}` } : [];
-      }),
+      news: shown.filter(({ isNew }) => isNew).length,
       groups,
       accepted: acceptedTable(context.cluster, accepted),
       suppressed: [...groupBy(suppressed, (id) => id)].map(([id, same]) => ({
@@ -93,7 +99,7 @@ export const findings = defineQuestion({
       table: new Table(
         'Findings',
         byRule.flatMap(([, same]) => newFirst(same)),
-        [{ id: 'check', title: 'Check', cell: ({ check }) => check }, ...columnsFor(context.cluster)],
+        columnsFor(context.cluster),
       ),
       gate: (least: Severity) => gateOf(context, least, all),
       forSarif: () => ({
@@ -117,22 +123,30 @@ export const findings = defineQuestion({
   },
 });
 
+/** The page's list: the findings of one rule, or all of them, gravest first. */
 export const findingGroup = defineQuestion({
   params: {
     all: flagParam,
+    new: flagParam,
     group: textParam((id, { standIns }) =>
       id.replace(/(?<=^policy\/).+|^(?!policy\/).+/s, (own) =>
         id !== own || standIns.hasHidden(own) ? standIns.name(own) : own,
       ),
     ),
   },
-  answer(context, { all, group }) {
-    const same = shownOf(context, all).filter(({ rule }) => rule.id === group);
-    const { title = 'No such findings', consequence, fix } = same[0]?.rule ?? {};
+  answer(context, { all, group, new: isOnlyNew }) {
+    const same = shownOf(context, all).filter(
+      ({ rule, isNew }) => (!group || rule.id === group) && (!isOnlyNew || isNew),
+    );
+    const rule = group ? same[0]?.rule : undefined;
+    const title = rule?.title ?? (same.length ? headlineOf(same) : 'No such findings');
+    const rows = sortBy(newFirst(same), ({ severity }) => -SEVERITIES.indexOf(severity));
     return {
-      caption: captionOf(context, title, [consequence, fix]),
-      table: new Table(title, newFirst(same), [...columnsFor(context.cluster), ...actionColumns(context)], {
+      caption: captionOf(context, title, [rule?.consequence, rule?.fix, isOnlyNew && 'Only new findings are listed.']),
+      table: new Table(title, rows, listColumns(context), {
         key: (each) => fingerprint(each).trim(),
+        aliases: ({ check, rule: own }) => `${check} ${own.title}`,
+        pageSize: 25,
       }),
     };
   },

@@ -21,7 +21,7 @@ export function reachOf(cluster: Cluster, grants: Held[]): { text: string; sever
   const text = notable.length ? `${amount}, enough to ${listed(unique(notable.map(describeAbility)), 5)}` : amount;
   const severity = notable[0]?.severity ?? 'low';
   if (!grants.some(({ unread }) => unread)) return { text, severity };
-  const unknown = 'whatever its role holds, which was not read';
+  const unknown = 'the rights of a role that was not read';
   return {
     text: rules.length ? `${text}, and ${unknown}` : unknown,
     severity: severity === 'low' ? 'medium' : severity,

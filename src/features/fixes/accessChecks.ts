@@ -83,7 +83,7 @@ export function rightsChecks(trial: Trial): Checked[] {
     const checks = Array.from(alike, ([lines, same]): Checked => {
       const subjects = same.map(({ subject }) => subject);
       const running = subjects.flatMap((each) => workloadsRunningAs(after, each)).map(describeWorkload);
-      const affected = running.length ? `, and so ${running.length > 1 ? 'do' : 'does'} ${listed(running)}` : '';
+      const affected = running.length ? `, which affects ${listed(running)}` : '';
       return {
         about: 'rights',
         tone: way === 'lost' && running.length ? 'warn' : 'info',
@@ -101,7 +101,7 @@ export function rightsChecks(trial: Trial): Checked[] {
           {
             about: 'rights',
             tone: 'info',
-            text: `So do ${count(more.length, 'more subject')}.`,
+            text: `${count(more.length, `other subject ${one}`, `other subjects ${many}`)} rights too.`,
             lines: capped(more.map(describeRef)),
           },
         ]
@@ -128,9 +128,7 @@ export function rightsChecks(trial: Trial): Checked[] {
       ]
     : [];
   const groups = all.filter(({ subject, lost }) => subject.kind === 'Group' && lost.length).length;
-  const rest = losses.length
-    ? `Nobody else loses anything${groups ? ', apart from the members of a group above' : ''}`
-    : 'Nobody loses a right';
+  const [nobody, members] = [losses.length ? 'Nobody else' : 'Nobody', groups ? ', apart from group members' : ''];
   return [
     ...losses,
     ...gains,
@@ -139,9 +137,9 @@ export function rightsChecks(trial: Trial): Checked[] {
       ? {
           about: 'rights',
           tone: 'unknown',
-          text: `What changes for ${named(unsure)} is unknown, as a role was not read.`,
+          text: `The effect on ${named(unsure)} is unknown, because a role was not read.`,
         }
-      : claim('rights', gaps, rest),
+      : claim('rights', gaps, `${nobody} loses any rights${members}`, `${nobody} was found to lose rights${members}`),
   ];
 }
 
@@ -172,16 +170,31 @@ export function pathChecks(trial: Trial): Checked[] {
           },
         ]
       : [];
+  const freed = named(closed.map(({ subject }) => subject));
   const cutOff = closed.length > 0 && {
-    ...claim('paths', gaps, `${named(closed.map(({ subject }) => subject))} can no longer become cluster-admin`),
+    ...claim(
+      'paths',
+      gaps,
+      `${freed} can no longer become cluster-admin`,
+      `${freed} can no longer become cluster-admin by any path that was found`,
+    ),
     ...(closed.length > 3 && { lines: capped(closed.map(({ subject }) => describeRef(subject))) }),
   };
   const checks = [
     cutOff,
     ...telling(surviving, 'warn', 'can still become'),
-    ...telling(opened, 'bad', 'can then become'),
+    ...telling(opened, 'bad', 'would be able to become'),
   ].filter(present);
-  return checks.length ? checks : [claim('paths', gaps, 'No way to cluster-admin opens or closes')];
+  return checks.length
+    ? checks
+    : [
+        claim(
+          'paths',
+          gaps,
+          'Who can become cluster-admin does not change',
+          'No change was found in who can become cluster-admin',
+        ),
+      ];
 }
 
 export function auditChecks({ before, after }: Trial): Checked[] {
@@ -190,7 +203,7 @@ export function auditChecks({ before, after }: Trial): Checked[] {
     const isInUse = subjectChanges(after, before).some(
       ({ subject, lost }) => lost.length && workloadsRunningAs(after, subject).length,
     );
-    const text = 'A workload may need what it loses. Only an audit log could tell.';
+    const text = 'A workload may need the rights that it loses. An audit log would show whether it uses them.';
     return isInUse ? [{ about: 'audit', tone: 'unknown', text }] : [];
   }
   const found = replayed(before, after);
@@ -207,22 +220,27 @@ export function auditChecks({ before, after }: Trial): Checked[] {
     refused.length > 0 && {
       about: 'audit',
       tone: 'bad',
-      text: `${count(refused.length, 'kind')} of logged request would now be refused.`,
+      text: `${count(refused.length, 'kind')} of request in the audit log would be refused.`,
       lines: capped(refused.map(lineOf)),
     },
     unsure.length > 0 && {
       about: 'audit',
       tone: 'unknown',
-      text: `${count(unsure.length, 'kind')} of logged request may now be refused.`,
+      text: `${count(unsure.length, 'kind')} of request in the audit log may be refused.`,
       lines: capped(unsure.map(lineOf)),
     },
     unseen.length > 0 && {
       about: 'audit',
       tone: 'unknown',
-      text: `The audit log holds nothing of ${named(unseen)}, so it cannot tell whether what is lost was needed.`,
+      text: `The audit log has no requests from ${named(unseen)}, so it cannot show whether these rights are needed.`,
     },
     !found.length &&
-      claim('audit', logGaps(audit), `Every request that was allowed ${describePeriod(audit)} still would be`),
+      claim(
+        'audit',
+        logGaps(audit),
+        `Every request that was allowed ${describePeriod(audit)} would still be allowed`,
+        'No request was found that would be refused, but the audit log is incomplete',
+      ),
   ];
   return checks.filter(present);
 }

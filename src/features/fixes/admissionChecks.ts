@@ -88,15 +88,16 @@ export function workloadChecks(trial: Trial): Checked[] {
       ? [{ about: 'workloads', tone, text: `${count(lines.length, 'workload')} ${what}.`, lines }]
       : [];
   };
+  const other = aim.workload ? 'other ' : '';
   const harm = [
     ...telling(
       'bad',
-      'would get no more pods',
+      'could no longer create pods',
       ({ name, was, is }) => is.outcome === 'no' && was.outcome !== 'no' && `${name}: ${is.why}`,
     ),
     ...telling(
       'unknown',
-      'may get no more pods',
+      'might no longer be able to create pods',
       ({ name, was, is }) => is.outcome === 'unknown' && is.why !== was.why && `${name}: ${is.why}`,
     ),
   ];
@@ -104,10 +105,17 @@ export function workloadChecks(trial: Trial): Checked[] {
     ...aimCheck(trial),
     ...(harm.length
       ? harm
-      : [claim('workloads', gaps, `No ${aim.workload ? 'other ' : ''}workload’s next pod is newly refused`)]),
+      : [
+          claim(
+            'workloads',
+            gaps,
+            `No ${other}workload is stopped from creating pods`,
+            `No ${other}workload was found that this stops from creating pods`,
+          ),
+        ]),
     ...telling(
       'good',
-      'would get pods again',
+      'could create pods again',
       ({ name, was, is }) => is.outcome === 'yes' && was.outcome === 'no' && name,
     ),
     ...telling(
@@ -135,7 +143,7 @@ export function labelChecks({ before, after, changes }: Trial): Checked[] {
     ([loosens, same]) => ({
       about: 'labels',
       tone: loosens ? 'warn' : 'good',
-      text: `Pod Security then enforces a ${loosens ? 'looser' : 'stricter'} level in ${count(same.length, 'namespace')}.`,
+      text: `Pod Security would enforce a ${loosens ? 'looser' : 'stricter'} level in ${count(same.length, 'namespace')}.`,
       lines: same.map(({ line }) => line),
     }),
   );
@@ -163,12 +171,12 @@ export function serverChecks({ before, changes: { edits, manual = [] } }: Trial)
     isUntold && {
       about: 'managers',
       tone: 'unknown',
-      text: 'This snapshot did not keep whether Helm, Argo CD, Flux or an operator would put an object back.',
+      text: 'This snapshot does not record whether Helm, Argo CD, Flux or an operator would undo the change.',
     },
     manual.length > 0 && {
       about: 'manual',
       tone: 'warn',
-      text: `These checks take ${count(manual.length, 'step')} as done that no command can do.`,
+      text: `These checks assume that you also do ${count(manual.length, 'step')} by hand.`,
     },
   ];
   return [

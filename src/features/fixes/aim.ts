@@ -69,7 +69,7 @@ function workloadAim(
   if (!level && cluster.hasSccs)
     return {
       fixes: admissionFixes(cluster, workload),
-      otherwise: `SCC admission has nothing against ${name}.`,
+      otherwise: `SCC admission does not refuse ${name}, so there is nothing to fix.`,
       workload: target,
     };
   const policy = policyIn(cluster, target.namespace ?? '');
@@ -81,7 +81,7 @@ function workloadAim(
   return {
     fixes: levelFixes(cluster, workload, wanted.level, wanted.minor),
     otherwise: isPassing
-      ? `${name} passes ${wanted.level} as it is.`
+      ? `${name} already passes ${wanted.level}.`
       : `No securityContext patch makes ${name} pass ${wanted.level}.`,
     workload: target,
     level: wanted,
@@ -94,18 +94,18 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
   if (params.findings.length) {
     const findings = findingsNamed(context, params.findings);
     const otherwise = findings[0]
-      ? `Only a person can decide how to fix this. ${findings[0].rule.fix}`
+      ? `There is no automatic fix for this. ${findings[0].rule.fix}`
       : 'This finding is not there any more.';
     return { fixes: findingFixes(context, findings), otherwise, findings };
   }
   if (workload) return workloadAim(context, workload, params.level, params.version);
   if (restrict)
-    return { fixes: restrictFixes(cluster, restrict), otherwise: `There is no step to take in ${restrict}.` };
-  if (refusal) return { fixes: refusalFixes(cluster, refusal), otherwise: 'No rule is lacking for this request.' };
+    return { fixes: restrictFixes(cluster, restrict), otherwise: `There is no change to suggest for ${restrict}.` };
+  if (refusal) return { fixes: refusalFixes(cluster, refusal), otherwise: 'This request needs no further RBAC rule.' };
   if (as)
     return {
       fixes: smallerRoleFixes(cluster, requireCaller(context, as)),
-      otherwise: `${as} was seen to need all that it holds, so no role is smaller.`,
+      otherwise: `The audit log shows that ${as} needs all its rights, so there is no smaller role.`,
     };
   if (params.plan !== undefined) {
     const { title, ...changes } = plan(context, paramsIn(params.plan)).changes();

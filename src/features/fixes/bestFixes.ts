@@ -2,27 +2,26 @@ import { captionOf, type QueryContext } from '../../answers/context';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
-import { describeWorkload, workloadsRunningAs } from '../../apiserver/workloads';
-import { subjectChanges } from '../../comparison/subjectChanges';
+import { workloadsRunningAs } from '../../apiserver/workloads';
 import type { Fix } from '../../model/changeSet';
-import { changeSetOf } from '../../model/changeSet';
-import { groupBy, present, sortBy } from '../../model/collections';
-import { consult, isConclusive } from '../../model/gaps';
+import { type ChangeSet, changeSetOf } from '../../model/changeSet';
+import { groupBy, present, sortBy, unique } from '../../model/collections';
 import { memoize } from '../../model/memoize';
 import { refKey, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
-import { count, listed } from '../../model/text';
+import { count, formatNumber, listed } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
 import { fingerprint } from '../findings/acceptance';
 import type { ReportedFinding } from '../findings/check';
 import { fixesFor } from '../findings/fixes/fixes';
 import { isAccepted, judged } from '../findings/judged';
+import type { Path } from '../paths/search/backwards';
 import { sourcesOn } from '../paths/search/cuts';
 import { pathsTo } from '../paths/search/search';
-import { replayed } from '../usage/replay';
 import { movedPaths } from './accessChecks';
 import { movedFindings } from './findingChecks';
 import { findingFixes } from './findingFixes';
+import { HARMS, harmOf } from './harm';
 import type { BestFixesJson } from './json';
 
 const SHOWN = 3;
@@ -33,34 +32,45 @@ const tries = (cluster: Cluster) => Math.max(SHOWN, Math.min(12, Math.floor(60_0
 /** Each severity counts for three of the one below, and a subject that is cut off from cluster-admin as a high finding. */
 const weightOf = ({ severity }: Pick<ReportedFinding, 'severity'>) => 3 ** SEVERITIES.indexOf(severity);
 
-function effectOf({ policy }: QueryContext, before: Cluster, after: Cluster) {
+const NOUNS: Record<string, string> = { User: 'user', Group: 'group', ServiceAccount: 'service account' };
+
+/** "2 service accounts and 1 group" */
+const countByKind = (paths: Path[]): string =>
+  listed(
+    Array.from(
+      groupBy(paths, ({ subject }) => NOUNS[subject.kind] ?? subject.kind),
+      ([noun, same]) => count(same.length, noun),
+    ),
+  );
+
+function effectOf({ policy }: QueryContext, before: Cluster, changes: ChangeSet) {
+  const after = applyChanges(before, changes).cluster;
   const [{ gone, added }, { closed, opened }] = [
     movedFindings({ before, after, policy }),
     movedPaths({ before, after }),
   ];
   const sum = (findings: ReportedFinding[]) => findings.reduce((total, each) => total + weightOf(each), 0);
-  const cutOff = closed.length - opened.length;
-  const fewer = gone.length - added.length;
-  const words = [
-    fewer > 0 && `${count(fewer, 'finding')} fewer`,
-    cutOff > 0 && `${count(cutOff, 'subject')} fewer who can become cluster-admin`,
+  const harm = harmOf({ before, after, changes, aim: {} });
+  const sentences = [
+    gone.length
+      ? `Resolves ${count(gone.length, 'finding')}${added.length ? `, but raises ${formatNumber(added.length)} more` : ''}.`
+      : 'Makes a finding less severe.',
+    closed.length && `${countByKind(closed)} can no longer become cluster-admin.`,
+    opened.length && `${countByKind(opened)} would be able to become cluster-admin.`,
+    harm.text,
   ];
-  const losing = subjectChanges(after, before).flatMap(({ subject, lost }) =>
-    lost.length ? workloadsRunningAs(after, subject).map(describeWorkload) : [],
-  );
-  const costs = [
-    losing.length && `takes rights from ${listed(losing, 2)}`,
-    replayed(before, after).length && 'would refuse requests that the audit log shows',
-  ].filter(present);
-  const cost = costs.length ? `, but ${listed(costs)}` : '';
   return {
     ended: gone.map(fingerprint),
-    gain: sum(gone) - sum(added) + cutOff * weightOf({ severity: 'high' }),
-    text: (listed(words.filter(present)) || 'a milder finding') + cost,
+    gain: sum(gone) - sum(added) + (closed.length - opened.length) * weightOf({ severity: 'high' }),
+    harm: harm.level,
+    text: sentences.filter(present).join(' '),
   };
 }
 
-/** The gravest first, and among those the ones whose binding is on most paths. */
+/**
+ * The gravest first, and among those the ones whose binding is on most paths. Half of the tries go to findings about no
+ * running workload's account, whose fixes are the least likely to break something.
+ */
 function candidatesOf(context: QueryContext): ReportedFinding[] {
   const { cluster, policy } = context;
   const uses = groupBy(pathsTo(cluster, 'admin').flatMap(sourcesOn), (source) => refKey(refOf(source)));
@@ -69,10 +79,14 @@ function candidatesOf(context: QueryContext): ReportedFinding[] {
   );
   const rank = ({ objects: [first], severity }: ReportedFinding) =>
     -SEVERITIES.indexOf(severity) * 1e6 - ((first && uses.get(refKey(first))?.length) ?? 0);
-  return sortBy(open, rank)
+  const fixable = sortBy(open, rank)
     .slice(0, 200)
-    .filter((each) => fixesFor(cluster, each, policy).length)
-    .slice(0, tries(cluster));
+    .filter((each) => fixesFor(cluster, each, policy).length);
+  const idle = fixable.filter(({ objects }) => !objects.some((each) => workloadsRunningAs(cluster, each).length));
+  const chosen = new Set(
+    unique([...idle.slice(0, Math.ceil(tries(cluster) / 2)), ...fixable]).slice(0, tries(cluster)),
+  );
+  return fixable.filter((each) => chosen.has(each));
 }
 
 /** Remembered one by one, so that the work can pause between them. */
@@ -83,25 +97,26 @@ const tryingFixes = memoize((context: QueryContext) =>
       return {
         id: fingerprint(finding).trim(),
         changes,
-        ...effectOf(context, cluster, applyChanges(cluster, changes).cluster),
+        ...effectOf(context, cluster, changes),
       };
     });
     return () => attempt(context.cluster);
   }),
 );
 
-/** The few fixes that remove the most risk, each tried by itself. */
+/** The few fixes to start with, each tried by itself: those that break nothing known, and then by the risk they remove. */
 export const bestFixes = defineQuestion({
   params: {},
   *precompute(context) {
     for (const attempt of tryingFixes(context)) yield attempt();
   },
   answer(context) {
-    const { value: tried, gaps } = consult(() => tryingFixes(context).map((attempt) => attempt()));
-    const ranked = sortBy(
+    const tried = tryingFixes(context).map((attempt) => attempt());
+    const byGain = sortBy(
       tried.filter(({ gain }) => gain > 0),
       ({ gain }) => -gain,
     );
+    const ranked = sortBy(byGain, ({ harm }) => HARMS.indexOf(harm));
     // One that ends only what a better one ends is another way to the same.
     const addsAny = ({ ended }: (typeof tried)[number], at: number) =>
       !at || ended.some((key) => !ranked.slice(0, at).some((better) => better.ended.includes(key)));
@@ -110,14 +125,12 @@ export const bestFixes = defineQuestion({
     return {
       caption: captionOf(
         context,
-        best.length
-          ? 'Fix these first'
-          : `${isConclusive(gaps) ? 'No' : 'In what was read, no'} finding of medium or above has a fix that lowers the risk`,
+        best.length ? 'Fix these first' : 'No automatic fix found for any finding rated medium or higher',
       ),
       best: rows,
       table: new Table('Fix these first', rows, [
         { id: 'fix', title: 'Fix', cell: ({ title }) => title },
-        { id: 'effect', title: 'Leaves', cell: ({ effect }) => effect },
+        { id: 'effect', title: 'Effect', cell: ({ effect }) => effect },
         { id: 'id', title: 'Id', cell: ({ id }) => id },
       ]),
       json: (): BestFixesJson => ({ best: rows }),

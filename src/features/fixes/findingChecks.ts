@@ -4,12 +4,13 @@ import { present } from '../../model/collections';
 import { RBAC_KINDS } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
 import type { Policy } from '../../model/policy';
-import { describeRef, isSameRef, refOf } from '../../model/ref';
+import { isSameRef, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
 import { count, formatNumber } from '../../model/text';
 import { fingerprint } from '../findings/acceptance';
 import { findingsOf } from '../findings/allChecks';
 import type { ReportedFinding } from '../findings/check';
+import { sentenceOf } from '../findings/sentences';
 import { stillThere } from './findingFixes';
 import { type Checked, claim, type Trial } from './trial';
 
@@ -29,8 +30,7 @@ export function movedFindings({ before, after, policy }: Pick<Trial, 'before' | 
   };
 }
 
-const lineOf = ({ severity, rule, objects: [first] }: ReportedFinding) =>
-  `${severity}: ${rule.title}${first ? `, ${describeRef(first)}` : ''}`;
+const lineOf = (finding: ReportedFinding) => `${sentenceOf(finding)} (${finding.severity})`;
 
 /** A role or a binding shows one fault at a time. If it gives nobody more, the next was there before. */
 function uncoveredAmong(added: ReportedFinding[], { before, after, policy }: Trial) {
@@ -72,7 +72,7 @@ export function findingChecks(trial: Trial): Checked[] {
       tone: 'good',
       text:
         aimed.length > 1
-          ? `${staying.length ? `${formatNumber(fixed)} of` : 'All'} ${count(aimed.length, 'finding')} go away.`
+          ? `${staying.length ? `${formatNumber(fixed)} of` : 'All'} ${count(aimed.length, 'finding')} ${fixed === 1 ? 'goes' : 'go'} away.`
           : 'The finding goes away.',
     },
     staying.length > 0 && {
@@ -90,17 +90,22 @@ export function findingChecks(trial: Trial): Checked[] {
     uncovered.length > 0 && {
       about: 'findings',
       tone: 'warn',
-      text: `${count(uncovered.length, 'finding that was hidden behind another comes', 'findings that were hidden behind others come')} to light.`,
+      text: `This reveals ${count(uncovered.length, 'finding')} that ${uncovered.length > 1 ? 'were' : 'was'} there before, hidden by another.`,
       lines: uncovered.map(lineOf),
     },
     added.length
       ? {
           about: 'findings',
           tone: isGraver ? 'bad' : 'warn',
-          text: `${count(added.length, 'new finding appears', 'new findings appear')}${gravest ? (isGraver ? ', graver than what is fixed' : ', and none is graver') : ''}.`,
+          text: `${count(added.length, 'new finding appears', 'new findings appear')}${gravest ? (isGraver ? ', more severe than what is fixed' : ', no more severe than what is fixed') : ''}.`,
           lines: added.map(lineOf),
         }
-      : claim('findings', gaps, `No ${uncovered.length ? 'other' : 'new'} finding appears`),
+      : claim(
+          'findings',
+          gaps,
+          `No ${uncovered.length ? 'other' : 'new'} finding appears`,
+          `No ${uncovered.length ? 'other' : 'new'} findings were found`,
+        ),
   ];
   return checks.filter(present);
 }

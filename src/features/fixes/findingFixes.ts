@@ -33,7 +33,7 @@ export function stillThere(
   );
 }
 
-/** Taking one way out can uncover another of the same finding, so a fix is made again until that is gone. */
+/** One fix can uncover another cause of the same finding, so a fix is made again until that is gone. */
 const MOST_ROUNDS = 4;
 
 function thorough(
@@ -64,7 +64,7 @@ export function findingFixes({ cluster, policy }: QueryContext, findings: Report
   const most = Math.max(0, ...all.map(({ fixes }) => fixes.length));
   return Array.from({ length: most }, (_, index) => {
     const chosen = all.map(({ finding, fixes }) => ({ finding, fix: (fixes[index] ?? fixes.at(-1)) as Fix }));
-    const many = `Fix ${count(all.length, 'finding')}, each with ${index ? (index + 1 === most ? 'its widest fix' : 'a wider fix') : 'its least fix'}`;
+    const many = `Fix ${count(all.length, 'finding')}, each with ${index ? (index + 1 === most ? 'the largest change' : 'a larger change') : 'the smallest change'}`;
     return {
       id: String(index),
       title: chosen[0] && chosen.length === 1 ? chosen[0].fix.title : many,

@@ -7,15 +7,18 @@ import type { Cluster } from '../../apiserver/cluster';
 import { writeChanges } from '../../formats/changesFile';
 import { editDiff } from '../../formats/editDiff';
 import { actionOf, type ChangeSet, changeSetOf, joinEdits, stacked, targetOf } from '../../model/changeSet';
-import { sortBy } from '../../model/collections';
+import { present, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { describeRef } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import type { Section } from '../../model/view';
 import { applyChanges } from '../../whatIf/applyChanges';
+import { findingId } from '../findings/acceptance';
+import { evidenceCell } from '../findings/columns';
+import { sentenceOf } from '../findings/sentences';
 import { auditChecks, pathChecks, rightsChecks } from './accessChecks';
 import { labelChecks, serverChecks, workloadChecks } from './admissionChecks';
-import { AIM_PARAMS, aimOf } from './aim';
+import { AIM_PARAMS, type Aim, aimOf } from './aim';
 import { findingChecks } from './findingChecks';
 import type { FixJson } from './json';
 import type { Checked, Trial } from './trial';
@@ -40,7 +43,7 @@ function diffsOf({ edits, manual = [] }: ChangeSet): Section[] {
       title: `${ACTION_WORDS[actionOf(edit)]} ${describeRef(targetOf(edit))}`,
       diff: editDiff(edit),
     })),
-    ...(more > 0 ? [{ title: `And ${count(more, 'more object')}`, text: 'The script has them all.' }] : []),
+    ...(more > 0 ? [{ title: `And ${count(more, 'more object')}`, text: 'The script includes them all.' }] : []),
     ...manual.map(({ text, edits: own = [] }) => ({
       title: 'By hand',
       verdict: { text: 'no command can do this', tone: 'warn' as const },
@@ -60,11 +63,19 @@ function syncerSections(before: Cluster, after: Cluster): Section[] {
 function whereItRuns({ cluster }: QueryContext, changes: ChangeSet): string {
   const { type, hiddenWith } = cluster.snapshot.source;
   const { name, marks } = destinationFor(cluster, changes);
-  if (hiddenWith) return 'These commands hold stand-ins, and so run nowhere.';
-  if (type === 'demo') return 'The demo is no real cluster, so these commands run nowhere.';
+  if (hiddenWith) return 'Names are hidden, so these commands will not run on any cluster.';
+  if (type === 'demo') return 'This is the demo, so these commands will not run on any cluster.';
   return marks.length
     ? `The commands run only on ${type === 'live' ? name : `the cluster of ${name}`}, and come with an undo.`
-    : 'Nothing that was read tells its cluster from others, so the commands ask before they use your context.';
+    : 'These files do not identify their cluster, so in a terminal the commands ask you to confirm the context.';
+}
+
+/** Where the aim is one finding: what it is, why it matters, and the id by which to accept it. */
+function aboutFinding(cluster: Cluster, { findings: [finding, another] = [] }: Aim) {
+  if (!finding || another) return undefined;
+  const evidence = evidenceCell(cluster, finding);
+  const sub = [finding.rule.consequence, evidence.sub].filter(present).join(' ');
+  return { id: findingId(finding), sentence: sentenceOf(finding), about: { ...evidence, sub } };
 }
 
 /** The ways to one aim, and for the chosen one its diff, what a what-if shows of it, and its script. */
@@ -77,7 +88,7 @@ export const fix = defineQuestion({
     const chosen = aim.fixes[Number(option) - 1];
     if (!chosen && options.length)
       throw new InputError(
-        `There is no fix no. ${option}. Choose ${listed(
+        `There is no fix number ${option}. Choose ${listed(
           options.map(({ id }) => id),
           9,
           'or',
@@ -106,6 +117,7 @@ export const fix = defineQuestion({
       );
     return {
       caption: captionOf(context, changes.title),
+      finding: aboutFinding(cluster, aim),
       options,
       option,
       text: changes.text,

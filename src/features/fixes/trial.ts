@@ -21,9 +21,9 @@ export interface Trial {
   policy?: Policy;
 }
 
-/** A claim that nothing happens holds only as far as the cluster was read. */
-export function claim(about: Checked['about'], gaps: readonly Gap[], sentence: string): Checked {
+/** A claim that nothing happens holds only as far as the cluster was read. Beyond that, `unsure` says what was found. */
+export function claim(about: Checked['about'], gaps: readonly Gap[], sure: string, unsure: string): Checked {
   return isConclusive(gaps)
-    ? { about, tone: 'good', text: `${sentence}.` }
-    : { about, tone: 'unknown', text: `${sentence}, in what was read.` };
+    ? { about, tone: 'good', text: `${sure}.` }
+    : { about, tone: 'unknown', text: `${unsure}.` };
 }

@@ -14,18 +14,18 @@ import { Page } from '../../ui/page';
 
 function Grants({ scope, cell }: { scope: Params; cell: string }) {
   const { set } = useView();
+  const choose = (id: string) => set({ cell: id });
   return (
     <Answered query={useAnswer('reviewGrants', { ...scope, cell })}>
-      {({ title, note, sections, alike }) => (
+      {({ title, note, sections, peers, places }) => (
         <>
           <div className="row">
             <h2 className="grow">{escapeControls(title)}</h2>
             <Button icon={X} label="Close the details" quiet onClick={() => set({ cell: undefined })} />
           </div>
           {note && <p>{escapeControls(note)}</p>}
-          {alike.length > 1 && (
-            <Select label="Namespace" choices={alike} value={cell} onChange={(id) => set({ cell: id })} />
-          )}
+          {peers.length > 1 && <Select label="Who" choices={peers} value={cell} onChange={choose} />}
+          {places.length > 1 && <Select label="Where" choices={places} value={cell} onChange={choose} />}
           <Sections sections={sections} />
         </>
       )}
@@ -63,10 +63,15 @@ function ScopeForm({ scope, permissions }: { scope: Params; permissions: { id: s
   return (
     <form ref={fields} className="form" onSubmit={submit} aria-label="Scope of the review">
       <Field label="Namespace labels" name="selector" defaultValue={scope.selector} placeholder="such as env=prod" />
-      <Field label="Namespaces" name="namespaces" defaultValue={scope.namespaces} placeholder="all, or a, b" />
+      <Field
+        label="Namespaces"
+        name="namespaces"
+        defaultValue={scope.namespaces}
+        placeholder="such as shop, payments"
+      />
       <Select
         label="Permission"
-        choices={[{ id: '', name: 'All sensitive ones' }, ...permissions]}
+        choices={[{ id: '', name: 'Any sensitive permission' }, ...permissions]}
         value={scope.permission}
         onChange={show}
       />
@@ -83,7 +88,7 @@ function MembersFile({ members }: { members: string | undefined }) {
       <small>
         {escapeControls(
           members ??
-            'To name the people in groups, open a CSV with the columns user and group, or an aws-auth ConfigMap.',
+            'To see who is in each group, open a CSV with the columns user and group, or an aws-auth ConfigMap.',
         )}
       </small>
       <FileButton icon={Users} onFiles={([file]) => setOwnFile('members', file)}>
@@ -102,39 +107,44 @@ export function ReviewPage() {
   const files = useReviewFiles(scope);
   const choices = useAnswer('reviewChoices').data;
   return (
-    <Page title="Access review" intro="People against namespaces. Select a cell for its grants.">
+    <Page title="People" intro={!query.error && escapeControls(query.data?.summary ?? '')}>
       <div className="panel review-scope">
         <ScopeForm scope={scope} permissions={choices?.permissions ?? []} />
-        <div className="row">
-          <MembersFile members={choices?.members} />
-        </div>
       </div>
       <Answered query={query}>
         {({ caption, shown, isMatrix, legend, changed: amount }) => (
-          <div className="review">
+          <div className={isMatrix ? 'review' : 'review peers'}>
             <DataTable
               isHeadline
               caption={caption}
               table={shown}
               legend={isMatrix ? legend : []}
-              empty={changed ? 'No change in what was read' : 'Nobody to show'}
+              empty={changed ? 'No changes found' : 'No one found'}
               selected={cell}
               onSelect={(id) => set({ cell: id === cell ? undefined : id })}
               side={cell && <Grants scope={scope} cell={cell} />}
               exports={files}
               above={
-                amount !== undefined && (
-                  <Toggle
-                    label={`Only those whose access changed (${formatNumber(amount)})`}
-                    checked={Boolean(changed)}
-                    onChange={(on) => set({ changed: on ? '1' : undefined, page: undefined })}
-                  />
-                )
+                <div className="row">
+                  <small className="grow">
+                    People with the same access share a row. Select a coloured label to see the bindings behind it.
+                  </small>
+                  {amount !== undefined && (
+                    <Toggle
+                      label={`Only those whose access changed (${formatNumber(amount)})`}
+                      checked={Boolean(changed)}
+                      onChange={(on) => set({ changed: on ? '1' : undefined, page: undefined })}
+                    />
+                  )}
+                </div>
               }
             />
           </div>
         )}
       </Answered>
+      <div className="row">
+        <MembersFile members={choices?.members} />
+      </div>
     </Page>
   );
 }

@@ -2,15 +2,13 @@ import { grantCell, unreadCell } from '../../answers/grants';
 import { hideRefKey, textParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import type { Cluster } from '../../apiserver/cluster';
-import type { Grant } from '../../apiserver/grant';
-import { grantsAnywhere, grantsByReference, grantsOf } from '../../apiserver/grantLookups';
-import { identityOf } from '../../apiserver/identity';
 import { principalOf } from '../../apiserver/principals';
 import { groupBy, unique } from '../../model/collections';
 import { fullName, isSameRef, parseRefKey, type Ref } from '../../model/ref';
 import { listed } from '../../model/text';
 import type { Cell, Section } from '../../model/view';
 import { describePath } from '../paths/paths';
+import { grantsBehind } from './bindings';
 import { pathsToReviewed } from './holdings/holdings';
 import { givenBy, type PermissionId } from './holdings/permissions';
 import { areaOf } from './holdings/review';
@@ -19,29 +17,6 @@ import { reviewedIn } from './reviewed';
 import { SCOPE_PARAMS } from './scope';
 import { cellId, EVERY_NAMESPACE } from './tables';
 import { essential, idsHeld, PERMISSION_WORDS, standsFor, WAY_WORDS } from './words';
-
-/** The grants that give someone one of the permissions, or may, in some namespaces or cluster-wide. */
-export function grantsBehind(
-  cluster: Cluster,
-  subject: Ref,
-  permissions: PermissionId[],
-  namespaces: string[] = [],
-): Grant[] {
-  const identity = identityOf(cluster, subject);
-  const wanted = new Set(namespaces);
-  const held =
-    wanted.size > 1
-      ? grantsAnywhere(cluster, identity).filter(({ namespace }) => !namespace || wanted.has(namespace))
-      : grantsOf(cluster, identity, namespaces[0]);
-  const ruled = grantsByReference(cluster, subject, true).filter(
-    ({ namespace }) => !namespace || wanted.has(namespace),
-  );
-  return [...held, ...ruled].filter(
-    (each) =>
-      (each.unread && !each.atMost) ||
-      givenBy(cluster, { ...each, rules: each.atMost ?? each.rules }).some(({ id }) => permissions.includes(id)),
-  );
-}
 
 /** Every grant is shown, since taking access away means removing them all. */
 function reasonsFor(cluster: Cluster, subject: Ref, namespace: string | undefined, id: PermissionId, way: Way): Cell[] {
@@ -75,7 +50,7 @@ function sectionsFor(
         same.length,
       ),
       verdict: {
-        text: `${same[0] && mark(same[0].id)}${WAY_WORDS[way].title.toLowerCase()}`,
+        text: `${same[0] && mark(same[0].id)}${WAY_WORDS[way].label}`,
         tone: WAY_WORDS[way].tone,
       },
       items: same[0]?.items,
@@ -100,24 +75,29 @@ export const reviewGrants = defineQuestion({
     const { cluster } = context;
     const { namespace, key } = splitCell(cell);
     const subject = parseRefKey(key);
-    const { scope, people } = reviewedIn(context, params);
-    const person = people.find((each) => isSameRef(each.subject, subject));
+    const { scope, peers } = reviewedIn(context, params);
+    const person = peers.find(({ subjects }) => subjects.some((each) => isSameRef(each, subject)));
     const area = person && areaOf(person, namespace);
     const { ways = {}, gained = {}, lost = {} } = area ?? {};
     const before = scope.comparison?.before;
-    const gone = before ? sectionsFor(before, subject, namespace, essential(before, lost), () => 'gone: ') : [];
+    const gone = before ? sectionsFor(before, subject, namespace, essential(before, lost), () => 'lost: ') : [];
     // A wider permission that is old must not hide what is new.
     const shown = { ...essential(cluster, ways), ...essential(cluster, gained) };
-    const held = sectionsFor(cluster, subject, namespace, shown, (id) => (gained[id] ? 'new: ' : ''));
+    const held = sectionsFor(cluster, subject, namespace, shown, (id) => (gained[id] ? 'gained: ' : ''));
+    const places = unique([
+      namespace ?? '',
+      ...(person?.areas ?? []).flatMap(({ namespaces = [''] }) => namespaces),
+    ]).sort();
     return {
       title: `${fullName(subject)} in ${namespace ?? EVERY_NAMESPACE}`,
-      note: area ? standsFor(cluster, subject) : 'Nothing that was read gives one of these permissions here.',
+      note: area ? standsFor(cluster, subject) : 'No binding was found that gives them sensitive access here.',
       sections: [
         ...held,
         ...gone.map((each): Section => ({ ...each, verdict: { text: each.verdict?.text ?? '', tone: 'good' } })),
       ],
-      /** The namespaces that are alike for this person, as cells to choose. */
-      alike: (area?.namespaces ?? []).map((name) => ({ id: cellId(subject, name), name })),
+      /** The other people of the row, and this person's other namespaces, as cells to choose. */
+      peers: (person?.subjects ?? []).map((each) => ({ id: cellId(each, namespace), name: fullName(each) })),
+      places: places.map((name) => ({ id: cellId(subject, name), name: name || EVERY_NAMESPACE })),
     };
   },
 });

@@ -6,11 +6,12 @@ import { memoize } from '../../model/memoize';
 import type { AcceptedRisk } from '../../model/policy';
 import { formatNumber } from '../../model/text';
 import { displayNameOf } from '../../plugins/cloud/grants';
-import { acceptedRisks, pairCount, spread } from './exports';
+import { acceptedRisks } from './accepted';
 import type { PermissionId } from './holdings/permissions';
 import type { Area, Person } from './holdings/review';
 import type { Way, Ways } from './holdings/ways';
 import type { Reviewed } from './reviewed';
+import { pairCount, spread } from './sheet';
 import { iamRolesOf, idsHeld, standsFor } from './words';
 
 type ByNamespace = Record<string, PermissionId[]>;
@@ -64,7 +65,7 @@ export function reviewJson(reviewed: Reviewed): ReviewJson {
   const pairs = pairCount(reviewed);
   if (pairs > MOST_PAIRS)
     throw new InputError(
-      `As JSON, this review has ${formatNumber(pairs)} pairs of a person and a namespace, and the limit is ${formatNumber(MOST_PAIRS)}. Narrow it with -l or -n, or take -o csv.`,
+      `This review is too large for JSON: it has ${formatNumber(pairs)} combinations of person and namespace, and the limit is ${formatNumber(MOST_PAIRS)}. Narrow it with -l or -n, or use -o html.`,
     );
   return {
     date: context.today,

@@ -61,18 +61,18 @@ const doubtsOf = deriveIndex((cluster: Cluster) => {
 });
 
 const IGNORED_WORDS: Record<IgnoredEntry['why'], string> = {
-  repeated: 'a later entry for the same ARN overrides each',
+  repeated: 'a later entry for the same ARN overrides them',
   unmatchable: 'a login is matched by its role’s ARN without a path, a session or a wildcard',
   invalid: 'the authenticator takes only a rolearn under mapRoles, and a userarn under mapUsers',
   sso: 'Grantmap does not read sso, which works only where the authenticator has that feature on',
-  accessEntry: 'an access entry for the same principal overrides each',
+  accessEntry: 'an access entry for the same principal overrides them',
 };
 
 const ignoredWarnings = (ignored: IgnoredEntry[] = []): Warning[] =>
   Array.from(
     groupBy(ignored, ({ why }) => why),
     ([why, same]) => ({
-      text: `These entries of aws-auth do not count, since ${IGNORED_WORDS[why]}: ${listed(
+      text: `These entries of aws-auth are ignored, because ${IGNORED_WORDS[why]}: ${listed(
         same.map(({ name, user }) => (user && user !== name ? `${name} as “${user}”` : name)),
         5,
       )}.`,
@@ -106,13 +106,14 @@ export function memberWarnings({ cluster, hiding }: QueryContext): Warning[] {
     ...(groupless.length && cluster.assumptions.members.format === 'csv' ? [{ text: lacking }] : []),
     ...warn(
       groups,
-      ' is near ',
+      ' looks like ',
       (list) => `The members file has groups that no binding names, so they give their members nothing: ${list}.`,
     ),
     ...warn(
       users,
-      ' is near ',
-      (list) => `The members file spells users otherwise than bindings do, so each counts as two people: ${list}.`,
+      ' looks like ',
+      (list) =>
+        `The members file spells some users differently from the bindings, so each counts as two people: ${list}.`,
     ),
     ...warn(
       templates,

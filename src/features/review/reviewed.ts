@@ -3,12 +3,15 @@ import { consult, mayHoldMore } from '../../model/gaps';
 import { memoizeEach } from '../../model/memoize';
 import { unreadCloud } from '../../plugins/cloud/access';
 import { type Person, reviewOf } from './holdings/review';
+import { type Peers, peersAmong } from './peers';
 import { type Scope, type ScopeParams, scopeOf } from './scope';
 
 export interface Reviewed {
   context: QueryContext;
   scope: Scope;
   people: Person[];
+  /** The same people, as rows. */
+  peers: Peers[];
   /** What was not read may give more. */
   isPartial: boolean;
 }
@@ -16,7 +19,8 @@ export interface Reviewed {
 const byScope = memoizeEach((context: QueryContext, key: string): Reviewed => {
   const { value, gaps } = consult(() => {
     const scope = scopeOf(context, JSON.parse(key));
-    return { scope, people: scope.isVoid ? [] : reviewOf(context.cluster, scope, scope.comparison) };
+    const people = scope.isVoid ? [] : reviewOf(context.cluster, scope, scope.comparison);
+    return { scope, people, peers: peersAmong(context.cluster, people) };
   });
   return {
     context,

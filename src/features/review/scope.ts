@@ -31,7 +31,9 @@ export type ScopeParams = ValuesOf<typeof SCOPE_PARAMS>;
 function requirementsOf(selector: string | undefined): Requirement[] {
   const requirements = parseSelector(selector ?? '');
   if (selector !== undefined && !requirements.length)
-    throw new InputError(`“${selector}” is no label selector. Write one such as env=prod, or env in (prod,staging).`);
+    throw new InputError(
+      `“${selector}” is not a label selector. Write one such as env=prod, or env in (prod,staging).`,
+    );
   return requirements;
 }
 
@@ -59,15 +61,29 @@ function unmatched(cluster: Cluster, requirements: Requirement[]): Warning {
     return { text: `${text} Did you mean ${likely}?`, instead: [{ label: likely, params: { selector: likely } }] };
   const key = mended[0]?.key ?? '';
   const known = keys.includes(key)
-    ? `${key} has the values ${listed(valuesOf(key), 8)}`
+    ? `The label ${key} is set to ${listed(valuesOf(key), 8, 'or')}`
     : `No namespace has the label ${key}`;
   return { text: `${text} ${known}.` };
+}
+
+/** A mistyped part of a selector changes the scope without emptying it, as in env!=prdo or env in (prod,stagin). */
+function idleParts(cluster: Cluster, requirements: Requirement[]): Warning[] {
+  const isUsed = (part: Requirement) => selectNamespaces(cluster, [part]).selected.length > 0;
+  const idle = requirements.flatMap(({ key, values = [] }) =>
+    isUsed({ key, operator: 'Exists' })
+      ? values.filter((value) => !isUsed({ key, operator: 'In', values: [value] })).map((value) => `${key}=${value}`)
+      : [key],
+  );
+  const text = `No namespace was found with the label ${listed(unique(idle), 8, 'or')}, so that part of the selector has no effect.`;
+  return idle.length ? [{ text }] : [];
 }
 
 /** Which namespaces and permissions a review covers. */
 export function scopeOf(context: QueryContext, params: ScopeParams) {
   const { cluster } = context;
   const named = unique(params.namespaces?.match(NAME) ?? []);
+  if (params.namespaces?.trim() && !named.length)
+    throw new InputError(`“${params.namespaces}” names no namespace. Write one such as shop, or several with commas.`);
   const labelled = requirementsOf(params.selector);
   const byName: Requirement[] = named.length ? [{ key: NAMESPACE_NAME_LABEL, operator: 'In', values: named }] : [];
   const existing = new Set(selectNamespaces(cluster, []).selected);
@@ -83,7 +99,7 @@ export function scopeOf(context: QueryContext, params: ScopeParams) {
   const selector = writeSelector(labelled);
   const isNarrowed = Boolean(selector || named.length);
   const isVoid = isNarrowed && !namespaces.length;
-  const some = namespaces.length > 3 ? count(namespaces.length, 'namespace') : listed(namespaces);
+  const some = namespaces.length > 2 ? count(namespaces.length, 'namespace') : listed(namespaces);
   const leftOut = named.filter((name) => !namespaces.includes(name) && !unknown.includes(name));
   return {
     namespaces,
@@ -95,14 +111,17 @@ export function scopeOf(context: QueryContext, params: ScopeParams) {
     pair,
     selector,
     isVoid,
-    /** Follows "in". */
-    place: isNarrowed ? `${some}${selector && ` (${selector})`}` : 'one namespace or more',
+    /** Follows "in". None where the review covers the whole cluster. */
+    place: isNarrowed ? some : undefined,
     warnings: [
       !selection.selected.length && !unknown.length && selector && unmatched(cluster, labelled),
+      ...(selection.selected.length ? idleParts(cluster, labelled) : []),
       selection.selected.length > 0 &&
-        leftOut.length > 0 && { text: `Left out, since ${selector} does not select them: ${listed(leftOut, 8)}.` },
+        leftOut.length > 0 && {
+          text: `${listed(leftOut, 8)} ${leftOut.length > 1 ? 'do' : 'does'} not match ${selector}, and so ${leftOut.length > 1 ? 'are' : 'is'} left out.`,
+        },
       unknown.length > 0 && {
-        text: `The labels of ${listed(unknown, 8)} were not read. They are left out, though ${selector} may select them.`,
+        text: `The review leaves out ${listed(unknown, 8)}, whose labels were not read and may match ${selector}.`,
       },
     ].filter(present),
   };

@@ -1,45 +1,54 @@
 import { type Column, Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
-import { present } from '../../model/collections';
+import { groupBy, present, sortBy, unique } from '../../model/collections';
 import { fullName, type Ref, refKey } from '../../model/ref';
-import { group } from '../../model/subjects';
-import { listed } from '../../model/text';
-import { type Cell, linkTo, namespaceCell } from '../../model/view';
-import { type Area, areaOf, holdsAny, type Person, type Standing } from './holdings/review';
-import { WAYS, type Way } from './holdings/ways';
+import { group, userNameOf } from '../../model/subjects';
+import { count, formatNumber, listed } from '../../model/text';
+import { type Cell, nameCell, namespaceCell } from '../../model/view';
+import { type Area, areaOf, holdsAny, type Standing } from './holdings/review';
+import { WAYS, type Ways } from './holdings/ways';
+import { extentOf, holdsBy, type Peers, RISKS, type Risk, type Sort } from './peers';
 import { boundGroups, describeHeld, describeWays, essential, idsHeld, standsFor, WAY_WORDS } from './words';
 
 export const EVERY_NAMESPACE = 'every namespace';
 
-/** One person in one area. */
-export interface Line {
-  subject: Ref;
-  area: Area;
-}
-
-export const linesOf = (people: Person[]): Line[] =>
-  people.flatMap(({ subject, areas }) => areas.map((area) => ({ subject, area })));
+/** A large group's namespaces recur in many rows. Naming them all in each would grow with the square of the cluster. */
+const MOST_NAMESPACES = 20;
 
 /** What a cell selects. The namespace is empty for every one. */
 export const cellId = (subject: Ref, namespace = ''): string => `${namespace}/${refKey(subject)}`;
 
-export function personCell(cluster: Cluster, subject: Ref): Cell {
-  const groups = boundGroups(cluster, subject);
-  const sub = [standsFor(cluster, subject), groups.length && `in ${listed(groups)}`].filter(present).join(' · ');
+const PLURALS: Record<Sort, string> = { person: 'people', group: 'groups', client: 'gardenlets and extensions' };
+
+function whoCell(cluster: Cluster, { sort, subjects }: Peers): Cell {
+  const [first, second] = subjects;
+  const memberships = subjects.map((each) => boundGroups(cluster, each));
+  const groups = (memberships[0] ?? []).filter((name) => memberships.every((own) => own.includes(name)));
+  const [meaning, another] = unique(subjects.map((each) => standsFor(cluster, each)));
+  const sub = [!another && meaning, groups.length && `${second ? 'all in' : 'in'} ${listed(groups)}`];
+  const shared = { sub: sub.filter(present).join(' · ') || undefined, mentions: groups.slice(0, 3).map(group) };
+  if (!second) return { ...nameCell(first), ...shared };
   return {
-    text: fullName(subject),
-    link: linkTo(subject),
-    sub: sub || undefined,
-    mentions: groups.slice(0, 3).map(group),
+    text: `${formatNumber(subjects.length)} ${PLURALS[sort]}`,
+    items: subjects.map((each) => ({ ...nameCell(each), sub: another && standsFor(cluster, each) })),
+    ...shared,
   };
 }
 
-const aliasesOf = (cluster: Cluster) => (row: { subject: Ref }) => boundGroups(cluster, row.subject).join(' ');
+const whoColumn = (cluster: Cluster): Column<Peers> => ({
+  id: 'person',
+  title: 'Who',
+  cell: (row) => whoCell(cluster, row),
+  sort: ({ subjects: [first] }) => fullName(first),
+});
+
+const groupsOf = (cluster: Cluster, { subjects }: Peers) =>
+  unique(subjects.flatMap((each) => [userNameOf(each), ...boundGroups(cluster, each)])).join(' ');
 
 const changesIn = (cluster: Cluster, { gained, lost }: Standing) =>
   [
-    { text: 'new', words: describeWays(cluster, gained), tone: 'info' as const },
-    { text: 'gone', words: describeWays(cluster, lost), tone: 'good' as const },
+    { text: 'gained', words: describeWays(cluster, gained), tone: 'info' as const },
+    { text: 'lost', words: describeWays(cluster, lost), tone: 'good' as const },
   ].filter(({ words }) => words);
 
 /** With one permission, the way says it all. */
@@ -48,9 +57,8 @@ function matrixCell(cluster: Cluster, area: Area, select: string, isOfOne: boole
   const changes = changesIn(cluster, area);
   const [strongest] = ways;
   const all = describeWays(cluster, area.ways);
-  const held = ways.map((way) => WAY_WORDS[way].title.toLowerCase());
   return {
-    text: held.join(' + ') || 'none found',
+    text: ways.map((way) => WAY_WORDS[way].label).join(' + ') || 'none found',
     tone: strongest ? WAY_WORDS[strongest].tone : 'muted',
     select,
     items: [
@@ -62,81 +70,106 @@ function matrixCell(cluster: Cluster, area: Area, select: string, isOfOne: boole
   };
 }
 
-/** Higher is more: by the strongest way, then by how much. */
-const extentOf = (area: Area | undefined): number =>
-  WAYS.reduce((sum, way) => sum * 100 + (area ? idsHeld(area.ways, way).length : 0), 0);
-
 /** People against a few namespaces. */
-export function matrixOf(cluster: Cluster, people: Person[], namespaces: string[], isOfOne: boolean, nothing: string) {
+export function matrixOf(cluster: Cluster, rows: Peers[], namespaces: string[], isOfOne: boolean, nothing: string) {
   const columns = namespaces.map(
-    (name, index): Column<Person> => ({
+    (name, index): Column<Peers> => ({
       id: `namespace-${index + 1}`,
       title: name,
-      cell: (person) => {
-        const area = areaOf(person, name);
+      cell: (row) => {
+        const area = areaOf(row, name);
         const isShown = area && (holdsAny(area) || changesIn(cluster, area).length);
-        return isShown ? matrixCell(cluster, area, cellId(person.subject, name), isOfOne) : nothing;
+        return isShown ? matrixCell(cluster, area, cellId(row.subjects[0], name), isOfOne) : nothing;
       },
-      sort: (person) => -extentOf(areaOf(person, name)),
+      sort: (row) => -extentOf(areaOf(row, name)),
     }),
   );
-  return new Table<Person>(
-    'People against namespaces',
-    people,
-    [{ id: 'person', title: 'Person', cell: ({ subject }) => personCell(cluster, subject) }, ...columns],
-    { aliases: aliasesOf(cluster) },
-  );
+  return new Table<Peers>('Access by namespace', rows, [whoColumn(cluster), ...columns], {
+    aliases: (row) => groupsOf(cluster, row),
+  });
 }
 
-export const namespacesCell = ({ area: { namespaces } }: Line): Cell =>
-  namespaces ? { text: '', items: namespaces.map(namespaceCell) } : { text: EVERY_NAMESPACE };
+const RISK_WORDS: Record<Exclude<Risk, 'direct'>, Cell> = {
+  admin: { text: 'cluster-admin', tone: 'bad' },
+  becomesAdmin: { text: 'can become admin', tone: 'bad' },
+  clusterWide: { text: 'cluster-wide', tone: 'warn' },
+  path: { text: WAY_WORDS.path.label, tone: 'warn' },
+  limited: { text: WAY_WORDS.limited.label, tone: 'info' },
+  unknown: { text: WAY_WORDS.unknown.label, tone: 'unknown' },
+  none: { text: 'access lost', tone: 'good' },
+};
 
-/** A column for each way that occurs, and for any changes. */
-export function accessColumns(cluster: Cluster, lines: Line[]): Column<Line>[] {
-  const areas = [...new Set(lines.map(({ area }) => area))];
-  const selecting = ({ subject, area }: Line, text: string): Cell =>
-    text ? { text, select: cellId(subject, area.namespaces?.[0]) } : { text };
-  const occurs = (way: Way) =>
-    way === 'direct' || way === 'path' || areas.some(({ ways }) => idsHeld(ways, way).length);
-  const changes = (
-    [
-      ['gained', 'New'],
-      ['lost', 'Gone'],
-    ] as const
-  ).filter(([id]) => areas.some((area) => Object.keys(area[id]).length));
+function riskCell({ risk, areas, subjects: [first] }: Peers): Cell {
+  const [gravest] = sortBy(areas, (area) => -extentOf(area));
+  const select = cellId(first, risk === 'admin' ? undefined : gravest?.namespaces?.[0]);
+  if (risk !== 'direct') return { ...RISK_WORDS[risk], select };
+  const places = areas.reduce((sum, area) => sum + (holdsBy(area, 'direct') ? (area.namespaces?.length ?? 0) : 0), 0);
+  return { text: `in ${count(places, 'namespace')}`, tone: 'warn', select };
+}
+
+function namespaceItems(names: string[]): Cell[] {
+  const more = names.length - MOST_NAMESPACES;
   return [
-    ...WAYS.filter(occurs).map(
-      (way): Column<Line> => ({
+    ...names.slice(0, MOST_NAMESPACES).map(namespaceCell),
+    ...(more > 0 ? [{ text: `and ${count(more, 'more namespace')}` }] : []),
+  ];
+}
+
+/** Each set of permissions with where it holds, the widest first. What holds in every namespace is said once. */
+function placesCell({ areas }: Peers, side: keyof Standing, describe: (ways: Ways) => string): Cell {
+  const everywhere = areas.find(({ namespaces }) => !namespaces)?.[side] ?? {};
+  const ownOf = (area: Area): Ways =>
+    area.namespaces
+      ? Object.fromEntries(Object.entries(area[side]).filter(([id, way]) => everywhere[id as keyof Ways] !== way))
+      : everywhere;
+  const widestFirst = sortBy(areas, (area) => (area.namespaces ? -extentOf(area) : -Infinity));
+  const alike = groupBy(widestFirst, (area) => describe(ownOf(area)));
+  alike.delete('');
+  const items = Array.from(alike, ([text, same]): Cell => {
+    const names = same.flatMap(({ namespaces = [] }) => namespaces);
+    return same[0]?.namespaces ? { text, items: namespaceItems(names.sort()) } : { text, sub: 'cluster-wide' };
+  });
+  return { text: '', items };
+}
+
+const CHANGES = [
+  ['gained', 'Gained'],
+  ['lost', 'Lost'],
+] as const;
+
+/** Who they are, how far they reach, and a column for each way that occurs and for any changes. */
+export function peerColumns(cluster: Cluster, rows: Peers[]): Column<Peers>[] {
+  const occurs = (test: (area: Area) => unknown) => rows.some(({ areas }) => areas.some(test));
+  const most = ({ areas }: Peers, size: (area: Area) => number) =>
+    areas.reduce((largest, area) => Math.max(largest, size(area)), 0);
+  return [
+    whoColumn(cluster),
+    { id: 'risk', title: 'Access', cell: riskCell, sort: ({ risk }) => RISKS.indexOf(risk) },
+    ...WAYS.filter((way) => way === 'direct' || occurs((area) => holdsBy(area, way))).map(
+      (way): Column<Peers> => ({
         id: way,
-        title: WAY_WORDS[way].title,
-        cell: (line) => selecting(line, describeHeld(cluster, line.area.ways, way)),
-        sort: ({ area }) => -idsHeld(area.ways, way).length,
+        title: WAY_WORDS[way].heading,
+        cell: (row) => placesCell(row, 'ways', (ways) => describeHeld(cluster, ways, way)),
+        sort: (row) => -most(row, ({ ways }) => idsHeld(ways, way).length),
       }),
     ),
-    ...changes.map(
-      ([id, title]): Column<Line> => ({
+    ...CHANGES.filter(([id]) => occurs((area) => Object.keys(area[id]).length)).map(
+      ([id, title]): Column<Peers> => ({
         id,
         title,
-        cell: (line) => selecting(line, describeWays(cluster, line.area[id])),
-        sort: ({ area }) => -Object.keys(area[id]).length,
+        cell: (row) => placesCell(row, id, (ways) => describeWays(cluster, ways)),
+        sort: (row) => -most(row, (area) => Object.keys(area[id]).length),
       }),
     ),
   ];
 }
 
-/** For any number of namespaces: a row for each person and each set of namespaces that are alike for them. */
-export function listOfPeople(cluster: Cluster, people: Person[], scope: string[]) {
-  const lines = linesOf(people);
-  const everyName = scope.join(' ');
-  return new Table<Line>(
-    'People and their namespaces',
-    lines,
-    [
-      { id: 'person', title: 'Person', cell: ({ subject }) => personCell(cluster, subject) },
-      { id: 'namespaces', title: 'Namespaces', cell: namespacesCell },
-      ...accessColumns(cluster, lines),
-    ],
-    // A filter by a namespace's name must not hide those who hold something in every namespace.
-    { aliases: (line) => `${aliasesOf(cluster)(line)} ${line.area.namespaces ? '' : everyName}` },
-  );
+/** For any number of namespaces: one row for all who have the same access. */
+export function listOfPeople(cluster: Cluster, rows: Peers[], scope: string[]) {
+  // A filter by a namespace's name also finds those who hold something in every namespace, or in too many to name.
+  const placesOf = ({ areas }: Peers) =>
+    areas.some(({ namespaces }) => !namespaces) ? scope : areas.flatMap(({ namespaces = [] }) => namespaces);
+  return new Table<Peers>('People and their access', rows, peerColumns(cluster, rows), {
+    aliases: (row) => `${groupsOf(cluster, row)} ${placesOf(row).join(' ')}`,
+  });
 }

@@ -23,11 +23,27 @@ export const PERMISSION_WORDS: Record<PermissionId, { title: string; ability: st
   ...RISKS,
 };
 
-export const WAY_WORDS: Record<Way, { title: string; meaning: string; tone: Tone }> = {
-  direct: { title: 'Direct', meaning: 'a binding, an SCC or an authorizer gives it', tone: 'bad' },
-  path: { title: 'By a path', meaning: 'after taking over an identity or granting oneself a role', tone: 'warn' },
-  limited: { title: 'Some names', meaning: 'only on objects of certain names', tone: 'info' },
-  unknown: { title: 'Unknown', meaning: 'a bound role was not read, or IAM may give it', tone: 'unknown' },
+/** `label` stands in a cell, and `heading` above a column of permissions. */
+export const WAY_WORDS: Record<Way, { label: string; heading: string; meaning: string; tone: Tone }> = {
+  direct: { label: 'direct', heading: 'Has now', meaning: 'granted to them or to one of their groups', tone: 'bad' },
+  path: {
+    label: 'by escalation',
+    heading: 'Can get by escalation',
+    meaning: 'after taking over another account, or granting themselves a role',
+    tone: 'warn',
+  },
+  limited: {
+    label: 'named objects only',
+    heading: 'Has on named objects only',
+    meaning: 'the rule is limited by resourceNames',
+    tone: 'info',
+  },
+  unknown: {
+    label: 'may have',
+    heading: 'May have',
+    meaning: 'through a role that was not read, or through cloud IAM',
+    tone: 'unknown',
+  },
 };
 
 export const idsHeld = (ways: Ways, way: Way): PermissionId[] => PERMISSION_IDS.filter((id) => ways[id] === way);
@@ -47,11 +63,11 @@ export function describeHeld(cluster: Cluster, ways: Ways, way: Way): string {
     : ids.map((id) => PERMISSION_WORDS[id].title).join(', ');
 }
 
-/** "Read Secrets; by a path: Cluster-admin" */
-export const describeWays = (cluster: Cluster, ways: Ways): string =>
+/** "Read Secrets; by escalation: Cluster-admin" */
+export const describeWays = (cluster: Cluster, ways: Ways, labelOf = (way: Way) => WAY_WORDS[way].label): string =>
   WAYS.flatMap((way) => {
     const held = describeHeld(cluster, ways, way);
-    return held ? `${way === 'direct' ? '' : `${WAY_WORDS[way].title.toLowerCase()}: `}${held}` : [];
+    return held ? `${way === 'direct' ? '' : `${labelOf(way)}: `}${held}` : [];
   }).join('; ');
 
 /** Its listed groups that some binding names. */

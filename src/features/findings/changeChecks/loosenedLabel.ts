@@ -12,7 +12,7 @@ import type { ChangeCheck, Finding, FindingRule } from '../check';
 const RULE: FindingRule = {
   id: 'change/loosened-label',
   title: 'Loosened Pod Security label',
-  consequence: 'The namespace admits, or stays silent about, pods that it did not before.',
+  consequence: 'The namespace now admits pods that it used to reject or warn about.',
   fix: 'Keep the label, and move the workload that needs more to a namespace of its own.',
 };
 
@@ -70,7 +70,7 @@ const EXEMPTED: FindingRule = {
   id: 'change/pod-security-exemption',
   title: 'New exemption from Pod Security',
   consequence: 'Its pods are admitted at any level, in every namespace.',
-  fix: 'Label the one namespace that needs more instead.',
+  fix: 'Remove the exemption, and loosen the label of the one namespace that needs it.',
 };
 
 function exempted(before: Cluster, after: Cluster): Finding[] {

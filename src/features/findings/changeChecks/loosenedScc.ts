@@ -18,7 +18,7 @@ const RULE: FindingRule = {
   id: 'change/loosened-scc',
   title: 'Loosened SCC',
   consequence: 'Everyone who may use it can now run pods that it refused before.',
-  fix: 'Leave it as it is, and give the workload that needs more an SCC of its own.',
+  fix: 'Keep the SCC as it was, and give the workload that needs more an SCC of its own.',
 };
 
 /** How an SCC is looser than before. Manifests that bring a default SCC replace the one that OpenShift ships. */
@@ -52,7 +52,7 @@ function* loosened(before: Cluster, after: Cluster): Iterable<Finding> {
     const use = users.length
       ? `${listed(users.map(describeRef))} may use it.`
       : mayBeUsed
-        ? 'Who may use it was not read.'
+        ? 'It is not known who may use it.'
         : 'Only admins may use it.';
     yield {
       rule: RULE,

@@ -17,15 +17,15 @@ import { broadSubjectOf } from '../dangerous';
 const NEW_ADMIN: FindingRule = {
   id: 'change/new-admin',
   title: 'New cluster-admin',
-  consequence: 'It may do everything in the cluster, which includes hiding what it did.',
+  consequence: 'It can do anything in the cluster, including covering its tracks.',
   fix: 'Bind a role that lists what it needs, or accept the risk.',
 };
 
 const NEW_PATH: FindingRule = {
   id: 'change/new-path',
   title: 'New path to cluster-admin',
-  consequence: 'Whoever controls it can take over the cluster, though no binding says so.',
-  fix: 'Take away the right that its first step uses, or the rights of what it takes over.',
+  consequence: 'Whoever controls it can take over the cluster, without being bound to cluster-admin.',
+  fix: 'Remove the right that the first step uses, or reduce the rights of the account that it takes over.',
 };
 
 export const through = (grants: Grant[]): string =>
@@ -35,8 +35,14 @@ export const through = (grants: Grant[]): string =>
 
 export const pathCause = (subject: Ref): string => `path ${refKey(subject)}`;
 
-export const describeSteps = (steps: Step[]): string =>
-  steps.map(({ how, target }) => (target === ANY_SECRET ? how : `${how} (${describeRef(target)})`)).join(', then ');
+const describeStep = ({ how, target }: Step): string =>
+  target === ANY_SECRET
+    ? how
+    : how.endsWith(' as it')
+      ? how.slice(0, -'it'.length) + describeRef(target)
+      : `${how} (${describeRef(target)})`;
+
+export const describeSteps = (steps: Step[]): string => steps.map(describeStep).join(', then ');
 
 /** The paths to cluster-admin of those who had none, or who needed a step and no longer do. */
 export const newAdminPaths = memoizeEach((after: Cluster, before: Cluster): Path[] => {

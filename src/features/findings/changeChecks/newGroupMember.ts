@@ -9,7 +9,7 @@ const RULE: FindingRule = {
   id: 'change/new-group-member',
   title: 'New member of a Group',
   consequence: 'The member gets whatever is bound to the Group, in any namespace.',
-  fix: 'Check what the Group holds in the cluster, or give a snapshot of the cluster and these manifests as a what-if.',
+  fix: 'Check what the Group is bound to in the cluster, or try these manifests as a what-if on a snapshot of it.',
 };
 
 /** What a member gains by the bindings that were read is a sensitive permission. Manifests may not hold them all. */
@@ -27,7 +27,7 @@ function* joined(before: Cluster, after: Cluster): Iterable<Finding> {
       rule: RULE,
       severity: isOfAdmins ? 'high' : 'medium',
       objects: [group(name), ...fresh.map(user)],
-      evidence: `${listed(fresh)} ${fresh.length === 1 ? 'joins' : 'join'} it. ${isOfAdmins ? 'OpenShift or its provider usually binds it to an admin role.' : 'No binding in these manifests names it, so what it holds is unknown.'}`,
+      evidence: `${listed(fresh)} ${fresh.length === 1 ? 'joins' : 'join'} it. ${isOfAdmins ? 'OpenShift or its provider usually binds it to an admin role.' : 'No binding in these manifests names it, so its rights are unknown.'}`,
       facts: fresh,
     };
   }

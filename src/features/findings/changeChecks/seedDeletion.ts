@@ -10,7 +10,7 @@ const RULE: FindingRule = {
   id: 'change/seed-deletion',
   title: 'New way to delete a Seed',
   consequence: 'Once no Shoot uses the Seed, nothing else stops the request.',
-  fix: 'Limit the rule to the Seeds that it must delete, by resourceNames.',
+  fix: 'Use resourceNames to limit the rule to the Seeds that it must delete.',
 };
 
 function* newDeleters(before: Cluster, after: Cluster): Iterable<Finding> {

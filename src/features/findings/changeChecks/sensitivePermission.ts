@@ -48,8 +48,8 @@ import { through } from './newAdmin';
 const RULE: FindingRule = {
   id: 'change/sensitive-permission',
   title: 'New sensitive permission',
-  consequence: 'The change lets it read credentials, run code as others, or change who may.',
-  fix: 'Leave the permission out, limit it to one namespace or to names, or accept the risk.',
+  consequence: 'Such permissions can expose credentials, run code as someone else, or change who has access.',
+  fix: 'Leave the permission out, limit it to one namespace or to named objects, or accept the risk.',
 };
 
 const UNREAD_SCC: Gap = {

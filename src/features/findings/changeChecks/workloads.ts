@@ -17,22 +17,22 @@ import { describeSteps } from './newAdmin';
 const PRIVILEGED: FindingRule = {
   id: 'change/privileged-workload',
   title: 'Newly privileged workload',
-  consequence: 'A flaw in it can give away its node, and all that runs there.',
+  consequence: 'Anyone who breaks into it can take over its node, and everything that runs there.',
   fix: 'Drop the setting, or accept the risk.',
 };
 
 const AS_ADMIN: FindingRule = {
   id: 'change/admin-workload',
   title: 'New workload that runs as an admin',
-  consequence: 'A flaw in it gives away the whole cluster.',
-  fix: 'Give it an account of its own.',
+  consequence: 'Anyone who breaks into it can take over the whole cluster.',
+  fix: 'Give it a service account of its own, with only the rights that it needs.',
 };
 
 const REFUSED: FindingRule = {
   id: 'change/refused-workload',
   title: 'Newly refused workload',
   consequence: 'Its controller cannot create pods, so those that still run are not replaced.',
-  fix: 'Open the workload to see what is refused, and the ways out.',
+  fix: 'Change the pod template so that it is admitted, or undo the change that blocks it.',
 };
 
 const activeIn = (cluster: Cluster) =>

@@ -10,7 +10,7 @@ import type { Check, FindingRule } from '../check';
 const RULE: FindingRule = {
   id: 'account-without-role',
   title: 'Controller whose account has no role',
-  consequence: 'Every request that it makes is refused, and most controllers only log that and go on doing nothing.',
+  consequence: 'All its requests are refused. Most controllers only log the error, and then do nothing.',
   fix: 'Bind the role that the controller needs, or delete the account if the controller is gone.',
 };
 
@@ -42,7 +42,7 @@ export const accountWithoutRole: Check = {
         rule: RULE,
         severity: 'medium',
         objects: [account, ...controllers.map(({ ref }) => ref)],
-        evidence: `${runner} runs as it, and ${held.length ? 'its bindings grant nothing' : 'no binding names it'}.`,
+        evidence: `${runner} ${controllers.length > 1 ? 'run' : 'runs'} as this account, and ${held.length ? 'its bindings grant nothing' : 'no binding names it'}.`,
       };
     }
   },

@@ -18,9 +18,9 @@ import { isDangerous } from './dangerousGrant';
 
 const RULE: FindingRule = {
   id: 'admin-path',
-  title: 'First step of a path to cluster-admin',
-  consequence: 'Whoever holds this grant can take over the cluster, though no binding says so.',
-  fix: 'Take the right that the step needs out of the role, or remove the subject. Or else take away what the step leads to.',
+  title: 'Escalation path to cluster-admin',
+  consequence: 'Anyone with these rights can take over the cluster, without being bound to cluster-admin.',
+  fix: 'Remove the right from the role, or the subject from the binding. Or reduce the rights of the account that it leads to.',
 };
 
 function findingOn(cluster: Cluster, source: Base, firsts: FirstStep[], baseline: Cluster | undefined): Finding {
@@ -36,7 +36,7 @@ function findingOn(cluster: Cluster, source: Base, firsts: FirstStep[], baseline
     rule: RULE,
     severity: 'high',
     objects: [refOf(source), ...subjects],
-    evidence: `With it, ${listed(subjects.map(describeRef))} can become cluster-admin: ${describeSteps(path.steps)}.`,
+    evidence: `${describeRef(refOf(source))} lets ${listed(subjects.map(describeRef))} ${describeSteps(path.steps)}, and so become cluster-admin.`,
     extent: [...holderFacts(grants), ...grants.flatMap((each) => sensitivePermissionsOf(cluster, each))],
     causes: subjects.map(pathCause),
     // A path that only comes to light, as when a shorter one is removed, is no news.

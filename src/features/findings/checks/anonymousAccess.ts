@@ -16,8 +16,8 @@ import { reachOf } from '../reach';
 
 const RULE: FindingRule = {
   id: 'anonymous-access',
-  title: 'Open to callers without credentials',
-  consequence: 'Anyone who can reach the API server has these rights, unless it runs with anonymous requests off.',
+  title: 'Access without a login',
+  consequence: 'Anyone who can reach the API server has these rights, unless anonymous requests are turned off.',
   fix: 'Bind the role to those who need it, and then remove the anonymous subject.',
 };
 

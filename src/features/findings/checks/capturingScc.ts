@@ -9,9 +9,10 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'capturing-scc',
-  title: 'A custom SCC’s priority captures other pods',
-  consequence: 'Pods that never asked for it get its user id, capabilities and limits at their next start.',
-  fix: 'Take the priority away, and pin the pods that need the SCC with the annotation openshift.io/required-scc.',
+  title: 'Custom SCC applied to unrelated pods',
+  consequence:
+    'Because of its priority, pods that never asked for it get its user ID, capabilities and limits when they next start.',
+  fix: 'Remove the priority, and pin the pods that need the SCC with the annotation openshift.io/required-scc.',
 };
 
 export const capturingScc: Check = {
@@ -36,7 +37,7 @@ export const capturingScc: Check = {
         rule: RULE,
         severity: 'medium',
         objects: [refOf(scc), ...captured],
-        evidence: `With priority ${scc.priority} it takes ${listed(captured.map(describeRef))}, which another SCC would admit.`,
+        evidence: `With priority ${scc.priority} it is chosen for ${listed(captured.map(describeRef))}, which another SCC would admit.`,
       };
     }
   },

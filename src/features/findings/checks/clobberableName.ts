@@ -5,7 +5,7 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'clobberable-name',
-  title: 'Add-on object with a name that users might take',
+  title: 'Add-on role or binding without a name prefix',
   consequence:
     'The add-on manager overwrites any object of this name, so a user’s own role or binding is silently replaced.',
   fix: 'Give it a prefix of its own, such as vendor:name, and keep the old one as deprecated for a while.',
@@ -21,6 +21,6 @@ export const clobberableName: Check = {
         rule: RULE,
         severity: 'medium',
         objects: [refOf(object)],
-        evidence: `It has ${ADDON_MODE_LABEL}=Reconcile and no prefix.`,
+        evidence: `It has ${ADDON_MODE_LABEL}=Reconcile and no prefix in its name.`,
       })),
 };

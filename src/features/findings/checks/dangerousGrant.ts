@@ -25,35 +25,37 @@ const BROAD_RULES: Record<BroadSubject, FindingRule> = {
   everyone: {
     id: 'granted-to-everyone',
     title: 'Sensitive rights for everyone',
-    consequence: 'Every pod has them, and with system:authenticated every login too: on GKE, any Google account.',
+    consequence:
+      'Every pod has these rights. With system:authenticated, so does everyone who can log in: on GKE, any Google account.',
     fix: 'Bind the role to those who need it, and then remove this subject.',
   },
   namespace: {
     id: 'granted-to-all-accounts',
-    title: 'Sensitive rights for every account of a namespace',
-    consequence: 'Every pod there has them, including any that is added later.',
+    title: 'Sensitive rights for every service account in a namespace',
+    consequence: 'Every pod in that namespace has these rights, including pods that are added later.',
     fix: 'Bind the role to the accounts that need it, and then remove the group.',
   },
   'default-account': {
     id: 'granted-to-default-account',
-    title: 'Sensitive rights for a default account',
-    consequence: 'Every pod that names no account runs as this one, and gets them unasked.',
+    title: 'Sensitive rights for a default service account',
+    consequence: 'Every pod in the namespace that names no service account gets these rights.',
     fix: 'Give the workload that needs them an account of its own and bind that, and then remove this subject.',
   },
 };
 
 const ADMIN_ACCOUNT: FindingRule = {
   id: 'admin-account',
-  title: 'An application’s account is admin',
-  consequence: 'A flaw in that application, or the right to run a pod in its namespace, gives away the whole cluster.',
-  fix: 'Bind a role that lists what it uses, and then remove this grant. Where it must manage everything, as a GitOps controller does, accept the risk.',
+  title: 'Service account with admin rights',
+  consequence:
+    'Anyone who breaks into that application, or can run a pod in its namespace, controls the whole cluster.',
+  fix: 'Replace the binding with a role that lists what it uses. If it must manage everything, as a GitOps controller does, accept the risk.',
 };
 
 const IMPERSONATES_MASTERS: FindingRule = {
   id: 'impersonates-masters',
-  title: 'May impersonate system:masters',
+  title: 'Can impersonate system:masters',
   consequence: 'That group skips authorization, so this is cluster-admin under another name.',
-  fix: 'Limit the rule by resourceNames to the groups that it must act as.',
+  fix: 'Use resourceNames to limit the rule to the groups that it must act as.',
 };
 
 function faultOf(cluster: Cluster, grant: Grant): Pick<Finding, 'rule' | 'severity'> | undefined {

@@ -13,7 +13,7 @@ const RULE: FindingRule = {
   id: 'deprecated-role',
   title: 'Deprecated role',
   consequence: 'A later release removes it, and whoever is still bound to it then loses its rights.',
-  fix: 'Bind its subjects to the replacement, then delete it.',
+  fix: 'Bind its subjects to the role that replaces it, then delete it.',
 };
 
 export const deprecatedRole: Check = {
@@ -26,8 +26,10 @@ export const deprecatedRole: Check = {
       const { value: bindings, gaps } = consult(() => bindingsOfRole(cluster, role));
       const subjects = bindings.flatMap((binding) => binding.subjects ?? []);
       const bound = subjects.length
-        ? `Still bound: ${listed(subjects.map(describeRef))}.`
-        : `Nobody is bound to it${gaps.length ? ' in what was read' : ''}.`;
+        ? `It is still bound to ${listed(subjects.map(describeRef))}.`
+        : gaps.length
+          ? 'No binding to it was found.'
+          : 'Nobody is bound to it.';
       yield {
         rule: RULE,
         severity: subjects.length ? 'medium' : 'low',
@@ -36,7 +38,7 @@ export const deprecatedRole: Check = {
           ...holderFacts(consultApart(() => grantsOfRole(cluster, role)).value),
           ...permissionsOf(rulesOf(cluster, role)),
         ],
-        evidence: `${bound} Its notice: “${notice}”`,
+        evidence: `${bound} Its deprecation notice says: “${notice}”`,
       };
     }
   },

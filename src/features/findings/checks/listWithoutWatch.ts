@@ -17,7 +17,7 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'list-without-watch',
-  title: 'list without watch',
+  title: 'Role that allows list but not watch',
   consequence:
     'A controller’s informer lists once and then watches. Without watch it logs errors and works from stale data.',
   fix: 'Add watch if a controller holds this role; a one-off reader does not need it.',
@@ -62,7 +62,7 @@ export const listWithoutWatch: Check = {
       const hasChanged = baseline && !dequal((baseline.find(refOf(role)) as Role | undefined)?.rules, role.rules);
       for (const target of unique(missing.map(describeTarget))) {
         const refused = refusedWatches(cluster, role, target);
-        const shown = `The audit log shows that watch refused ${count(
+        const shown = `The audit log shows that watch was refused ${count(
           refused.reduce((sum, each) => sum + each.count, 0),
           'time',
         )}, for ${listed(unique(refused.map(({ user }) => user)))}.`;
@@ -71,7 +71,7 @@ export const listWithoutWatch: Check = {
           severity: 'medium',
           objects: [refOf(role)],
           key: target,
-          evidence: `It may list ${target} but not watch them.${refused.length ? ` ${shown}` : ''}`,
+          evidence: `It allows list on ${target}, but not watch.${refused.length ? ` ${shown}` : ''}`,
           suppressed: hasChanged || refused.length ? undefined : 'unchanged-role',
         };
       }

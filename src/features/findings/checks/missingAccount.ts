@@ -1,3 +1,4 @@
+import { describeGrantor } from '../../../apiserver/grant';
 import { describeScope } from '../../../apiserver/match';
 import { fullName, refKey, refOf } from '../../../model/ref';
 import { canonical } from '../../../model/subjects';
@@ -10,7 +11,7 @@ import { reachOf } from '../reach';
 
 const RULE: FindingRule = {
   id: 'missing-account',
-  title: 'Grant to an account that does not exist',
+  title: 'Binding to a service account that does not exist',
   consequence: 'Whoever creates an account of that name gets these rights, with no change to any binding.',
   fix: 'Remove the subject, or create the account so that the name is taken.',
 };
@@ -34,7 +35,7 @@ export const missingAccount: Check = {
         objects: [refOf(source), account],
         key: refKey(account),
         ...aboutGrant(grant),
-        evidence: `Whoever creates ${fullName(account)} gets, ${describeScope(namespace)}, ${reach.text}.`,
+        evidence: `${describeGrantor(grant)} gives whoever creates ${fullName(account)} these rights ${describeScope(namespace)}: ${reach.text}.`,
         suppressed: isPlatforms ? 'built-in' : undefined,
       };
     }

@@ -10,7 +10,7 @@ import { fact } from '../extent';
 const RULE: FindingRule = {
   id: 'missing-role',
   title: 'Binding to a role that does not exist',
-  consequence: 'Its subjects get nothing now, and get whatever a later role of that name holds.',
+  consequence: 'Its subjects get nothing now. If someone creates a role of that name, they get all its rights.',
   fix: 'Correct the name (a roleRef cannot be edited, so recreate the binding), create the role, or delete the binding.',
 };
 
@@ -29,7 +29,7 @@ export const missingRole: Check = {
         objects: [refOf(binding), role],
         key: role.name,
         extent: (binding.subjects ?? []).map((subject) => fact(refKey(canonical(subject)))),
-        evidence: `It names ${describeRef(role)}.`,
+        evidence: `Its roleRef is ${describeRef(role)}.`,
         suppressed: isBuiltIn(binding) ? 'built-in' : isDefault ? 'default-role' : undefined,
       };
     }

@@ -88,8 +88,8 @@ function* breaches(cluster: Cluster, rule: PolicyRule, isNews: IsNews): Iterable
   const described = {
     id: `policy/${rule.name}`,
     title: `Policy: ${rule.name}`,
-    consequence: `${allowed.length ? `Only ${listed(allowed.map(describeRef))}` : 'Nobody'} may ${listed(rule.verbs, 4, 'or')} ${listed(rule.resources, 4, 'or')} ${where}, besides the platform’s own components.`,
-    fix: 'Take the right away, or allow the subject in the policy.',
+    consequence: `${allowed.length ? `Only ${listed(allowed.map(describeRef))}` : 'Nobody'} may ${listed(rule.verbs, 4, 'or')} ${listed(rule.resources, 4, 'or')} ${where}, apart from the platform’s own components.`,
+    fix: 'Remove the right, or allow the subject in your policy file.',
   };
   const wanted = requestsOfPolicy(cluster, rule);
   const others = accessTo(cluster, wanted, true)
@@ -107,7 +107,7 @@ function* breaches(cluster: Cluster, rule: PolicyRule, isNews: IsNews): Iterable
       ? 'cluster-wide'
       : `in ${listed(unique(same.flatMap(({ onlyIn }) => onlyIn ?? [])))}`;
     const requests = unique(same.flatMap((each) => each.requests.map(describeRequest)));
-    const limit = same.every(({ onlyNames }) => onlyNames) ? ' (by name)' : '';
+    const limit = same.every(({ onlyNames }) => onlyNames) ? ' (named objects only)' : '';
     yield {
       rule: described,
       severity: rule.severity,
@@ -142,7 +142,7 @@ function* breaches(cluster: Cluster, rule: PolicyRule, isNews: IsNews): Iterable
       objects: [subject, ...sourceRefs(steps[0]?.needs ?? [])],
       key: `${rule.name} by a path`,
       extent: places.map((place) => fact('path', place)),
-      evidence: `It can get there in steps, ${places.includes(undefined) ? 'cluster-wide' : `in ${listed(places.filter(present))}`}: ${describeSteps(steps)}.`,
+      evidence: `It can get this right by escalation, ${places.includes(undefined) ? 'cluster-wide' : `in ${listed(places.filter(present))}`}: ${describeSteps(steps)}.`,
     };
   }
 }
@@ -162,7 +162,7 @@ export const policyRules = (policy: Policy, judged: Cluster): Check => ({
 
 const ESCAPED: FindingRule = {
   id: 'change/policy',
-  title: 'Namespace relabelled out of a policy rule',
+  title: 'Namespace no longer covered by a policy rule',
   consequence: 'The rule no longer limits who has access there.',
   fix: 'Keep the label, or accept the risk.',
 };
@@ -192,7 +192,7 @@ function doubtsOfRight(cluster: Cluster, { name, namespace, leadsTo = '' }: Poli
       `The policy’s sensitive entry ${name} counts only in ${namespace}, and no such namespace was read.${likely ? ` Did you mean ${likely}?` : ''}`,
     target &&
       !exists(cluster, target) &&
-      `The policy’s sensitive entry ${name} leads to ${describeRef(target)}, which nothing that was read shows.`,
+      `The policy’s sensitive entry ${name} leads to ${describeRef(target)}, which was not found.`,
   ].filter(present);
 }
 

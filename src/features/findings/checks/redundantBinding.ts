@@ -17,8 +17,8 @@ const RULE: FindingRule = {
   id: 'redundant-binding',
   title: 'Binding that adds nothing',
   consequence:
-    'Another binding gives the same, so removing this one takes no access away. That misleads whoever tries to revoke.',
-  fix: 'Delete it; or, where the other grant is wider than needed, cut that one back instead.',
+    'Another binding grants the same rights. Someone who removes this one to revoke access would revoke nothing.',
+  fix: 'Delete it. If the other binding grants more than is needed, narrow that one instead.',
 };
 
 /** A grant that is itself the fault must not make a good one look needless. */

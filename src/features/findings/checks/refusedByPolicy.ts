@@ -7,7 +7,7 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'refused-by-policy',
-  title: 'An admission policy refuses a workload’s next pod',
+  title: 'Workload refused by an admission policy',
   consequence: 'Its controller cannot create pods, so those that still run are not replaced.',
   fix: 'Change the pod template as the policy’s message asks, or take the workload out of the policy’s binding.',
 };

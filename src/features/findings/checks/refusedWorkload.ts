@@ -6,7 +6,7 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'refused-workload',
-  title: 'No usable SCC admits a workload',
+  title: 'Workload that no SCC admits',
   consequence:
     'Its controller cannot create pods: “unable to validate against any security context constraint”. Pods that still run are not replaced.',
   fix: 'Patch the workload, or else grant it the strictest SCC that fits.',

@@ -13,7 +13,7 @@ import { allRoles } from '../../../plugins/rbac/bindings';
 import { isBuiltIn } from '../../../plugins/rbac/builtIn';
 import type { Check, Finding, FindingRule } from '../check';
 
-const lacks = 'The holder lacks a right that its author meant to give.';
+const lacks = 'So the role does not grant what its author intended.';
 const UPPER_CASE: FindingRule = {
   id: 'upper-case',
   title: 'Rule with upper-case names',
@@ -22,8 +22,8 @@ const UPPER_CASE: FindingRule = {
 };
 const WILDCARD: FindingRule = {
   id: 'false-wildcard',
-  title: 'Rule with a false wildcard',
-  consequence: `Only a lone * and */subresource are wildcards; in resourceNames none is. ${lacks}`,
+  title: 'Rule with a * that is not a wildcard',
+  consequence: `Only * by itself and */subresource are wildcards, and resourceNames has none. ${lacks}`,
   fix: 'List the names in full. Leaving resourceNames out would grant every name.',
 };
 const SCOPE: FindingRule = {
@@ -35,7 +35,8 @@ const SCOPE: FindingRule = {
 const UNSERVED: FindingRule = {
   id: 'api-not-served',
   title: 'Rule for an API that is not served',
-  consequence: 'It grants nothing today, hides what the role really does, and comes alive if the API is installed.',
+  consequence:
+    'It grants nothing today, hides what the role really does, and starts to grant access if the API is installed.',
   fix: 'Delete the rule, or name the API group that serves the resource now.',
 };
 
@@ -55,7 +56,7 @@ const VERSIONED: FindingRule = {
 
 const NAMED_CREATE: FindingRule = {
   id: 'create-limited-by-name',
-  title: 'create limited by name',
+  title: 'Rule that limits create by name',
   consequence: `An ordinary create carries no name, so only a server-side apply can use the rule. ${lacks}`,
   fix: 'Create the object beforehand, or allow create in a rule without resourceNames, which allows any name.',
 };
@@ -106,10 +107,16 @@ function* mistakesOf(
         rule: UPPER_CASE,
         severity: 'high',
         about: word,
-        evidence: `It names ${word}; requests say ${word.toLowerCase()}.`,
+        evidence: `“${word}” should be “${word.toLowerCase()}”.`,
       };
     if (word.includes('*') && !/^\*(\/[^*]+)?$/.test(word))
-      yield { rule: WILDCARD, severity: 'medium', about: word, evidence: `${word} matches only itself.`, suppressed };
+      yield {
+        rule: WILDCARD,
+        severity: 'medium',
+        about: word,
+        evidence: `The * in “${word}” is taken literally.`,
+        suppressed,
+      };
   }
   if (verbs.includes('create') && resourceNames.length) {
     const collections = resources.filter((each) => !each.includes('/') && !NAMED_ON_CREATE.includes(each));
@@ -131,7 +138,7 @@ function* mistakesOf(
       rule: WILDCARD,
       severity: 'medium',
       about: `name=${name}`,
-      evidence: `The resource name ${name} matches only an object of that very name.`,
+      evidence: `The resource name ${name} matches only an object with exactly that name.`,
       suppressed,
     };
   }
@@ -147,7 +154,7 @@ function* mistakesOf(
   for (const group of apiGroups) {
     const [, bare] = group.match(/^(?:(.*)\/)?v\d+((alpha|beta)\d+)?$/) ?? [group, false as const];
     if (bare !== false) {
-      const evidence = `It names the API group ${group}; requests say ${bare && bare !== 'core' ? bare : '""'}.`;
+      const evidence = `The API group “${group}” should be “${bare && bare !== 'core' ? bare : ''}”.`;
       yield {
         rule: VERSIONED,
         severity: 'medium',
@@ -165,7 +172,7 @@ function* mistakesOf(
           rule: SCOPE,
           severity: 'low',
           about: target(),
-          evidence: `It names ${target()}, which no namespace holds.`,
+          evidence: `It names ${target()}, which is not namespaced.`,
           suppressed,
         };
       }
@@ -182,7 +189,7 @@ function* mistakesOf(
           rule: UNSERVED,
           severity: 'low',
           about: target(),
-          evidence: `It names ${target()}, which Kubernetes has retired.`,
+          evidence: `It names ${target()}, which Kubernetes no longer serves.`,
           suppressed: suppressed ?? (apiGroups.length > 1 ? 'other-group' : undefined),
         };
       } else if (apiGroups.length === 1 && meant(group, resource)) {
@@ -190,7 +197,7 @@ function* mistakesOf(
           rule: MISNAMED,
           severity: 'medium',
           about: target(),
-          evidence: `It names ${target()}; the API has ${meant(group, resource)}.`,
+          evidence: `“${target()}” should be “${meant(group, resource)}”.`,
           suppressed,
         };
       } else if (served(cluster).size) {
@@ -198,7 +205,7 @@ function* mistakesOf(
           rule: UNSERVED,
           severity: 'info',
           about: target(),
-          evidence: `Discovery lacks ${target()}.`,
+          evidence: `The API server does not list ${target()}.`,
           suppressed: 'optional-api',
         };
       }

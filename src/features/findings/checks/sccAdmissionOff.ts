@@ -6,7 +6,7 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'scc-admission-off',
-  title: 'A label turns SCC admission off',
+  title: 'SCC admission turned off by a label',
   consequence: 'No SCC applies in the namespace, so whoever can run a pod there can run it privileged.',
   fix: `Grant its workloads the SCCs that they need, and then remove the label ${RUN_LEVEL_LABEL}.`,
 };

@@ -8,7 +8,8 @@ const fix = 'Turn on the seed authorizer and SeedRestriction; gardener-operator 
 const AUTHORIZER: FindingRule = {
   id: 'seed-authorizer-off',
   title: 'The seed authorizer is off',
-  consequence: 'Every gardenlet has full rights in the garden, so one broken seed is a broken landscape.',
+  consequence:
+    'Every gardenlet has full rights in the garden, so one compromised Seed compromises the whole landscape.',
   fix,
 };
 const RESTRICTION: FindingRule = {

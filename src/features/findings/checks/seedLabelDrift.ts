@@ -7,10 +7,10 @@ import type { Check, FindingRule } from '../check';
 
 const RULE: FindingRule = {
   id: 'seed-label-drift',
-  title: 'Seed labels out of step',
+  title: 'Outdated Seed labels',
   consequence:
-    'Gardenlets filter their watches by these labels, so one misses an object that it is responsible for, or sees one that it is not.',
-  fix: 'Write the object once, for example with an annotation: the API server then recomputes the labels.',
+    'Gardenlets filter their watches by these labels, so a gardenlet may miss its own objects, or see those of another Seed.',
+  fix: 'Update the object, for example by adding an annotation: the API server then recomputes the labels.',
 };
 
 /** The API server adds the labels when it stores a manifest. */
@@ -32,8 +32,8 @@ export const seedLabelDrift: Check = {
         severity: missing.length ? 'medium' : 'low',
         objects: [object],
         evidence: [
-          missing.length && `It lacks the label of ${listed(missing)}.`,
-          stale.length && `It still has the label of ${listed(stale)}.`,
+          missing.length && `It is missing the label for ${listed(missing)}.`,
+          stale.length && `It still has the label for ${listed(stale)}.`,
         ]
           .filter(present)
           .join(' '),

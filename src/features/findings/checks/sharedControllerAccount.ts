@@ -15,9 +15,8 @@ import { reachOf } from '../reach';
 
 const RULE: FindingRule = {
   id: 'shared-controller-account',
-  title: 'Several workloads share one account',
-  consequence:
-    'Each gets the rights of all, and splitting one off later can leave it without a right that it used unnoticed.',
+  title: 'Several workloads share one service account',
+  consequence: 'Each workload has the rights of all the others, and it is hard to tell later which one needs what.',
   fix: 'Give each workload an account of its own, with only the rights that it needs.',
 };
 

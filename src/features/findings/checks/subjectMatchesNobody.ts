@@ -21,8 +21,8 @@ import type { Check, FindingRule } from '../check';
 const RULE: FindingRule = {
   id: 'subject-matches-nobody',
   title: 'Subject that matches nobody',
-  consequence: 'No caller has that name, so those who were meant lack these rights.',
-  fix: 'Remove the subject. Correct it instead only if all whom it would then match should have these rights.',
+  consequence: 'Nobody can log in under that name, so the intended users do not get these rights.',
+  fix: 'Remove the subject. Correct it only if everyone it would then match should have these rights.',
 };
 
 const GROUPS = [AUTHENTICATED, UNAUTHENTICATED, ALL_ACCOUNTS, OAUTH_LOGINS, MASTERS, NODES];
@@ -45,9 +45,9 @@ function meantBy({ kind, name }: Ref): Ref | undefined {
 
 function causeFor(cluster: Cluster, subject: Ref): string | undefined {
   if (PLACEHOLDER.test(subject.name)) return 'AWS’s authenticator fills in such a placeholder, and RBAC does not.';
-  if (subject.name === '*') return 'A subject’s name is no wildcard.';
+  if (subject.name === '*') return 'A * is not a wildcard in a subject’s name.';
   if (!isImpossible(cluster, subject)) return undefined;
-  return `No namespace or account can have such a name${fullName(subject).includes('*') ? ', and * is no wildcard here' : ''}.`;
+  return `No namespace or account can have such a name${fullName(subject).includes('*') ? ', and * is not a wildcard here' : ''}.`;
 }
 
 export const subjectMatchesNobody: Check = {

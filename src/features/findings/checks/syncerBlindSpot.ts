@@ -30,10 +30,10 @@ export const syncerBlindSpot: Check = {
       if ((!unseen && (!adding || syncer.level === 'privileged')) || !syncerOutcome(cluster, name).level) continue;
       const finding = { rule: RULE, severity: 'high' as const };
       if (unseen?.grant.roleRef) {
-        const evidence = `The syncer gives it ${syncer.level}, but an account may use ${describeSccGrant(unseen)}, which names it as a User.`;
+        const evidence = `The label syncer sets ${syncer.level}, but an account may use ${describeSccGrant(unseen)}. The syncer misses that, because the binding names the account as a User.`;
         yield { ...finding, objects: [ref('Namespace', name), refOf(holderOf(unseen))], evidence };
       } else if (adding) {
-        const evidence = `The syncer gives it ${syncer.level}, but SCC ${adding.scc.metadata.name} adds ${adding.scc.defaultAddCapabilities?.join(', ')} to every pod.`;
+        const evidence = `The label syncer sets ${syncer.level}, but SCC ${adding.scc.metadata.name} adds ${adding.scc.defaultAddCapabilities?.join(', ')} to every pod.`;
         yield {
           ...finding,
           objects: [ref('Namespace', name), refOf(adding.scc)],

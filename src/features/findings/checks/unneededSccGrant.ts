@@ -17,7 +17,7 @@ import { holderFacts } from '../dangerous';
 
 const RULE: FindingRule = {
   id: 'unneeded-scc-grant',
-  title: 'An SCC grant that nothing needs',
+  title: 'SCC grant that no pod needs',
   consequence:
     'Whoever can run a pod as the account gets the SCC, and the label syncer loosens the whole namespace for it.',
   fix: 'Remove the grant, unless pods that do not exist yet will need it.',
@@ -61,7 +61,7 @@ export const unneededSccGrant: Check = {
         objects: [refOf(holderOf(grant)), subject],
         key: `${refKey(subject)}>${name}`,
         extent: holderFacts([grant.grant]),
-        evidence: `${describeRef(subject)} may use SCC ${name} (${level}), and none of its pods has it or would get it.`,
+        evidence: `${describeRef(subject)} may use SCC ${name} (${level}), but none of its pods runs under it or would be given it.`,
       };
     }
   },

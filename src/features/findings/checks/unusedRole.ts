@@ -11,7 +11,7 @@ import type { Check, FindingRule } from '../check';
 const RULE: FindingRule = {
   id: 'unused-role',
   title: 'Role that nothing uses',
-  consequence: 'It is clutter for reviewers, and often what a rename left behind.',
+  consequence: 'It makes reviews harder, and is often left over from a rename.',
   fix: 'Delete it, unless it is offered for people to bind later.',
 };
 
@@ -33,7 +33,7 @@ export const unusedRole: Check = {
         severity: 'info',
         objects: [refOf(role)],
         extent: permissionsOf(rulesOf(cluster, role)),
-        evidence: `No binding names it and no role aggregates it. It holds ${count(permissionsOf(rulesOf(cluster, role)).length, 'permission')}.`,
+        evidence: `No binding names it and no role aggregates it. It has ${count(permissionsOf(rulesOf(cluster, role)).length, 'permission')}.`,
         suppressed: isBuiltIn(role) ? 'built-in' : isDeprecated ? 'deprecated' : undefined,
       };
     }

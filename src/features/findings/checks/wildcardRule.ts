@@ -17,9 +17,9 @@ import { reachOf } from '../reach';
 
 const RULE: FindingRule = {
   id: 'wildcard-rule',
-  title: 'Wildcard that reaches sensitive permissions',
-  consequence: 'It allows more than its author listed, and whatever is added to that API later.',
-  fix: 'List the verbs and resources that its holders use. An audit log, or the program’s manual, tells which.',
+  title: 'Wildcard that covers sensitive permissions',
+  consequence: 'A wildcard usually allows more than is needed, including whatever is added to that API later.',
+  fix: 'List the verbs and resources that are really used. An audit log or the program’s documentation shows which.',
 };
 
 const wildcardsIn = memoize((rules: Rule[]) =>

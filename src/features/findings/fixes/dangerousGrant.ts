@@ -54,7 +54,13 @@ export function dangerousGrantFixes(cluster: Cluster, { rule, objects: [source, 
   if (!keepsSome) return last;
   const narrower =
     rule.id === 'impersonates-masters'
-      ? takingOut(cluster, holder, [subject], 'impersonating groups', () => SENSITIVE.impersonateGroups.requests)
+      ? takingOut(
+          cluster,
+          holder,
+          [subject],
+          'the right to impersonate groups',
+          () => SENSITIVE.impersonateGroups.requests,
+        )
       : takingOut(cluster, holder, [subject], 'the sensitive rights', (all) =>
           sensitiveRequests(cluster, all, namespace),
         );

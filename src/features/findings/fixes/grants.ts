@@ -26,7 +26,8 @@ export function holderAt(cluster: Cluster, target: Ref | undefined): Binding | S
   return found && (isBinding(found) || found.kind === 'SecurityContextConstraints') ? found : undefined;
 }
 
-export const describeSubjects = (subjects: Ref[]): string => listed(subjects.map(describeRef), 2);
+export const describeSubjects = (subjects: Ref[]): string =>
+  listed(subjects.map(describeRef), subjects.length > 2 ? 1 : 2);
 
 export function removal(holders: (Binding | Scc)[], subjects: Ref[]): Fix[] {
   const edits = joinEdits(holders.map((each) => withoutSubjects(each, subjects)));
@@ -44,7 +45,7 @@ export function subjectRemoval(cluster: Cluster, { objects: [source, ...subjects
 }
 
 export const WILDCARD_NOTE =
-  'A wildcard cannot leave anything out, so it becomes a list of what this cluster shows. Check that list against what its holders use.';
+  'RBAC has no exceptions, so the wildcard is replaced by a list of what was found in this cluster. Check that the list has everything that is needed.';
 
 const wildcardsIn = (rules: Rule[]) =>
   rules.filter(({ verbs = [], apiGroups = [], resources = [] }) =>
@@ -67,17 +68,17 @@ export function takingOut(
     const left = rulesWithout(cluster, rules, taken, Boolean(holder.metadata.namespace));
     const isSpelledOut = wildcardsIn(rules).some((each) => !left.includes(each));
     const notes = [
-      `${isInPlace ? describeRef(refOf(role)) : `The copy of ${role.metadata.name}`} no longer gives: ${permissionLines(
+      `${isInPlace ? describeRef(refOf(role)) : `The copy of ${role.metadata.name}`} no longer allows: ${permissionLines(
         taken.map((each) => ({ ...each, name: undefined })),
         false,
       ).join('; ')}.`,
-      !isInPlace && `${describeRef(refOf(role))} stays as it is, since others may hold it.`,
+      !isInPlace && `${describeRef(refOf(role))} stays as it is, because others may use it.`,
       isSpelledOut && WILDCARD_NOTE,
     ];
     return { text: notes.filter(present).join(' ') || undefined, edits: editsFor(left) };
   }
   const title = isInPlace
-    ? `Take ${what} out of ${describeRef(refOf(role))}`
+    ? `Remove ${what} from ${describeRef(refOf(role))}`
     : `Give ${describeSubjects(subjects)} a copy of ${describeRef(refOf(role))} without ${what}`;
   return [{ id: 'narrow', title, make }];
 }

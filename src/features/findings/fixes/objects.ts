@@ -39,7 +39,7 @@ export const runLevelFixes = (cluster: Cluster, finding: Finding): Fix[] =>
   ]);
 
 export const priorityFixes = (cluster: Cluster, finding: Finding): Fix[] =>
-  setting(objectAt(cluster, finding), (name) => `Take the priority of ${name} away`, [[['priority'], undefined]]);
+  setting(objectAt(cluster, finding), (name) => `Remove the priority of ${name}`, [[['priority'], undefined]]);
 
 export function seedLabelFixes(cluster: Cluster, finding: Finding): Fix[] {
   const [before, prefix] = [objectAt(cluster, finding), seedLabelPrefix(cluster)];
@@ -53,7 +53,7 @@ export function seedLabelFixes(cluster: Cluster, finding: Finding): Fix[] {
     before,
     (name) => `Bring the Seed labels of ${name} up to date`,
     labels,
-    'The API server computes them again on every write, so an undo leaves them right.',
+    'The API server recomputes these labels on every update, so they stay correct even after an undo.',
   );
 }
 
@@ -64,7 +64,7 @@ export function blindSpotFixes(cluster: Cluster, { key, objects: [namespace, sou
   if (!isBinding(holder)) {
     const allowed = unique([...(holder.allowedCapabilities ?? []), ...(holder.defaultAddCapabilities ?? [])]);
     return key
-      ? setting(holder, (name) => `List the capabilities that ${name} adds as allowed too`, [
+      ? setting(holder, (name) => `Add the default capabilities of ${name} to allowedCapabilities`, [
           [['allowedCapabilities'], allowed],
         ])
       : [];

@@ -17,10 +17,12 @@ export function policyRuleFixes(
   const rule = policy?.rules.find(({ name }) => name === key);
   const each = rule
     ? holders.flatMap((holder) =>
-        takingOut(cluster, holder, [subject], `what ${rule.name} forbids`, () => requestsOfPolicy(cluster, rule)),
+        takingOut(cluster, holder, [subject], `the rights that ${rule.name} forbids`, () =>
+          requestsOfPolicy(cluster, rule),
+        ),
       )
     : [];
-  const title = `Take what ${key} forbids from ${describeRef(subject)}`;
+  const title = `Remove the rights that ${key} forbids from ${describeRef(subject)}`;
   const narrower =
     each.length > 1 ? [{ id: 'narrow', title, make: () => stacked(title, each.map(changeSetOf)) }] : each;
   return [...(each.length === holders.length ? narrower : []), ...removal(holders, [subject])];

@@ -54,8 +54,8 @@ function usedInPlaceOfWildcards(cluster: Cluster, role: Role): Fix[] {
         : [rule],
     );
   }
-  const text = `That is what its holders were seen to need ${describePeriod(audit)}. What they do more rarely is not in it.`;
-  return [fixOf('used', `Keep only what was used in ${describeRef(refOf(role))}`, role, rules, text)];
+  const text = `This keeps what the audit log shows in use ${describePeriod(audit)}. Anything that happens less often would be refused.`;
+  return [fixOf('used', `Keep only the rights that were used in ${describeRef(refOf(role))}`, role, rules, text)];
 }
 
 export function wildcardFixes(cluster: Cluster, finding: Finding): Fix[] {
@@ -70,7 +70,7 @@ export function wildcardFixes(cluster: Cluster, finding: Finding): Fix[] {
     apiGroups.some(
       (group) => group !== '*' && !showsResourcesOf(cluster, group) && isSensitive({ ...rule, apiGroups: [group] }),
     );
-  const title = `List what the wildcards of ${describeRef(refOf(role))} stand for`;
+  const title = `Replace the wildcards in ${describeRef(refOf(role))} with explicit lists`;
   return [
     ...(role.rules.some(cannotBeListed) ? [] : [fixOf('list', title, role, spelledOut, WILDCARD_NOTE)]),
     ...usedInPlaceOfWildcards(cluster, role),
@@ -154,11 +154,13 @@ export function deadRuleFixes(cluster: Cluster, finding: Finding): Fix[] {
   const isSensitive = (each: Permission) =>
     !covers(rules, each) && exposuresOfPermission(cluster, { ...each, namespace: role.metadata.namespace }).length > 0;
   const what =
-    finding.rule.id === 'create-limited-by-name' ? 'the create that is limited by name' : 'what matches nothing';
+    finding.rule.id === 'create-limited-by-name'
+      ? 'the create that is limited by name'
+      : 'the entry that never matches';
   return [
     ...(correct && !permissionsOf(correct).some(isSensitive)
       ? [fixOf('correct', `Correct the spelling in ${name}`, role, () => correct)]
       : []),
-    fixOf('drop', `Take ${what} out of ${name}`, role, () => rules.flatMap(without)),
+    fixOf('drop', `Remove ${what} from ${name}`, role, () => rules.flatMap(without)),
   ];
 }

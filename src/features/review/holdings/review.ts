@@ -37,7 +37,7 @@ const isEmpty = (ways: Ways) => Object.keys(ways).length === 0;
 export const holdsAny = ({ ways }: Standing): boolean => !isEmpty(ways);
 export const hasChanged = ({ gained, lost }: Standing): boolean => !isEmpty(gained) || !isEmpty(lost);
 
-export const areaOf = ({ areas }: Person, namespace: string | undefined): Area | undefined =>
+export const areaOf = ({ areas }: Pick<Person, 'areas'>, namespace: string | undefined): Area | undefined =>
   areas.find(({ namespaces }) => namespace && namespaces?.includes(namespace)) ??
   areas.find(({ namespaces }) => !namespaces);
 

@@ -1,0 +1,152 @@
+import { type Column, Table } from '../../answers/table';
+import { describeGrantor, describeRole, type Grant } from '../../apiserver/grant';
+import { grantsByReference, grantsNaming } from '../../apiserver/grantLookups';
+import { identityOf, listedMembers } from '../../apiserver/identity';
+import { type Chapter, toHtml } from '../../formats/document';
+import { cached, present, sortBy, unique } from '../../model/collections';
+import { gapLines } from '../../model/gaps';
+import { describeRef, fullName, type Ref, refKey } from '../../model/ref';
+import { group, user } from '../../model/subjects';
+import { count, listed } from '../../model/text';
+import type { Caption, Cell } from '../../model/view';
+import { acceptedChapter } from './accepted';
+import { grantsOnPaths, mayGive, permissionsFrom } from './bindings';
+import { holdsAny } from './holdings/review';
+import { WAYS, waysOf } from './holdings/ways';
+import type { Peers } from './peers';
+import type { Reviewed } from './reviewed';
+import { peerColumns } from './tables';
+import { boundGroups, describeHeld, PERMISSION_WORDS, standsFor, WAY_WORDS } from './words';
+
+const whole = <T>(rows: T[], columns: Column<T>[]) => new Table('', rows, columns).page({ all: true });
+
+/** A subject with the grants that name it, as far as they bear on the review. */
+interface Holder {
+  subject: Ref;
+  grants: Grant[];
+}
+
+/** Gives the holders through whom a row has its access, users before groups. Each is worked out once. */
+function holderLookup({ context: { cluster }, scope }: Reviewed): (row: Peers) => Holder[] {
+  const [namespaces, known] = [new Set(scope.namespaces), new Map<string, Holder>()];
+  const holding = (subject: Ref, grants: Grant[]): Holder => ({
+    subject,
+    grants: grants.filter(
+      (each) => (!each.namespace || namespaces.has(each.namespace)) && mayGive(cluster, each, scope.permissions),
+    ),
+  });
+  const named = (subject: Ref) =>
+    cached(known, refKey(subject), () => holding(subject, grantsNaming(cluster, subject)));
+  return ({ subjects }) => {
+    const identities = subjects.map((each) => identityOf(cluster, each));
+    return [
+      ...unique(identities.flatMap((each) => each.user ?? [])).map((name) => named(user(name))),
+      ...subjects.map((each) => holding(each, grantsByReference(cluster, each, true))),
+      ...unique(identities.flatMap(({ groups }) => groups)).map((name) => named(group(name))),
+    ].filter(({ grants }) => grants.length);
+  };
+}
+
+/** A group with more has them listed once, and not again in the row of each member. */
+const MOST_REPEATED = 10;
+
+function throughCell({ context: { cluster } }: Reviewed, row: Peers, holders: Holder[]): Cell {
+  const bindingsOf = ({ subject, grants }: Holder) =>
+    subject.kind === 'Group' && grants.length > MOST_REPEATED
+      ? `${count(grants.length, 'binding')}, listed under Bindings`
+      : unique(grants.map(describeGrantor)).join(', ');
+  const [first] = row.subjects;
+  const onPaths = unique(row.areas.flatMap((area) => grantsOnPaths(cluster, first, area)).map(describeGrantor));
+  return {
+    text: '',
+    items: [
+      ...holders.map((each) => ({ text: describeRef(each.subject), sub: bindingsOf(each) })),
+      ...(onPaths.length ? [{ text: `How ${fullName(first)} can escalate`, sub: onPaths.join(', ') }] : []),
+    ],
+  };
+}
+
+function bindingsChapter({ context: { cluster }, scope }: Reviewed, holders: Holder[]): Chapter {
+  const gives = (grant: Grant) => {
+    const ways = waysOf(permissionsFrom(cluster, grant, scope.permissions).map((id) => [id, 'direct']));
+    const words = describeHeld(cluster, ways, 'direct');
+    return grant.unread ? `Not known in full${words && `; possibly ${words}`}` : words;
+  };
+  return {
+    title: 'Bindings',
+    lines: ['Every binding that gives one of these permissions to a person or group above.'],
+    table: whole(
+      sortBy(holders, ({ subject }) => Number(subject.kind === 'Group')).flatMap(({ grants }) => grants),
+      [
+        { id: 'subject', title: 'Subject', cell: ({ subject }) => describeRef(subject) },
+        { id: 'binding', title: 'Binding', cell: describeGrantor },
+        { id: 'role', title: 'Role', cell: (grant) => (grant.roleRef ? describeRole(grant) : '') },
+        { id: 'namespace', title: 'Where', cell: ({ namespace }) => namespace ?? 'cluster-wide' },
+        { id: 'gives', title: 'Permissions, on all or on named objects', cell: gives },
+      ],
+    ),
+  };
+}
+
+function groupsChapter({ context: { cluster }, people }: Reviewed): Chapter | undefined {
+  const groups = unique(people.flatMap(({ subject }) => boundGroups(cluster, subject))).sort();
+  const table = whole(groups, [
+    { id: 'group', title: 'Group', cell: (name) => name },
+    { id: 'members', title: 'Members', cell: (name) => listedMembers(cluster, group(name)).toSorted().join(', ') },
+  ]);
+  return groups.length ? { title: 'Groups and their known members', table } : undefined;
+}
+
+function gapsChapter({ context: { cluster }, people }: Reviewed, caption: Caption): Chapter {
+  const unnamed = people.flatMap(({ subject, areas }) =>
+    standsFor(cluster, subject) && areas.some(holdsAny) ? fullName(subject) : [],
+  );
+  const gaps = [
+    ...caption.warnings.map(({ text }) => text),
+    ...gapLines(caption.gaps),
+    unnamed.length > 0 && `It is not known who is behind ${listed(unnamed, 50)}.`,
+  ].filter(present);
+  return {
+    title: 'What this review could not see',
+    lines: gaps.length ? gaps : ['Every kind of object that the review needs was read.'],
+  };
+}
+
+/** The review as one page to print. It names each person and each binding once, so it grows as the cluster does. */
+export function documentOf(reviewed: Reviewed, caption: Caption): string {
+  const { context, scope, peers } = reviewed;
+  const { cluster, today } = context;
+  const holdersOf = holderLookup(reviewed);
+  const holders = new Map(peers.map((row) => [row, holdersOf(row)]));
+  const facts: ([string, string] | undefined)[] = [
+    ['Cluster', caption.source],
+    scope.pair && ['Compared with', scope.pair.description],
+    [
+      count(scope.namespaces.length, 'namespace'),
+      `${scope.selector && `Selected by ${scope.selector}: `}${scope.namespaces.join(', ') || 'none'}`,
+    ],
+    ['Permissions', scope.permissions.map((id) => PERMISSION_WORDS[id].title).join(', ')],
+    ['Members file', cluster.assumptions.members?.name ?? 'none'],
+  ];
+  const people: Chapter = {
+    title: 'People, riskiest first',
+    lines: WAYS.map((way) => `${WAY_WORDS[way].heading}: ${WAY_WORDS[way].meaning}.`),
+    table: whole(peers, [
+      ...peerColumns(cluster, peers),
+      { id: 'bindings', title: 'Through', cell: (row) => throughCell(reviewed, row, holders.get(row) ?? []) },
+    ]),
+  };
+  return toHtml({
+    title: `Access review of ${cluster.snapshot.source.name}, ${today}`,
+    lead: caption.title,
+    facts: facts.filter(present),
+    chapters: [
+      gapsChapter(reviewed, caption),
+      people,
+      bindingsChapter(reviewed, unique([...holders.values()].flat())),
+      groupsChapter(reviewed),
+      acceptedChapter(context),
+      { title: 'Notes', lines: caption.notes },
+    ].filter(present),
+  });
+}
