@@ -74,6 +74,20 @@ test('a fix tried under hidden names is one of the real objects, and exports say
   expect(String(await downloaded(page, 'Export', 'Download CSV'))).toContain('What if');
 });
 
+for (const [width, height] of [
+  [1280, 800],
+  [390, 700],
+])
+  test(`a fix and its buttons are in view at ${width} by ${height}`, async ({ page, open }) => {
+    await page.setViewportSize({ width, height });
+    await open(['--demo'], '/findings');
+    await bestFix(page).click();
+    for (const name of ['Close the fix', 'Copy commands', 'Accept risk…'])
+      await expect(button(page, name)).toBeInViewport({ ratio: 1 });
+    await button(page, 'Close the fix').click();
+    await expect(button(page, 'Review the first fix')).toBeVisible();
+  });
+
 test('dropped manifests give a Git patch', async ({ page, open }) => {
   await open(['--demo'], '/');
   await drop(page, { 'rbac.yaml': CLUSTER.map((each) => dump(each, { skipInvalid: true })).join('---\n') });

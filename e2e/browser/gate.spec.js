@@ -43,5 +43,18 @@ test('a dangerous change is stopped, its risk accepted, and the policy kept thro
 test('the demo has a broken rule and an accepted risk', async ({ page, open }) => {
   await open(['--demo'], '/findings?group=policy/exec-in-production');
   await expect(row(page, 'create pods/exec in storefront').first()).toContainText('shop-developers');
+  await page.getByText(/^1 accepted risk/).click();
   await expect(row(page, 'gitops-applier')).toContainText('platform team');
+});
+
+test('a risk cannot be accepted until a day that has passed', async ({ page, open }) => {
+  await open(['--demo'], '/findings?group=missing-role');
+  await page.getByRole('button', { name: 'Fix', exact: true }).click();
+  await page.getByRole('button', { name: 'Accept risk…' }).click();
+  await page.getByLabel('Reason').fill('the role comes next week');
+  await page.getByLabel('Owner').fill('backup team');
+  await expect(page.getByRole('button', { name: 'Copy entry' })).toBeVisible();
+  await page.getByLabel('Expires').fill('2020-01-01');
+  await expect(page.getByRole('alert')).toContainText('That date has passed');
+  await expect(page.getByRole('button', { name: 'Copy entry' })).toBeHidden();
 });

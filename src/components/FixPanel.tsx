@@ -168,7 +168,6 @@ export function FixPanel({ aim, children }: Props) {
               !isWhatIf && <strong>{escapeControls(caption.title)}</strong>
             )}
             {text && <p>{escapeControls(text)}</p>}
-            <Sections sections={diffs} />
             {checks.length > 0 && (
               <div className="section">
                 <h3>{isWhatIf ? 'Before you apply it' : 'Checked on a copy of this cluster'}</h3>
@@ -178,6 +177,8 @@ export function FixPanel({ aim, children }: Props) {
                 )}
               </div>
             )}
+            {/* A long diff must not push a warning out of view while the buttons are in it. */}
+            <Sections sections={diffs} />
             <Actions answer={answer} params={params} isStale={query.isPlaceholderData}>
               {children}
             </Actions>

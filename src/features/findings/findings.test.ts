@@ -103,7 +103,7 @@ test('an API that discovery lacks is suppressed', async () => {
   expect([
     findings(contextOf(snapshot), {}).amount,
     findings(contextOf(snapshot), { all: '1' }).json().findings,
-  ]).toMatchObject([0, [{ evidence: 'Discovery lacks tops.' }]]);
+  ]).toMatchObject([0, [{ evidence: 'The API server does not list tops.' }]]);
 });
 
 test('a check whose kind was not read says so and does not fire', async () => {

@@ -4,7 +4,7 @@ import { writeChanges } from '../../formats/changesFile';
 import { inverted } from '../../model/changeSet';
 import { restoreChanges } from '../../sources/savedChanges';
 import { contextOf, contextWith, readWhole } from '../../testing/contexts';
-import { account, binding, EVERYTHING, grant, namespace, role, rule } from '../../testing/objects';
+import { account, binding, EVERYTHING, grant, namespace, podSpec, role, rule, workload } from '../../testing/objects';
 import { NAMESPACES, randomRbac } from '../../testing/randomRbac';
 import { canI } from '../access/canI';
 import { changes } from '../changes/changes';
@@ -120,8 +120,21 @@ test('the fix that cuts off most subjects leads', async () => {
   ]);
   expect(bestFixes(context).best[0]).toMatchObject({
     title: expect.stringContaining('shop/ci'),
-    effect: expect.stringContaining('subjects fewer who can become cluster-admin'),
+    effect: expect.stringContaining('3 users can no longer become cluster-admin'),
   });
+});
+
+test('a fix that would break a workload follows one that breaks nothing known, and says so', async () => {
+  const context = await contextWith([
+    BASE,
+    binding('ci', 'cluster-admin', ['shop/ci']),
+    workload('Deployment', 'shop/sync', podSpec({ serviceAccountName: 'ci' })),
+    grant('keys', KEYS, 'shop/gone'),
+  ]);
+  expect(bestFixes(context).best.map(({ title, effect }) => [title, effect])).toEqual([
+    [expect.stringContaining('shop/gone'), expect.stringContaining('Only accounts that do not exist lose rights.')],
+    [expect.stringContaining('shop/ci'), expect.stringContaining('would probably break Deployment sync')],
+  ]);
 });
 
 test('a wildcard of an API group that shows no resources is never listed as nothing', async () => {

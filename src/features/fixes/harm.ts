@@ -1,3 +1,4 @@
+import { isAbsent } from '../../answers/grants';
 import { grantsNaming } from '../../apiserver/grantLookups';
 import { EVERYTHING } from '../../apiserver/match';
 import { covers, ruleOf } from '../../apiserver/permissions';
@@ -6,15 +7,17 @@ import { type SubjectChange, subjectChanges } from '../../comparison/subjectChan
 import { logGaps } from '../../model/auditLosses';
 import { unique } from '../../model/collections';
 import { isConclusive } from '../../model/gaps';
-import { describeRef } from '../../model/ref';
 import { listed } from '../../model/text';
+import { describeSubjects } from '../findings/fixes/grants';
 import { isInLog } from '../usage/needs/ruleUse';
 import { replayed } from '../usage/replay';
 import { workloadChecks } from './admissionChecks';
 import type { Trial } from './trial';
 
-/** Mildest first. */
-export const HARMS = ['noneKnown', 'possible', 'likely'] as const;
+/** Mildest first. `unseen`: an account loses rights that a Job or an operator's pod could need later. */
+export const HARMS = ['noneKnown', 'unseen', 'possible', 'likely'] as const;
+
+const namesOf = (changes: SubjectChange[]) => describeSubjects(changes.map(({ subject }) => subject));
 
 /** What a fix could break, and a sentence that says so. */
 export function harmOf(trial: Trial): { level: (typeof HARMS)[number]; text?: string } {
@@ -39,14 +42,15 @@ export function harmOf(trial: Trial): { level: (typeof HARMS)[number]; text?: st
   if (running) return { level: 'possible', text: `Check first whether ${running} can do without these rights.` };
   if (refused.length) return { level: 'possible', text: 'Check first: requests in the audit log may be refused.' };
   if (!losing.length) return { level: 'noneKnown' };
-  if (!unlogged.length) return { level: 'noneKnown', text: 'The audit log shows no use of these rights.' };
-  const who = listed(
-    unlogged.map(({ subject }) => describeRef(subject)),
-    unlogged.length > 2 ? 1 : 2,
-  );
-  const ofAccounts = unlogged.some(({ subject }) => subject.kind === 'ServiceAccount');
-  return {
-    level: 'noneKnown',
-    text: `Takes rights from ${who}${ofAccounts ? '; no workload was found that uses them' : ''}.`,
-  };
+  const taking = `Takes rights from ${namesOf(losing)}`;
+  if (!unlogged.length) return { level: 'noneKnown', text: `${taking}. The audit log shows no use of them.` };
+  if (losing.every(({ subject }) => isAbsent(after, subject)))
+    return { level: 'noneKnown', text: 'Only accounts that do not exist lose rights.' };
+  const idle = unlogged.filter(({ subject }) => subject.kind === 'ServiceAccount' && !isAbsent(after, subject));
+  return idle.length
+    ? {
+        level: 'unseen',
+        text: `No workload was found that runs as ${namesOf(idle)}, but check that none starts later.`,
+      }
+    : { level: 'noneKnown', text: `${taking}.` };
 }

@@ -57,7 +57,7 @@ test('members are named, cluster-wide rights count everywhere, and a group witho
     ghosts: true,
   });
   expect(review(context, { selector: 'env=prod', permission: 'secrets' }).caption.title).toBe(
-    '2 people and 2 groups of unknown members can read Secrets in pay and shop (env=prod)',
+    '2 people and 2 groups can read Secrets in pay and shop',
   );
 });
 
@@ -107,21 +107,32 @@ test('a path, a limit to names and a whole namespace are told apart, and a cell 
   expect([direct.sam, direct.lim]).toEqual([{}, {}]);
   expect(direct.own.shop.slice(0, 3)).toEqual(['admin', 'secrets', 'exec']);
   const [section] = reviewGrants(context, { ...prod, cell: 'pay/User//sam' }).sections;
-  expect([section.title, section.verdict.text]).toEqual(['Read Secrets', 'by a path']);
+  expect([section.title, section.verdict.text]).toEqual(['Read Secrets', 'by escalation']);
   expect(JSON.stringify(section.items)).toMatch(/ServiceAccount test\/sync.*RoleBinding pay\/r/);
 });
 
 test('a selector that is wrong, or matches nothing, never passes for a clean review', async () => {
   const context = await contextFor(grant('r', [READ], 'ada'));
-  expect(() => review(context, { selector: 'env in prod' })).toThrow('no label selector');
+  expect(() => review(context, { selector: 'env in prod' })).toThrow('not a label selector');
   expect(() => review(context, { namespaces: 'shpo' })).toThrow('Did you mean shop?');
   for (const selector of ['env=production', 'Env=prod', 'environment=prod']) {
     const { title, warnings } = review(context, { selector }).caption;
     expect([title, warnings[0].instead[0].label]).toEqual(['No namespace to review', 'env=prod']);
   }
   const hidden = await contextFor([], undefined, { options: { hideNames: true } });
-  expect(() => review(hidden, { selector: 'env in prod' })).toThrow('no label selector');
+  expect(() => review(hidden, { selector: 'env in prod' })).toThrow('not a label selector');
   expect(review(hidden, { selector: 'env=prod' }).json().scope.namespaces).toHaveLength(2);
+});
+
+test.each([
+  ['env in (prod,stagin)', 'env=stagin'],
+  ['env!=prdo', 'env=prdo'],
+  ['env=prod,!teir', 'teir'],
+])('the part of %s that matches nothing is named', async (selector, part) => {
+  const context = await contextFor(grant('r', [READ], 'ada'));
+  expect(review(context, { selector }).json().warnings).toEqual([expect.stringContaining(`label ${part}, so`)]);
+  expect(review(context, { selector: 'env in (prod,dev)' }).json().warnings).toEqual([]);
+  expect(() => review(context, { namespaces: ',' })).toThrow('names no namespace');
 });
 
 test('names in the members file that nearly spell bound ones get a warning', async () => {
@@ -131,7 +142,7 @@ test('names in the members file that nearly spell bound ones get a warning', asy
       .json()
       .warnings.join();
   expect(await warningsFor({ a: ['sre', 'develpers'] })).toMatch(
-    /“sre” is near “oidc:sre” and “develpers” is near “developers”/,
+    /“sre” looks like “oidc:sre” and “develpers” looks like “developers”/,
   );
   expect(await warningsFor({ 'ann@example.com': [] })).toMatch(/counts as two people/);
   expect(await warningsFor({ 'admin:{{SessionName}}': [] })).toMatch(/can become “admin:eve”/);
@@ -155,7 +166,7 @@ test('a baseline marks what is new and gone, but not what one side could not rea
   });
   const blind = await contextFor(now, undefined, { baseline, unread: ['RoleBinding'] });
   expect(fieldOf(blind, 'lost')).toEqual({});
-  expect(review(blind, {}).caption.title).toMatch(/in what was read$/);
+  expect(review(blind, {}).caption.title).toBe('At least 1 group has sensitive access');
 });
 
 test('get on pods/exec counts only on servers where it opens a shell', async () => {
@@ -205,10 +216,10 @@ test('many namespaces become rows of those that are alike, never columns', async
     { ann: ['devs'] },
   );
   const { columns, rows } = review(context, {}).shown.page({ filter: 'n59' });
-  expect(columns).toHaveLength(4);
-  expect(rows.map(({ cells }) => [cells[0].text, cells[1].items?.length])).toEqual([
-    ['ann', 60],
-    ['system:masters', undefined],
+  expect(columns).toHaveLength(3);
+  expect(rows.map(({ cells }) => [cells[0].text, cells[1].text])).toEqual([
+    ['system:masters', 'cluster-admin'],
+    ['ann', 'in 60 namespaces'],
   ]);
 });
 

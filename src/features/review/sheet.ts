@@ -22,6 +22,8 @@ interface Line {
 /** Spreadsheets and scripts filter by these values, so they stay as they were released. */
 const VALUES: Record<Way, string> = { direct: 'direct', path: 'by a path', limited: 'some names', unknown: 'unknown' };
 
+const qualify = (held: string, way: Way) => `${VALUES[way]}: ${held}`;
+
 /** Those that name the person come first, so that a cut list keeps them. */
 function bindingsOf({ context: { cluster }, scope }: Reviewed, { subject, area }: Line): string[] {
   const direct = sortBy(grantsBehind(cluster, subject, scope.permissions, area.namespaces), (each) =>
@@ -64,8 +66,8 @@ export function sheetOf(reviewed: Reviewed): string {
       )
     : people.flatMap(({ subject, areas }) => areas.map((area) => ({ subject, area })));
   const changes: Column<Line>[] = [
-    { id: 'gained', title: 'New', cell: ({ area }) => describeWays(cluster, area.gained, (way) => VALUES[way]) },
-    { id: 'lost', title: 'Gone', cell: ({ area }) => describeWays(cluster, area.lost, (way) => VALUES[way]) },
+    { id: 'gained', title: 'New', cell: ({ area }) => describeWays(cluster, area.gained, qualify) },
+    { id: 'lost', title: 'Gone', cell: ({ area }) => describeWays(cluster, area.lost, qualify) },
   ];
   const wayIn = ({ area }: Line, id: keyof typeof PERMISSION_WORDS) => {
     const way = area.ways[id];

@@ -5,7 +5,8 @@ import { fullName, type Ref, refKey } from '../../model/ref';
 import { group, userNameOf } from '../../model/subjects';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Cell, nameCell, namespaceCell } from '../../model/view';
-import { type Area, areaOf, holdsAny, type Standing } from './holdings/review';
+import { type Area, areaOf, hasChanged, holdsAny, type Standing } from './holdings/review';
+import type { Way } from './holdings/ways';
 import { WAYS, type Ways } from './holdings/ways';
 import { extentOf, holdsBy, type Peers, RISKS, type Risk, type Sort } from './peers';
 import { boundGroups, describeHeld, describeWays, essential, idsHeld, standsFor, WAY_WORDS } from './words';
@@ -116,7 +117,7 @@ function namespaceItems(names: string[]): Cell[] {
 }
 
 /** Each set of permissions with where it holds, the widest first. What holds in every namespace is said once. */
-function placesCell({ areas }: Peers, side: keyof Standing, describe: (ways: Ways) => string): Cell {
+function placesOf({ areas }: Peers, side: keyof Standing, describe: (ways: Ways) => string, lead?: string): Cell[] {
   const everywhere = areas.find(({ namespaces }) => !namespaces)?.[side] ?? {};
   const ownOf = (area: Area): Ways =>
     area.namespaces
@@ -125,51 +126,54 @@ function placesCell({ areas }: Peers, side: keyof Standing, describe: (ways: Way
   const widestFirst = sortBy(areas, (area) => (area.namespaces ? -extentOf(area) : -Infinity));
   const alike = groupBy(widestFirst, (area) => describe(ownOf(area)));
   alike.delete('');
-  const items = Array.from(alike, ([text, same]): Cell => {
+  return Array.from(alike, ([words, same]): Cell => {
+    const text = lead ? `${lead}: ${words}` : words;
     const names = same.flatMap(({ namespaces = [] }) => namespaces);
     return same[0]?.namespaces ? { text, items: namespaceItems(names.sort()) } : { text, sub: 'cluster-wide' };
   });
-  return { text: '', items };
 }
 
-const CHANGES = [
-  ['gained', 'Gained'],
-  ['lost', 'Lost'],
-] as const;
-
-/** Who they are, how far they reach, and a column for each way that occurs and for any changes. */
+/** Who they are, how far they reach, what they have, and where any row has them, their weaker access and changes. */
 export function peerColumns(cluster: Cluster, rows: Peers[]): Column<Peers>[] {
-  const occurs = (test: (area: Area) => unknown) => rows.some(({ areas }) => areas.some(test));
-  const most = ({ areas }: Peers, size: (area: Area) => number) =>
-    areas.reduce((largest, area) => Math.max(largest, size(area)), 0);
-  return [
+  const occurs = (test: (area: Area) => boolean) => rows.some(({ areas }) => areas.some(test));
+  const mostOf = (size: (area: Area) => number) => (row: Peers) =>
+    -row.areas.reduce((largest, area) => Math.max(largest, size(area)), 0);
+  const held = (row: Peers, way: Way, lead?: string) =>
+    placesOf(row, 'ways', (ways) => describeHeld(cluster, ways, way), lead);
+  const changed = (row: Peers, side: 'gained' | 'lost', lead: string) =>
+    placesOf(row, side, (ways) => describeWays(cluster, ways), lead);
+  const weaker = WAYS.filter((way) => way !== 'direct');
+  const columns: (Column<Peers> | false)[] = [
     whoColumn(cluster),
-    { id: 'risk', title: 'Access', cell: riskCell, sort: ({ risk }) => RISKS.indexOf(risk) },
-    ...WAYS.filter((way) => way === 'direct' || occurs((area) => holdsBy(area, way))).map(
-      (way): Column<Peers> => ({
-        id: way,
-        title: WAY_WORDS[way].heading,
-        cell: (row) => placesCell(row, 'ways', (ways) => describeHeld(cluster, ways, way)),
-        sort: (row) => -most(row, ({ ways }) => idsHeld(ways, way).length),
-      }),
-    ),
-    ...CHANGES.filter(([id]) => occurs((area) => Object.keys(area[id]).length)).map(
-      ([id, title]): Column<Peers> => ({
-        id,
-        title,
-        cell: (row) => placesCell(row, id, (ways) => describeWays(cluster, ways)),
-        sort: (row) => -most(row, (area) => Object.keys(area[id]).length),
-      }),
-    ),
+    { id: 'risk', title: 'Reach', cell: riskCell, sort: ({ risk }) => RISKS.indexOf(risk) },
+    {
+      id: 'direct',
+      title: WAY_WORDS.direct.heading,
+      cell: (row) => ({ text: '', items: held(row, 'direct') }),
+      sort: mostOf(({ ways }) => idsHeld(ways, 'direct').length),
+    },
+    occurs((area) => weaker.some((way) => holdsBy(area, way))) && {
+      id: 'path',
+      title: 'Other access',
+      cell: (row) => ({ text: '', items: weaker.flatMap((way) => held(row, way, WAY_WORDS[way].heading)) }),
+      sort: mostOf(({ ways }) => idsHeld(ways, 'path').length),
+    },
+    occurs(hasChanged) && {
+      id: 'gained',
+      title: 'Changes',
+      cell: (row) => ({ text: '', items: [...changed(row, 'gained', 'Gained'), ...changed(row, 'lost', 'Lost')] }),
+      sort: mostOf(({ gained }) => Object.keys(gained).length),
+    },
   ];
+  return columns.filter(present);
 }
 
 /** For any number of namespaces: one row for all who have the same access. */
 export function listOfPeople(cluster: Cluster, rows: Peers[], scope: string[]) {
   // A filter by a namespace's name also finds those who hold something in every namespace, or in too many to name.
-  const placesOf = ({ areas }: Peers) =>
+  const namespacesOf = ({ areas }: Peers) =>
     areas.some(({ namespaces }) => !namespaces) ? scope : areas.flatMap(({ namespaces = [] }) => namespaces);
   return new Table<Peers>('People and their access', rows, peerColumns(cluster, rows), {
-    aliases: (row) => `${groupsOf(cluster, row)} ${placesOf(row).join(' ')}`,
+    aliases: (row) => `${groupsOf(cluster, row)} ${namespacesOf(row).join(' ')}`,
   });
 }

@@ -23,18 +23,23 @@ export const PERMISSION_WORDS: Record<PermissionId, { title: string; ability: st
   ...RISKS,
 };
 
-/** `label` stands in a cell, and `heading` above a column of permissions. */
+/** `label` stands in a cell, and `heading` before a list of permissions. */
 export const WAY_WORDS: Record<Way, { label: string; heading: string; meaning: string; tone: Tone }> = {
-  direct: { label: 'direct', heading: 'Has now', meaning: 'granted to them or to one of their groups', tone: 'bad' },
+  direct: {
+    label: 'direct',
+    heading: 'Has directly',
+    meaning: 'granted to them or to one of their groups',
+    tone: 'bad',
+  },
   path: {
     label: 'by escalation',
-    heading: 'Can get by escalation',
+    heading: 'By escalation',
     meaning: 'after taking over another account, or granting themselves a role',
     tone: 'warn',
   },
   limited: {
     label: 'named objects only',
-    heading: 'Has on named objects only',
+    heading: 'On named objects only',
     meaning: 'the rule is limited by resourceNames',
     tone: 'info',
   },
@@ -63,11 +68,13 @@ export function describeHeld(cluster: Cluster, ways: Ways, way: Way): string {
     : ids.map((id) => PERMISSION_WORDS[id].title).join(', ');
 }
 
-/** "Read Secrets; by escalation: Cluster-admin" */
-export const describeWays = (cluster: Cluster, ways: Ways, labelOf = (way: Way) => WAY_WORDS[way].label): string =>
+const labelled = (held: string, way: Way) => `${held} (${WAY_WORDS[way].label})`;
+
+/** "Read Secrets; Cluster-admin (by escalation)" */
+export const describeWays = (cluster: Cluster, ways: Ways, qualify = labelled): string =>
   WAYS.flatMap((way) => {
     const held = describeHeld(cluster, ways, way);
-    return held ? `${way === 'direct' ? '' : `${labelOf(way)}: `}${held}` : [];
+    return !held ? [] : way === 'direct' ? held : qualify(held, way);
   }).join('; ');
 
 /** Its listed groups that some binding names. */
