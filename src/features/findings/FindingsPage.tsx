@@ -6,7 +6,7 @@ import { PolicyButton, useAccepting } from '../../components/policy';
 import { SidePanel } from '../../components/SidePanel';
 import { present } from '../../model/collections';
 import { count, escapeControls, formatNumber } from '../../model/text';
-import { type Cell, FIX_PREFIX } from '../../model/view';
+import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
 import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
@@ -22,11 +22,13 @@ function useChosen() {
   return { chosen, choose };
 }
 
+/** The kind of finding that the list is limited to. Older addresses say "none". */
+const groupIn = ({ group }: Params) => (group === 'none' ? undefined : group);
+
 function List({ answer: { groups, amount, news } }: { answer: Reply<'findings'> }) {
   const { params, set } = useView();
   const { chosen, choose } = useChosen();
-  // Older addresses say "none" for no one kind.
-  const group = params.group === 'none' ? undefined : params.group;
+  const group = groupIn(params);
   const kind = groups.find(({ id }) => id === group);
   const kinds = [
     { id: '', name: `All findings (${formatNumber(amount)})` },
@@ -171,9 +173,11 @@ function ChosenFix() {
 export function FindingsPage() {
   const { params } = useView();
   const { chosen, choose } = useChosen();
+  const group = groupIn(params);
   const query = useAnswer('findings', { all: params.all });
   const { best = [] } = useAnswer('bestFixes').data ?? {};
-  const [first] = best;
+  // A link to one kind of finding must open on those.
+  const first = group ? undefined : best[0];
   const { news = 0 } = query.data ?? {};
   const actions = (
     <>

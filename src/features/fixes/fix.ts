@@ -25,11 +25,11 @@ import type { Checked, Trial } from './trial';
 
 const CHECKS = [findingChecks, rightsChecks, pathChecks, workloadChecks, labelChecks, auditChecks, serverChecks];
 
-/** Whether it reaches its aim comes first. */
+/** Whether it reaches its aim comes first, and then what it breaks. */
 export const checksOf = (trial: Trial): Checked[] =>
   sortBy(
     CHECKS.flatMap((check) => check(trial)),
-    ({ about }) => (about === 'aim' ? 0 : 1),
+    ({ about, tone }) => (about === 'aim' ? 0 : tone === 'bad' ? 1 : 2),
   );
 
 const MOST_DIFFS = 50;

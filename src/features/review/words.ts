@@ -64,7 +64,7 @@ export const essential = deriveEach((cluster: Cluster, ways: Ways): Ways => {
 export function describeHeld(cluster: Cluster, ways: Ways, way: Way): string {
   const ids = idsHeld(essential(cluster, ways), way);
   return way === 'unknown' && ids.length && !cloudOf(cluster)
-    ? 'role not read'
+    ? 'rights from a role that was not read'
     : ids.map((id) => PERMISSION_WORDS[id].title).join(', ');
 }
 
