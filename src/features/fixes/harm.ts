@@ -14,7 +14,7 @@ import { replayed } from '../usage/replay';
 import { workloadChecks } from './admissionChecks';
 import type { Trial } from './trial';
 
-/** Mildest first. `unseen`: an account loses rights that a Job or an operator's pod could need later. */
+/** Mildest first. `unseen`: nothing shows that the lost rights are used, but a person or a later pod could need them. */
 export const HARMS = ['noneKnown', 'unseen', 'possible', 'likely'] as const;
 
 const namesOf = (changes: SubjectChange[]) => describeSubjects(changes.map(({ subject }) => subject));
@@ -52,5 +52,5 @@ export function harmOf(trial: Trial): { level: (typeof HARMS)[number]; text?: st
         level: 'unseen',
         text: `No workload was found that runs as ${namesOf(idle)}, but check that none starts later.`,
       }
-    : { level: 'noneKnown', text: `${taking}.` };
+    : { level: 'unseen', text: `${taking}.` };
 }
