@@ -11,14 +11,10 @@ import { givenBy, type PermissionId } from './holdings/permissions';
 import type { Area } from './holdings/review';
 import { idsHeld } from './words';
 
-/** Those of some permissions that a grant gives, or at most gives. */
-export function permissionsFrom(cluster: Cluster, grant: Grant, permissions: PermissionId[]): PermissionId[] {
-  const given = givenBy(cluster, { ...grant, rules: grant.atMost ?? grant.rules });
-  return permissions.filter((id) => given.some((each) => each.id === id));
-}
-
+/** Whether a grant gives one of some permissions, or could, where its role was not read. */
 export const mayGive = (cluster: Cluster, grant: Grant, permissions: PermissionId[]): boolean =>
-  Boolean(grant.unread && !grant.atMost) || permissionsFrom(cluster, grant, permissions).length > 0;
+  Boolean(grant.unread && !grant.atMost) ||
+  givenBy(cluster, { ...grant, rules: grant.atMost ?? grant.rules }).some(({ id }) => permissions.includes(id));
 
 /** The grants that give someone one of the permissions, or may, in some namespaces or cluster-wide. */
 export function grantsBehind(

@@ -3,20 +3,21 @@ import { describeGrantor, describeRole, type Grant } from '../../apiserver/grant
 import { grantsByReference, grantsNaming } from '../../apiserver/grantLookups';
 import { identityOf, listedMembers } from '../../apiserver/identity';
 import { type Chapter, toHtml } from '../../formats/document';
-import { cached, present, sortBy, unique } from '../../model/collections';
+import { cached, present, unique, uniqueBy } from '../../model/collections';
 import { gapLines } from '../../model/gaps';
 import { describeRef, fullName, type Ref, refKey } from '../../model/ref';
-import { group, user } from '../../model/subjects';
+import { canonical, group, user } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import type { Caption, Cell } from '../../model/view';
 import { acceptedChapter } from './accepted';
-import { grantsOnPaths, mayGive, permissionsFrom } from './bindings';
+import { grantsOnPaths, mayGive } from './bindings';
+import { givenBy } from './holdings/permissions';
 import { holdsAny } from './holdings/review';
 import { WAYS, waysOf } from './holdings/ways';
 import type { Peers } from './peers';
 import type { Reviewed } from './reviewed';
 import { peerColumns } from './tables';
-import { boundGroups, describeHeld, PERMISSION_WORDS, standsFor, WAY_WORDS } from './words';
+import { boundGroups, describeWays, PERMISSION_WORDS, standsFor, WAY_WORDS } from './words';
 
 const whole = <T>(rows: T[], columns: Column<T>[]) => new Table('', rows, columns).page({ all: true });
 
@@ -60,7 +61,10 @@ function throughCell({ context: { cluster } }: Reviewed, row: Peers, holders: Ho
   return {
     text: '',
     items: [
-      ...holders.map((each) => ({ text: describeRef(each.subject), sub: bindingsOf(each) })),
+      ...uniqueBy(
+        holders.map((each) => ({ text: describeRef(canonical(each.subject)), sub: bindingsOf(each) })),
+        (each) => JSON.stringify(each),
+      ),
       ...(onPaths.length ? [{ text: `How ${fullName(first)} can escalate`, sub: onPaths.join(', ') }] : []),
     ],
   };
@@ -68,21 +72,23 @@ function throughCell({ context: { cluster } }: Reviewed, row: Peers, holders: Ho
 
 function bindingsChapter({ context: { cluster }, scope }: Reviewed, holders: Holder[]): Chapter {
   const gives = (grant: Grant) => {
-    const ways = waysOf(permissionsFrom(cluster, grant, scope.permissions).map((id) => [id, 'direct']));
-    const words = describeHeld(cluster, ways, 'direct');
+    const given = givenBy(cluster, { ...grant, rules: grant.atMost ?? grant.rules }).filter(({ id }) =>
+      scope.permissions.includes(id),
+    );
+    const words = describeWays(cluster, waysOf(given.map(({ id, names }) => [id, names ? 'limited' : 'direct'])));
     return grant.unread ? `Not known in full${words && `; possibly ${words}`}` : words;
   };
   return {
     title: 'Bindings',
     lines: ['Every binding that gives one of these permissions to a person or group above.'],
     table: whole(
-      sortBy(holders, ({ subject }) => Number(subject.kind === 'Group')).flatMap(({ grants }) => grants),
+      holders.flatMap(({ grants }) => grants),
       [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => describeRef(subject) },
         { id: 'binding', title: 'Binding', cell: describeGrantor },
         { id: 'role', title: 'Role', cell: (grant) => (grant.roleRef ? describeRole(grant) : '') },
         { id: 'namespace', title: 'Where', cell: ({ namespace }) => namespace ?? 'cluster-wide' },
-        { id: 'gives', title: 'Permissions, on all or on named objects', cell: gives },
+        { id: 'gives', title: 'Permissions', cell: gives },
       ],
     ),
   };
