@@ -23,11 +23,32 @@ export const PERMISSION_WORDS: Record<PermissionId, { title: string; ability: st
   ...RISKS,
 };
 
-export const WAY_WORDS: Record<Way, { title: string; meaning: string; tone: Tone }> = {
-  direct: { title: 'Direct', meaning: 'a binding, an SCC or an authorizer gives it', tone: 'bad' },
-  path: { title: 'By a path', meaning: 'after taking over an identity or granting oneself a role', tone: 'warn' },
-  limited: { title: 'Some names', meaning: 'only on objects of certain names', tone: 'info' },
-  unknown: { title: 'Unknown', meaning: 'a bound role was not read, or IAM may give it', tone: 'unknown' },
+/** `label` stands in a cell, and `heading` before a list of permissions. */
+export const WAY_WORDS: Record<Way, { label: string; heading: string; meaning: string; tone: Tone }> = {
+  direct: {
+    label: 'direct',
+    heading: 'Has directly',
+    meaning: 'granted to them or to one of their groups',
+    tone: 'bad',
+  },
+  path: {
+    label: 'by escalation',
+    heading: 'By escalation',
+    meaning: 'after taking over another account, or granting themselves a role',
+    tone: 'warn',
+  },
+  limited: {
+    label: 'named objects only',
+    heading: 'On named objects only',
+    meaning: 'the rule is limited by resourceNames',
+    tone: 'info',
+  },
+  unknown: {
+    label: 'may have',
+    heading: 'May have',
+    meaning: 'through a role that was not read, or through cloud IAM',
+    tone: 'unknown',
+  },
 };
 
 export const idsHeld = (ways: Ways, way: Way): PermissionId[] => PERMISSION_IDS.filter((id) => ways[id] === way);
@@ -43,15 +64,17 @@ export const essential = deriveEach((cluster: Cluster, ways: Ways): Ways => {
 export function describeHeld(cluster: Cluster, ways: Ways, way: Way): string {
   const ids = idsHeld(essential(cluster, ways), way);
   return way === 'unknown' && ids.length && !cloudOf(cluster)
-    ? 'role not read'
+    ? 'rights from a role that was not read'
     : ids.map((id) => PERMISSION_WORDS[id].title).join(', ');
 }
 
-/** "Read Secrets; by a path: Cluster-admin" */
-export const describeWays = (cluster: Cluster, ways: Ways): string =>
+const labelled = (held: string, way: Way) => `${held} (${WAY_WORDS[way].label})`;
+
+/** "Read Secrets; Cluster-admin (by escalation)" */
+export const describeWays = (cluster: Cluster, ways: Ways, qualify = labelled): string =>
   WAYS.flatMap((way) => {
     const held = describeHeld(cluster, ways, way);
-    return held ? `${way === 'direct' ? '' : `${WAY_WORDS[way].title.toLowerCase()}: `}${held}` : [];
+    return !held ? [] : way === 'direct' ? held : qualify(held, way);
   }).join('; ');
 
 /** Its listed groups that some binding names. */
