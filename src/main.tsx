@@ -16,6 +16,7 @@ import './ui/styles/garden.css';
 import './ui/styles/review.css';
 import './ui/styles/access.css';
 import './ui/styles/findings.css';
+import './ui/styles/clusters.css';
 
 void start();
 

@@ -19,6 +19,8 @@ import { refusalWarnings } from './refusals';
 /** What a question is asked of. */
 export interface QueryContext {
   cluster: Cluster;
+  /** What the user calls it. */
+  name?: string;
   baseline?: Cluster;
   whatIf?: WhatIf;
   policy?: Policy;
@@ -101,14 +103,15 @@ export const whatIfOf = ({ cluster, whatIf }: Pick<QueryContext, 'cluster' | 'wh
 
 /** `defineQuestion` fills in its gaps. */
 export function captionOf(
-  { cluster, whatIf, notices }: QueryContext,
+  { cluster, name, whatIf, notices }: QueryContext,
   title: string,
   notes: (string | false | undefined)[] = [],
   warnings: Warning[] = [],
 ): Caption {
+  const { source } = cluster.snapshot;
   return {
     title,
-    source: describeSource(cluster.snapshot.source, describeDistribution(cluster)),
+    source: describeSource({ ...source, name: name ?? source.name }, describeDistribution(cluster)),
     notes: [whatIf && `What if: ${describeWhatIf(whatIf)}.`, ...notes].filter(present),
     warnings: [
       ...savedWhatIfWarnings(cluster),

@@ -13,6 +13,7 @@ import { Rail } from './Rail';
 import { Screen } from './Screen';
 import { ShownCluster } from './ShownCluster';
 import { TopBar } from './TopBar';
+import { useClusterOfAddress, useIsAnyOpen } from './useClusters';
 import { useFileDrop } from './useFileDrop';
 import { useScrolling } from './useScrolling';
 
@@ -25,7 +26,8 @@ const Main = ({ children }: { children: ReactNode }) => (
 
 export function App() {
   const { href, path, params } = useView();
-  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  const isOpen = useIsAnyOpen();
+  useClusterOfAddress();
   const [isRailDrawn, setRailDrawn] = useState(false);
   useLayoutEffect(() => setRailDrawn(false), [path]);
   const host = useMemo(
@@ -50,7 +52,7 @@ export function App() {
           Skip to content
         </button>
         <Rail isDrawn={isRailDrawn} />
-        {isLoaded && <TopBar isRailDrawn={isRailDrawn} onDrawRail={() => setRailDrawn(!isRailDrawn)} />}
+        {isOpen && <TopBar isRailDrawn={isRailDrawn} onDrawRail={() => setRailDrawn(!isRailDrawn)} />}
         <Main>
           <Banners />
           <LoadProgress />

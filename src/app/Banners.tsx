@@ -3,9 +3,10 @@ import { ScopeBanner } from '../components/Scope';
 import { formatTime } from '../model/text';
 import { openFiles } from '../state/adding';
 import { useAnswer } from '../state/answers';
+import { closeClusters } from '../state/clusters';
 import { forgetFinishedLoads, readCluster, setBaseline, undoSteps, uploadsOf, useLoadError } from '../state/loading';
-import { useStore } from '../state/store';
-import { useView } from '../state/view';
+import { FIRST, update, useStore } from '../state/store';
+import { useCluster, useView } from '../state/view';
 import { Banner, Button, FileButton } from '../ui/controls';
 import { MemoryBanners } from './MemoryBanners';
 import { useHiddenAddress, useHideNames } from './useHideNames';
@@ -15,10 +16,9 @@ function ClusterBanners() {
   const { path, params, options, setOptions, go, href } = useView();
   const hideNames = useHideNames();
   const { data: clusterInfo, error } = useAnswer('clusterInfo');
-  const demoReason = useStore((state) => state.demoReason);
-  const reachable = useStore((state) => state.reachable);
-  const live = useStore((state) => state.live);
-  useHiddenAddress();
+  const demoReason = useCluster((cluster) => cluster.demoReason);
+  const reachable = useCluster((cluster) => cluster.reachable);
+  const live = useCluster((cluster) => cluster.live);
   if (error)
     return (
       <Banner tone="bad" text={error.message}>
@@ -41,7 +41,7 @@ function ClusterBanners() {
           <a className="button" href={href({ path: '/sources' })}>
             How to export
           </a>
-          <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ demoReason: undefined })} />
+          <Button icon={X} label="Dismiss" quiet onClick={() => update(FIRST, { demoReason: undefined })} />
         </Banner>
       )}
       {live?.state === 'stale' && (
@@ -61,17 +61,43 @@ function ClusterBanners() {
         </Banner>
       )}
       <WhatIfBanner info={clusterInfo} />
-      {options.hideNames && (
-        <Banner tone="info" text="Custom names are replaced by stand-ins, here and in every export.">
-          <Button onClick={() => hideNames(false)}>Show names</Button>
-        </Banner>
-      )}
+      <HidingBanner />
     </>
   );
 }
 
+function HidingBanner() {
+  const hideNames = useHideNames();
+  if (!useView().options.hideNames) return null;
+  return (
+    <Banner tone="info" text="Custom names are replaced by stand-ins, here and in every export.">
+      <Button onClick={() => hideNames(false)}>Show names</Button>
+    </Banner>
+  );
+}
+
+function SetApartBanner() {
+  const setApart = useStore((state) => state.setApart);
+  if (!setApart) return null;
+  const merge = () => {
+    closeClusters(setApart.ids);
+    return openFiles(setApart.uploads, false);
+  };
+  return (
+    <Banner
+      tone="info"
+      text={`These files are of ${setApart.ids.length} different clusters, so each was opened by itself.`}
+    >
+      <Button onClick={merge}>Open them as one instead</Button>
+      <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ setApart: undefined })} />
+    </Banner>
+  );
+}
+
 export function Banners() {
-  const loaded = useStore((state) => Boolean(state.loaded));
+  const loaded = useCluster((cluster) => Boolean(cluster.loaded));
+  const { isAboutAll } = useView();
+  useHiddenAddress();
   const shareError = useStore((state) => state.shareError);
   const error = useLoadError();
   return (
@@ -86,8 +112,9 @@ export function Banners() {
           <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ shareError: undefined })} />
         </Banner>
       )}
-      <MemoryBanners />
-      {loaded && <ClusterBanners />}
+      <SetApartBanner />
+      {!isAboutAll && <MemoryBanners />}
+      {loaded && !isAboutAll ? <ClusterBanners /> : <HidingBanner />}
     </>
   );
 }

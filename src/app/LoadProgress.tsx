@@ -2,7 +2,7 @@ import { kindLabel } from '../model/ref';
 import type { Progress } from '../model/snapshot';
 import { escapeControls, formatNumber } from '../model/text';
 import type { Cell } from '../model/view';
-import { useStore } from '../state/store';
+import { useCluster, useView } from '../state/view';
 import { CellView } from '../ui/content';
 import { Button, Loading } from '../ui/controls';
 import { Panel } from '../ui/page';
@@ -14,8 +14,8 @@ function stateOf({ state, done, total }: Progress): Cell {
 }
 
 export function LoadProgress() {
-  const loading = useStore((state) => state.reading);
-  if (!loading) return null;
+  const loading = useCluster((cluster) => cluster.reading);
+  if (useView().isAboutAll || !loading) return null;
   return (
     <Panel title="Reading…" actions={<Button onClick={loading.cancel}>Cancel</Button>}>
       {loading.progress.length ? (

@@ -2,8 +2,8 @@ import { X } from 'lucide-react';
 import { describeRefused } from '../model/refusedNamespaces';
 import { count, listed } from '../model/text';
 import { openFiles } from '../state/adding';
-import { type Announcement, useStore } from '../state/store';
-import { useView } from '../state/view';
+import { type Announcement, shownCluster, update } from '../state/store';
+import { useCluster, useView } from '../state/view';
 import { Banner, Button } from '../ui/controls';
 
 function describe(announcement: Announcement, hideNames?: boolean): string {
@@ -24,9 +24,9 @@ function describe(announcement: Announcement, hideNames?: boolean): string {
 /** What became of the things that the user opened or typed. These names do not pass through the worker's hiding. */
 export function MemoryBanners() {
   const { hideNames } = useView().options;
-  const announcement = useStore((state) => state.announcement);
-  const keeping = useStore((state) => state.keeping);
-  const refused = useStore((state) => state.loaded?.refused);
+  const announcement = useCluster((cluster) => cluster.announcement);
+  const keeping = useCluster((cluster) => cluster.keeping);
+  const refused = useCluster(({ loaded }) => loaded?.refused);
   return (
     <>
       {announcement && (
@@ -34,12 +34,17 @@ export function MemoryBanners() {
           {announcement.about === 'added' && (
             <Button onClick={() => openFiles(announcement.uploads)}>Open alone instead</Button>
           )}
-          <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ announcement: undefined })} />
+          <Button
+            icon={X}
+            label="Dismiss"
+            quiet
+            onClick={() => update(shownCluster().id, { announcement: undefined })}
+          />
         </Banner>
       )}
       {keeping === 'failed' && (
         <Banner tone="warn" text="This browser’s storage is full or off, so a reload will not keep what you opened.">
-          <Button icon={X} label="Dismiss" quiet onClick={() => useStore.setState({ keeping: undefined })} />
+          <Button icon={X} label="Dismiss" quiet onClick={() => update(shownCluster().id, { keeping: undefined })} />
         </Banner>
       )}
       {refused && refused.length > 0 && <Banner tone="warn" text={describeRefused(refused, hideNames)} />}

@@ -6,6 +6,7 @@ import {
   FileText,
   GitCompareArrows,
   KeyRound,
+  Layers,
   LayoutDashboard,
   type LucideIcon,
   PanelLeftClose,
@@ -20,6 +21,7 @@ import {
   Waypoints,
 } from 'lucide-react';
 import { useMedia } from '../components/useMedia';
+import { ALL_CLUSTERS } from '../model/clusters';
 import { groupBy } from '../model/collections';
 import { SCREENS } from '../model/screens';
 import { useAnswer } from '../state/answers';
@@ -28,8 +30,10 @@ import { useStore } from '../state/store';
 import { useView } from '../state/view';
 import { ClusterCard } from './ClusterCard';
 import { Settings } from './Settings';
+import { useIsAnyOpen } from './useClusters';
 
 const ICONS: Record<string, LucideIcon> = {
+  '/clusters': Layers,
   '/': LayoutDashboard,
   '/findings': ShieldAlert,
   '/changes': GitCompareArrows,
@@ -53,7 +57,12 @@ function Entry({ path, name, note }: { path: string; name: string; note?: string
   const { home, href } = useView();
   const Icon = ICONS[path] ?? FileText;
   return (
-    <a className="entry" href={href({ path })} title={name} aria-current={path === home ? 'page' : undefined}>
+    <a
+      className="entry"
+      href={href({ path, cluster: path === '/clusters' ? ALL_CLUSTERS : undefined })}
+      title={name}
+      aria-current={path === home ? 'page' : undefined}
+    >
       <Icon size={16} aria-hidden />
       <span>{name}</span>
       {note && <small>{note}</small>}
@@ -62,20 +71,27 @@ function Entry({ path, name, note }: { path: string; name: string; note?: string
 }
 
 function Screens() {
-  const { home } = useView();
+  const { home, isAboutAll } = useView();
   const info = useAnswer('clusterInfo').data;
-  const offered = Object.entries(SCREENS).filter(([path, { needs }]) => !needs || info?.[needs] || path === home);
+  const amount = useStore(({ clusters }) => clusters.length);
+  const has = { ...info, hasSeveral: amount > 1 };
+  const offered = Object.entries(SCREENS).filter(([path, { needs }]) => !needs || has[needs] || path === home);
   const topics = groupBy(offered, ([, { topic }]) => topic ?? '');
   return (
     <>
       {[...topics].map(([topic, screens]) => (
         <div key={topic}>
           {topic && <p className="topic">{topic}</p>}
-          {screens.map(([path, { menu }]) => menu && <Entry key={path} path={path} name={menu} />)}
+          {screens.map(
+            ([path, { menu }]) =>
+              menu && (
+                <Entry key={path} path={path} name={menu} note={path === '/clusters' ? String(amount) : undefined} />
+              ),
+          )}
         </div>
       ))}
       <div className="last">
-        <Entry path="/sources" name="Data sources" note={info?.unread} />
+        <Entry path="/sources" name="Data sources" note={isAboutAll ? undefined : info?.unread} />
         <Settings />
       </div>
     </>
@@ -85,7 +101,7 @@ function Screens() {
 /** Names every screen. On a phone it is a drawer, which `isDrawn` opens. */
 export function Rail({ isDrawn }: { isDrawn: boolean }) {
   const { href } = useView();
-  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  const isOpen = useIsAnyOpen();
   const { wantedWidth, isFolded: choice } = useRail();
   const hasRoom = useMedia(`(min-width: ${WIDTH.rail + Math.max(WIDTH.screen, wantedWidth)}px)`);
   const isFolded = !isDrawn && (choice ?? !hasRoom);
@@ -98,8 +114,8 @@ export function Rail({ isDrawn }: { isDrawn: boolean }) {
         <Waypoints size={26} aria-hidden />
         <span>Grantmap</span>
       </a>
-      {isLoaded && <ClusterCard />}
-      {isLoaded && <Screens />}
+      {isOpen && <ClusterCard />}
+      {isOpen && <Screens />}
       <button
         type="button"
         className="entry fold"

@@ -17,10 +17,11 @@ const trigger = (
 );
 
 export function Settings() {
-  const { options, setOptions } = useView();
+  const { options, setOptions, isAboutAll } = useView();
   const hideNames = useHideNames();
   const theme = useTheme(({ choice }) => choice);
-  const { switches = [], admissionConfig } = useAnswer('clusterInfo').data ?? {};
+  const info = useAnswer('clusterInfo').data;
+  const { switches = [], admissionConfig } = (isAboutAll ? undefined : info) ?? {};
   return (
     <Popup label="Settings" trigger={trigger}>
       <Segments

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { useAnswer } from '../state/answers';
+import { shownName, useAnswer } from '../state/answers';
 import { useStore } from '../state/store';
 import { useView } from '../state/view';
 import { PageSubject } from '../ui/page';
@@ -8,10 +8,11 @@ export const COMPARING_SCREENS = ['/review', '/', '/findings', '/changes'];
 
 /** Tells each page which cluster it shows and what that is compared with, for whoever sees only a screenshot. */
 export function ShownCluster({ children }: { children: ReactNode }) {
-  const { path } = useView();
-  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
-  const info = useAnswer('clusterInfo', {}, isLoaded).data;
-  const cluster = info?.source.name;
+  const { path, options, isAboutAll } = useView();
+  const { data } = useAnswer('clusterInfo');
+  const info = isAboutAll ? undefined : data;
+  const cluster =
+    useStore(({ clusters }) => (isAboutAll ? undefined : shownName(options, clusters))) ?? info?.source.name;
   const comparedWith = COMPARING_SCREENS.includes(path) ? info?.comparedWith : undefined;
   return (
     <PageSubject value={useMemo(() => ({ cluster, comparedWith }), [cluster, comparedWith])}>{children}</PageSubject>

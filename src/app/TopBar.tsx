@@ -1,9 +1,9 @@
 import { Menu as MenuIcon, Pause, Play, Search, Share2 } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { session } from '../state/answers';
-import { saveReport, saveSnapshot, share } from '../state/sharing';
+import { saveReport, saveReportOfClusters, saveSnapshot, share } from '../state/sharing';
 import { useStore } from '../state/store';
-import { useView } from '../state/view';
+import { useCluster, useView } from '../state/view';
 import { Button } from '../ui/controls';
 import { Menu } from '../ui/overlays';
 import { useLaterScreens } from './useLaterScreens';
@@ -45,7 +45,7 @@ function GlobalSearch() {
 }
 
 function LiveState() {
-  const state = useStore(({ live }) => live?.state);
+  const state = useCluster(({ live }) => live?.state);
   if (!state) return null;
   const isPaused = state === 'paused';
   return (
@@ -62,12 +62,18 @@ function LiveState() {
 }
 
 function ShareMenu() {
-  const { path, params, options } = useView();
-  const items = [
-    {
-      name: 'Copy link to this view',
-      run: () => share(() => navigator.clipboard.writeText(location.href), LINK_COPIED),
-    },
+  const { path, params, options, isAboutAll } = useView();
+  const amount = useStore(({ clusters }) => clusters.length);
+  const link = {
+    name: 'Copy link to this view',
+    run: () => share(() => navigator.clipboard.writeText(location.href), LINK_COPIED),
+  };
+  const ofAll = {
+    name: `Save report of all ${amount} clusters`,
+    hint: 'Every screen of each, in one file that opens offline',
+    run: () => saveReportOfClusters({ path, params }, options),
+  };
+  const ofOne = [
     {
       name: 'Save report',
       hint: 'Every screen, in one file that opens offline',
@@ -79,17 +85,19 @@ function ShareMenu() {
       run: () => saveSnapshot(options),
     },
   ];
-  return <Menu label="Share" icon={Share2} items={items} />;
+  return <Menu label="Share" icon={Share2} items={[link, ...(isAboutAll && amount > 1 ? [ofAll] : ofOne)]} />;
 }
 
 export function TopBar({ isRailDrawn, onDrawRail }: { isRailDrawn: boolean; onDrawRail(): void }) {
+  const { isAboutAll } = useView();
+  const isOfOne = useCluster(({ loaded }) => Boolean(loaded)) && !isAboutAll;
   return (
     <header className="top">
       <span className="drawer">
         <Button icon={MenuIcon} label="Screens" aria-expanded={isRailDrawn} onClick={onDrawRail} />
       </span>
-      <GlobalSearch />
-      <LiveState />
+      {isOfOne ? <GlobalSearch /> : <span className="grow" />}
+      {isOfOne && <LiveState />}
       <ShareMenu />
     </header>
   );

@@ -1,23 +1,26 @@
 import { fromEvent } from 'file-selector';
 import { useEffect, useEffectEvent, useState } from 'react';
+import { ALL_CLUSTERS } from '../model/clusters';
 import { areIamFiles, openDropped, openDroppedConfig, splitOwnFiles } from '../state/adding';
 import { splitLogs } from '../state/auditFiles';
 import { addIam, loadError, openAudit, setOwnFile, tryFiles, uploadsOf } from '../state/loading';
+import { clusterInAddress } from '../state/store';
 import { useView } from '../state/view';
 import type { Upload } from '../worker/protocol';
 
 /** Dropped files replace or complete the cluster; on Changes they go on top of it, and logs and IAM files beside it. Tells whether a drag is on. */
 export function useFileDrop(): boolean {
-  const { path, go, options, setOptions } = useView();
+  const { path, params, go, options } = useView();
   const [isDragging, setDragging] = useState(false);
   const openCluster = async (uploads: Upload[]) => {
     if (await openDroppedConfig(uploads)) return;
     if (await areIamFiles(uploads)) await addIam(uploads);
     else if (path === '/changes') await tryFiles(uploads, options);
-    else if (!(await openDropped(uploads))) return;
+    else if (!(await openDropped(uploads)) || clusterInAddress() === ALL_CLUSTERS) return;
     else if (path === '/sources') go({ path: '/' }, { hideNames: options.hideNames });
     // What was said of the earlier files does not hold for these.
-    else if (options.scope || options.without?.length) setOptions({ scope: undefined, without: [] });
+    else if (clusterInAddress() === options.cluster && (options.scope || options.without?.length))
+      go({ path, params }, { ...options, scope: undefined, without: [] });
   };
   const onDrop = useEffectEvent(async (event: DragEvent) => {
     const { logs, others: rest } = await splitLogs(

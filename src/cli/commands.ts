@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Command } from 'commander';
 import type { QueryContext } from '../answers/context';
 import { whatIfOf } from '../answers/context';
@@ -8,6 +6,7 @@ import { addChangesCommands } from '../features/changes/commands';
 import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
+import { RUN_ACROSS, runFleet } from '../features/fleet/commands';
 import { addGardenerCommands } from '../features/gardener/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
 import { addPathsCommands } from '../features/paths/commands';
@@ -15,18 +14,17 @@ import { addPodSecurityCommands } from '../features/podSecurity/commands';
 import { addReviewCommands } from '../features/review/commands';
 import { addUsageCommands } from '../features/usage/commands';
 import { addVerifyCommands } from '../features/verify/commands';
-import { hrefOf, parseView } from '../formats/links';
-import { writeReport } from '../formats/report';
 import { InputError } from '../model/errors';
-import { describeLeftOut, withSettings, writeSnapshot, writeWorkspace } from '../sources/snapshotFormat';
-import type { Call, Commands } from '../terminal/command';
+import { listed } from '../model/text';
+import { describeLeftOut, withSettings, writeSnapshot } from '../sources/snapshotFormat';
+import { clustersOf, type NamedCluster, spread } from '../terminal/clusterOptions';
+import type { Call, CallAcross, Commands } from '../terminal/command';
 import { formats } from '../terminal/command';
 import { type Printable, print, printAnswer, warn } from '../terminal/print';
-import { shownWorkspace } from '../workspace/createContext';
-import { hideView } from '../workspace/hideLink';
-import { APP_FOLDER } from './appFolder';
 import { footOf } from './help';
-import { contextOf, keyFor, loadContext, loadWorkspace } from './load';
+import { loadContext } from './load';
+import { printReport, printReportOfClusters } from './report';
+import { withEach } from './several';
 
 async function runSnapshot({ load }: Call<unknown>): Promise<void> {
   const context = await load();
@@ -42,23 +40,28 @@ async function runSnapshot({ load }: Call<unknown>): Promise<void> {
   );
 }
 
-async function runReport({ options }: Call<{ view?: string }>): Promise<void> {
-  const workspace = await loadWorkspace(options, true);
-  const { pathname, searchParams } = new URL((options.view ?? '').replace(/^.*?#/, ''), 'view:/');
-  const { link, options: linked } = parseView(pathname, searchParams);
-  const all = { ...linked, ...options, without: [...(linked.without ?? []), ...(options.without ?? [])] };
-  // This also refuses a bad assumption now, rather than in the reader's browser.
-  const view = hideView(await contextOf(workspace, all), link, all);
-  const app = await readFile(join(APP_FOLDER, 'report.html'), 'utf8');
-  const shown = writeWorkspace(shownWorkspace(workspace, all, await keyFor(all)));
-  print(writeReport(app, shown, hrefOf(view.link, { ...view.options, hideNames: false })));
-}
+const SEVERAL = listed([...Object.keys(RUN_ACROSS), 'report'], 8);
+
+const callAcross = (command: Command, clusters: NamedCluster[]): CallAcross<never> => ({
+  options: command.optsWithGlobals() as never,
+  words: command.args,
+  askEach: (partOf) =>
+    withEach(clusters, async (options) => partOf(await loadContext(options, command.name() === 'fleet'), options)),
+});
 
 const action: Commands['action'] =
   (run) =>
   (...given) => {
     const command = given.at(-1) as Command;
-    const options = command.optsWithGlobals<Parameters<typeof run>[0]['options']>();
+    const clusters = clustersOf(command.optsWithGlobals());
+    if (clusters.length > 1) {
+      const runAcross = RUN_ACROSS[command.name()];
+      if (runAcross) return runAcross(callAcross(command, clusters));
+      throw new InputError(
+        `${command.name()} is about one cluster, and ${clusters.length} were given. ${SEVERAL} take several.`,
+      );
+    }
+    const options = clusters[0].options as Parameters<typeof run>[0]['options'];
     const load = (withBaseline?: boolean) =>
       loadContext(options, withBaseline).catch((error) => {
         // A pull request shows only standard output, where nothing would pass for no risk.
@@ -68,6 +71,16 @@ const action: Commands['action'] =
       });
     return run({ options, words: command.args, load });
   };
+
+function runReport({ view }: { view?: string }, command: Command): Promise<void> {
+  const clusters = clustersOf(command.optsWithGlobals());
+  return clusters.length > 1 ? printReportOfClusters(clusters, view) : printReport(clusters[0].options, view);
+}
+
+function runFleetCommand({ output }: { output: string }, command: Command): Promise<void> {
+  const clusters = spread(command.optsWithGlobals());
+  return output === 'html' ? printReportOfClusters(clusters) : runFleet(callAcross(command, clusters));
+}
 
 /** In the order of the help. */
 const TOPICS = [
@@ -90,6 +103,13 @@ export function addCommands(program: Command): void {
   const printing = <Own>(answer: (context: QueryContext, options: Own, words: string[]) => Printable) =>
     action<Own>(async ({ options, words, load }) => printAnswer(answer(await load(), options, words), options.output));
   for (const add of TOPICS) add({ command, action, printing });
+  command(
+    'fleet',
+    'compare several clusters: their figures, people and differences',
+    'fleet --context prod --context test --cluster edge=edge.json',
+  )
+    .addOption(formats('table', 'json', 'markdown', 'html'))
+    .action(runFleetCommand);
   command('snapshot', 'save the cluster to a file, to open or compare with later', 'snapshot > snapshot.json')
     .addOption(formats('json'))
     .action(action(runSnapshot));
@@ -99,5 +119,5 @@ export function addCommands(program: Command): void {
     'report --hide-names --view /paths > report.html',
   )
     .option('--view <link>', 'the screen that it opens on, such as /findings')
-    .action(action(runReport));
+    .action(runReport);
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../model/errors';
 import { likelyWord } from '../model/similar';
+import { withoutOwnOptions } from '../terminal/clusterOptions';
 import { addSharedOptions, port } from '../terminal/options';
 import { warn } from '../terminal/print';
 import { addCommands } from './commands';
@@ -42,7 +43,7 @@ for (const stream of [process.stdout, process.stderr])
   stream.on('error', (error: NodeJS.ErrnoException) => error.code === 'EPIPE' || process.exit(2));
 
 try {
-  await program.parseAsync();
+  await program.parseAsync(withoutOwnOptions(process.argv.slice(2)), { from: 'user' });
 } catch (error) {
   if (error instanceof InputError) warn(`grantmap: ${error.message}`);
   else if (!(error instanceof CommanderError)) console.error(error);

@@ -52,6 +52,9 @@ const ALL_BUT_GET = '^([^G]|G[^E]|GE[^T]|GET.|GE?$)';
 const REQUEST_LOG =
   /(?:[IWE]\d{4} [\d:.]+ +\d+ (?:proxy_server|upgradeaware|transport|reverseproxy|log)\.go:\d+\]|[\d/]{10} [\d:]{8} (?:http|httputil): |[\d/]{10} [\d:]{8} suppressing panic).*\n/g;
 
+/** Of all proxies together, whose sockets lie in one folder. */
+let starts = 0;
+
 /** Runs `kubectl proxy` out of other users' reach, for GET on the allowed paths only, until this process ends. */
 export async function startProxy(options: ContextOptions): Promise<KubectlProxy> {
   const current = await readContext(options);
@@ -60,7 +63,6 @@ export async function startProxy(options: ContextOptions): Promise<KubectlProxy>
   let running: Promise<ProxyAddress> | undefined;
   let end: (() => void) | undefined;
   let promptedAt = 0;
-  let starts = 0;
   const folder = privateFolder();
 
   async function start(): Promise<ProxyAddress> {

@@ -114,7 +114,7 @@ export async function loadWorkspace(options: SourceOptions, withDemoBaseline = f
     const current = await (givesFiles(options) ? fromDisk('current', options) : fromCluster(options));
     return { current, ...extras, ...(extras.iam && { iam: joinIam(current.iam, extras.iam) }) };
   }
-  const invented = demo(now());
+  const invented = demo(now(), options.demoId);
   return { ...invented, ...(!withDemoBaseline && { baseline: undefined }), ...extras };
 }
 

@@ -39,12 +39,17 @@ async function passVersion(proxy: KubectlProxy, response: ServerResponse): Promi
 }
 
 /** Passes the page's requests on to kubectl, unless they are meant for the cluster of an earlier launcher. */
-export function createRelay(proxy: KubectlProxy | undefined) {
+export function createRelay(proxies: KubectlProxy[], only?: KubectlProxy) {
   const forwarder = createProxyServer({ headers: { host: 'localhost' } });
+  // A quiet watch has no body for minutes, and its head must not wait for one.
+  forwarder.on('proxyRes', (_, { url }, response) => {
+    if (url?.includes('watch=true')) setImmediate(() => response.flushHeaders());
+  });
 
   function routeOf({ url = '' }: IncomingMessage): { to: KubectlProxy; path: string } | 'other-cluster' | undefined {
     const [, identity, path] = url.match(API_URL) ?? [];
-    if (identity && identity !== proxy?.identity) return 'other-cluster';
+    const proxy = identity ? proxies.find((each) => each.identity === identity) : only;
+    if (identity && !proxy) return 'other-cluster';
     return proxy && path ? { to: proxy, path } : undefined;
   }
 

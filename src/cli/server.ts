@@ -3,15 +3,19 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo, Socket } from 'node:net';
 import sirv from 'sirv';
 import { InputError, messageOf } from '../model/errors';
-import { CONTENT_POLICY, type Refusal } from '../model/launch';
+import { CONTENT_POLICY, type Refusal, TUNNEL_PATH } from '../model/launch';
 import type { KubectlProxy } from './kubectlProxy';
 import { createSecret } from './launchSecret';
 import { createRelay } from './relay';
+import { serveTunnel } from './tunnel';
 
 interface Site {
   folder: string;
   /** JSON documents by path, served beside the app. */
-  documents: Map<string, () => Promise<string>>;
+  documents: Map<string, (query: URLSearchParams) => Promise<string>>;
+  /** Those that have been started so far. */
+  proxies: KubectlProxy[];
+  /** Where one context is served: the one that a path without an identity means. */
   proxy?: KubectlProxy;
 }
 
@@ -55,9 +59,9 @@ function reply(response: ServerResponse, status: number, text: string, type = 't
 }
 
 /** Serves the app on loopback, with the proxy under /k8s, and gives its address with the secret. */
-export async function listen({ folder, documents, proxy }: Site, port: number): Promise<string> {
+export async function listen({ folder, documents, proxies, proxy }: Site, port: number): Promise<string> {
   const files = sirv(folder);
-  const relay = createRelay(proxy);
+  const relay = createRelay(proxies, proxy);
   const secret = createSecret();
 
   async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -73,8 +77,9 @@ export async function listen({ folder, documents, proxy }: Site, port: number): 
     // The browser keeps the view after the #, and so a link that is copied later holds no secret.
     if (cookie && wantsPage(request))
       return void response.writeHead(303, { Location: `http://${request.headers.host}${url}` }).end();
-    const document = documents.get(url);
-    if (document) reply(response, 200, await document(), 'application/json');
+    const [path = '', query] = url.split('?');
+    const document = documents.get(path);
+    if (document) reply(response, 200, await document(new URLSearchParams(query)), 'application/json');
     else if (relay.takes(request)) await relay.pass(request, response);
     else files(request, response);
   }
@@ -88,7 +93,8 @@ export async function listen({ folder, documents, proxy }: Site, port: number): 
     try {
       const { isAllowed, url } = secret.check(request);
       request.url = url;
-      if (isAllowed && relay.takes(request) && isOwn(request)) await relay.watch(request, socket, head);
+      if (isAllowed && url === TUNNEL_PATH && isOwn(request)) serveTunnel(request, socket, head);
+      else if (isAllowed && relay.takes(request) && isOwn(request)) await relay.watch(request, socket, head);
       else socket.end('HTTP/1.1 403 Forbidden\r\nConnection: close\r\n\r\n');
     } catch {
       socket.destroy();

@@ -7,7 +7,8 @@ declare module 'ws' {
     send(text: string): void;
     close(code: number): void;
     terminate(): void;
-    on(event: 'error', listener: () => void): void;
+    on(event: 'error' | 'close', listener: () => void): void;
+    on(event: 'message', listener: (message: Buffer) => void): void;
   }
 
   export class WebSocketServer {

@@ -8,8 +8,7 @@ import { useAnswer, withSession } from '../state/answers';
 import { noteHandedOut } from '../state/handedOut';
 import { tryFix, useIsLoading } from '../state/loading';
 import { copyText, download, fileName, share } from '../state/sharing';
-import { useStore } from '../state/store';
-import { useView } from '../state/view';
+import { useCluster, useView } from '../state/view';
 import { CellView, keyed, Sections } from '../ui/content';
 import { Button } from '../ui/controls';
 import { Menu } from '../ui/overlays';
@@ -68,7 +67,7 @@ export function PreviewButton({
 
 function useExports({ caption: { title }, script = '', saved }: Reply<'fix'>, params: Params) {
   const { options } = useView();
-  const isOfFiles = useStore(({ loaded }) => loaded?.origin.type === 'files') && !options.hideNames;
+  const isOfFiles = useCluster(({ loaded }) => loaded?.origin.type === 'files') && !options.hideNames;
   const isManifests = useAnswer('clusterInfo').data?.source.type === 'manifests';
   const taking = (take: () => unknown) => () => {
     if (!options.hideNames) noteHandedOut({ title, script });

@@ -1,11 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
-import { pageOf } from '../state/answers';
-import { useStore } from '../state/store';
+import { pageOf, useRevision } from '../state/answers';
 import type { TableHandle } from '../worker/protocol';
 
 /** The ids of the rows that a filter leaves, on all pages. None until they are known: never those of another filter. */
 export function useShownRows(table: TableHandle | undefined, filter: string | undefined): string[] | undefined {
-  const revision = useStore((state) => state.revision);
+  const revision = useRevision();
   const view = JSON.stringify([table?.question, filter]);
   const { data } = useQuery({
     queryKey: [revision, 'shownRows', view],

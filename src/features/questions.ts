@@ -7,6 +7,10 @@ import { findingGroup, findings } from './findings/findings';
 import { FIRST_QUESTIONS } from './firstQuestions';
 import { bestFixes } from './fixes/bestFixes';
 import { fix } from './fixes/fix';
+import { findingsPart } from './fleet/findings';
+import { fleetPart } from './fleet/fleet';
+import { peoplePart } from './fleet/people';
+import { whoCanPart } from './fleet/whoCan';
 import { seedChecklist } from './gardener/checklist';
 import { gardenLabels } from './gardener/gardenLabels';
 import { gardenReleases } from './gardener/gardenReleases';
@@ -51,6 +55,10 @@ import { loggedViolations } from './usage/violations';
 export const QUESTIONS = {
   ...FIRST_QUESTIONS,
   holders,
+  fleetPart,
+  peoplePart,
+  whoCanPart,
+  findingsPart,
   sources,
   platform,
   search,

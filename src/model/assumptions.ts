@@ -35,7 +35,26 @@ export interface ViewOptions extends Assumptions {
   without?: string[];
   /** Decides where there are both a baseline and a what-if. */
   against?: Side;
+  /** Where several clusters are open: the id of the one that is shown, or `all`. Without it, the first is. */
+  cluster?: string;
+  /** What that cluster is called, in place of its source's name. It is in no address. */
+  clusterName?: string;
 }
+
+export const ASSUMPTION_KEYS = [
+  'scope',
+  'against',
+  'syncMode',
+  'pssVersion',
+  'podSecurityDefault',
+  'gardenerVersion',
+  'seedAuthorizer',
+  'seedRestriction',
+] as const;
+
+/** What the user has said about one cluster, which goes with it when another is shown. */
+export const assumptionsIn = (options: ViewOptions): ViewOptions =>
+  Object.fromEntries(ASSUMPTION_KEYS.flatMap((key) => (options[key] ? [[key, options[key]]] : [])));
 
 const SCOPE_WORDS = ['cluster', 'sample'];
 

@@ -11,14 +11,17 @@ export interface ScreenInfo {
   topic?: 'Pod Security' | 'Access' | 'Gardener';
   under?: string;
   /** What a cluster must have for the rail to offer it. */
-  needs?: 'hasSccs' | 'isGarden';
+  needs?: 'hasSccs' | 'isGarden' | 'hasSeveral';
+  /** The component that draws it for all open clusters at once, where there is one. */
+  across?: string;
 }
 
 /** Every screen, by its address, in the order of the rail. The router, the rail and hidden links all read this. */
 export const SCREENS: Record<string, ScreenInfo> = {
+  '/clusters': { page: 'ClustersPage', across: 'ClustersPage', menu: 'Clusters', needs: 'hasSeveral', questions: [] },
   '/': { page: 'OverviewPage', menu: 'Overview', questions: ['overview'] },
   '/holders': { page: 'HoldersPage', under: '/', questions: ['holders'] },
-  '/findings': { page: 'FindingsPage', menu: 'Findings', questions: ['findingGroup'] },
+  '/findings': { page: 'FindingsPage', across: 'FindingsAcrossPage', menu: 'Findings', questions: ['findingGroup'] },
   '/changes': { page: 'ChangesPage', menu: 'Changes', questions: ['changesGraph'] },
 
   '/namespaces': {
@@ -33,9 +36,21 @@ export const SCREENS: Record<string, ScreenInfo> = {
   '/sccs': { page: 'SccsPage', menu: 'SCCs', topic: 'Pod Security', needs: 'hasSccs', questions: ['sccGraph'] },
   '/plan': { page: 'PlanPage', menu: 'Label plan', topic: 'Pod Security', questions: ['plan'] },
 
-  '/access': { page: 'AccessPage', menu: 'Who can', topic: 'Access', questions: ['whoCan', 'canI'] },
+  '/access': {
+    page: 'AccessPage',
+    across: 'AccessAcrossPage',
+    menu: 'Who can',
+    topic: 'Access',
+    questions: ['whoCan', 'canI'],
+  },
   '/paths': { page: 'PathsPage', menu: 'Escalation paths', topic: 'Access', questions: ['pathsGraph', 'pathsFrom'] },
-  '/review': { page: 'ReviewPage', menu: 'People', topic: 'Access', questions: ['review', 'reviewGrants'] },
+  '/review': {
+    page: 'ReviewPage',
+    across: 'ReviewAcrossPage',
+    menu: 'People',
+    topic: 'Access',
+    questions: ['review', 'reviewGrants'],
+  },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
   '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
   '/object': { page: 'ObjectPage', under: '/subjects', questions: ['object'] },
@@ -51,7 +66,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
   '/seed': { page: 'SeedPage', under: '/seeds', questions: ['seed', 'seedReach', 'seedGraph'] },
   '/shoot': { page: 'ShootPage', under: '/seeds', questions: ['shoot'] },
 
-  '/sources': { page: 'SourcesPage', questions: [] },
+  '/sources': { page: 'SourcesPage', across: 'SourcesAcrossPage', questions: [] },
 };
 
 /** The key in `SCREENS` of an address. */

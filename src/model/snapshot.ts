@@ -82,6 +82,8 @@ export interface Notice {
   namespace?: string;
   /** Of an object that is `uninterpreted`, or that a `duplicate` in a folder replaced, to tell whether it has changed. */
   digest?: string;
+  /** Of a `conflict`, where each of these `partsOf` the files is plainly a cluster of its own. */
+  clusters?: number[];
   /** Set in a comparison whose two sides have that same object. */
   isOnBothSides?: true;
 }

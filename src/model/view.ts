@@ -15,6 +15,8 @@ export type Params = Record<string, string | undefined>;
 export interface Link {
   path: string;
   params?: Params;
+  /** The id of another open cluster than the one that is shown. */
+  cluster?: string;
 }
 
 export interface Cell {
@@ -31,6 +33,12 @@ export interface Cell {
   mentions?: Ref[];
   /** Makes the cell a button that selects this id. */
   select?: string;
+  /** In an answer about several clusters: the one that its links lead into. */
+  cluster?: string;
+  /** A bar, which `sub` spells out. */
+  shares?: { amount: number; tone: Tone }[];
+  /** A button that selects its id, and that means nothing in print. */
+  action?: { name: string; id: string };
 }
 
 export interface Row {

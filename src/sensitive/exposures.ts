@@ -140,9 +140,17 @@ function rulesFor(permission: Permission): Rule[] {
 export const exposuresOfPermission = (cluster: Cluster, permission: Permission): Exposure[] =>
   exposuresOf(cluster, { rules: rulesFor(permission), namespace: permission.namespace });
 
-const gravityOfRules = memoizeEach((rules: Rule[], isClusterWide: boolean) =>
-  sensitivityOfExposures(exposuresIn(rules, isClusterWide, () => [...directIn(rules), ...builtInIndirectIn(rules)])),
+const exposuresOnAnyCluster = memoizeEach((rules: Rule[], isClusterWide: boolean) =>
+  exposuresIn(rules, isClusterWide, () => [...directIn(rules), ...builtInIndirectIn(rules)]),
 );
+
+const gravityOfRules = memoizeEach((rules: Rule[], isClusterWide: boolean) =>
+  sensitivityOfExposures(exposuresOnAnyCluster(rules, isClusterWide)),
+);
+
+/** For permissions that are compared apart from any one cluster. */
+export const gravestOnAnyCluster = (permissions: Permission[], isClusterWide: boolean): Exposure | undefined =>
+  gravest(permissions.flatMap((each) => exposuresOnAnyCluster(rulesFor(each), isClusterWide)))[0];
 
 export const sensitivityOfExposures = (exposures: Exposure[]): number =>
   exposures.reduce((most, each) => Math.max(most, gravityOf(each)), 0);

@@ -1,11 +1,13 @@
+import { ALL_CLUSTERS } from '../model/clusters';
 import { looksLikeIam } from '../model/iam';
 import type { OwnFile } from '../model/snapshot';
 import type { Upload } from '../worker/protocol';
 import { headOf } from './auditFiles';
-import { filesOf, load, setOwnFile } from './loading';
-import { type Loaded, useStore } from './store';
+import { filesOf, load, openBeside, setOwnFile } from './loading';
+import { clusterInAddress, clusterMeant, isDemo, type Loaded, shownCluster, update, useStore } from './store';
+import { showCluster } from './view';
 
-const { getState, setState } = useStore;
+const { getState } = useStore;
 
 /** Telling what dropped files are for means reading them twice. The lists of lacking kinds are far smaller than this. */
 const MOST_PROBED_BYTES = 50_000_000;
@@ -29,14 +31,28 @@ async function openUploads({ origin, session }: Loaded): Promise<Upload[]> {
   return readsTheSame ? origin.uploads : [{ name: 'The loaded cluster', content: await session.snapshot({}) }];
 }
 
-/** In place of the cluster that is open. The policy and the members file hold for a newer export too. */
-export const openFiles = async (uploads: Upload[]): Promise<boolean> =>
-  load({ ...filesOf(uploads), saved: await getState().loaded?.session.ownFiles(['policy', 'members']) });
+/**
+ * In place of the one cluster that is open: its policy and members file hold for a newer export too. Where several are
+ * open, the files become a further one, since they must not show under another's name.
+ */
+export async function openFiles(uploads: Upload[], mayBeSeveral = true): Promise<boolean> {
+  const [first, second] = getState().clusters;
+  if (second && !isDemo()) return openBeside(uploads, mayBeSeveral);
+  const saved = await first?.loaded?.session.ownFiles(['policy', 'members']);
+  if (first) update(first.id, { isNamed: false });
+  const isOpen = await load({ ...filesOf(uploads), mayBeSeveral, saved }, first?.id);
+  if (isOpen && getState().clusters.length === 1) showCluster(undefined);
+  return isOpen;
+}
+
+/** The cluster that dropped files can add to. */
+const shownLoaded = (): Loaded | undefined =>
+  clusterInAddress() === ALL_CLUSTERS ? undefined : clusterMeant(clusterInAddress())?.loaded;
 
 /** Keeps the baseline and the what-if. A file that cannot be read leaves all as it was. */
 export async function addFiles(uploads: Upload[]): Promise<boolean> {
-  const { loaded } = getState();
-  if (!loaded) return load(filesOf(uploads));
+  const loaded = shownLoaded();
+  if (!loaded) return openFiles(uploads);
   return load({
     ...filesOf([...(await openUploads(loaded)), ...uploads]),
     mostUnreadable: (await loaded.session.summary()).unreadable,
@@ -47,7 +63,7 @@ export async function addFiles(uploads: Upload[]): Promise<boolean> {
 /** Whether files are a cloud's IAM and hold no objects, so that they add to any cluster that is open. */
 export async function areIamFiles(uploads: Upload[]): Promise<boolean> {
   let isIam = false;
-  for (const upload of getState().loaded ? uploads : []) {
+  for (const upload of clusterMeant(clusterInAddress())?.loaded ? uploads : []) {
     const head = await headOf(upload).catch(() => '');
     if (looksLikeIam(head)) isIam = true;
     else if (/\b(apiVersion|kind|items)"?\s*:|\0/.test(head)) return false;
@@ -57,13 +73,13 @@ export async function areIamFiles(uploads: Upload[]): Promise<boolean> {
 
 /** Adds files that fill gaps of the open ones, and opens any others in their place. Tells whether it replaced them. */
 export async function openDropped(uploads: Upload[]): Promise<boolean> {
-  const { loaded } = getState();
+  const loaded = shownLoaded();
   const isExtra =
     holdsFiles(loaded) &&
     uploads.reduce((sum, { content }) => sum + content.size, 0) <= MOST_PROBED_BYTES &&
     (await loaded.session.isCompletedBy(filesOf(uploads)).catch(() => false));
   if (!isExtra) return openFiles(uploads);
-  if (await addFiles(uploads)) setState({ announcement: { about: 'added', uploads } });
+  if (await addFiles(uploads)) update(shownCluster().id, { announcement: { about: 'added', uploads } });
   return false;
 }
 
@@ -71,7 +87,7 @@ const MOST_CONFIG_BYTES = 100_000;
 
 /** Takes a dropped admission configuration for whatever cluster is open. Tells whether the file was one. */
 export async function openDroppedConfig([upload, ...others]: Upload[]): Promise<boolean> {
-  const { loaded } = getState();
+  const loaded = clusterMeant(clusterInAddress())?.loaded;
   if (!loaded || !upload || others.length || upload.content.size > MOST_CONFIG_BYTES) return false;
   if (!(await loaded.session.isAdmissionConfig(filesOf([upload])).catch(() => false))) return false;
   await setOwnFile('admissionConfig', new File([upload.content], upload.name));

@@ -1,13 +1,15 @@
 import { QueryClient, type QueryMeta, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
+import { ALL_CLUSTERS, hiddenClusterName } from '../model/clusters';
 import type { Subgraph } from '../model/graph';
 import type { Link, Params, TablePage, TableState } from '../model/view';
 import type { Question, QuestionName, Reply, TableHandle } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { hidingKey } from './hidingKey';
-import { useStore } from './store';
-import { useView } from './view';
+import { hub } from './hub';
+import { clusterInAddress, clusterMeant, useStore } from './store';
+import { useCluster, useView } from './view';
 
 export const queryClient = new QueryClient({
   // Answers come from the worker, so going offline must not pause them.
@@ -22,18 +24,25 @@ export const queryClient = new QueryClient({
   },
 });
 
-export function session() {
-  const { loaded } = useStore.getState();
+export function session(id = clusterInAddress()) {
+  const loaded = clusterMeant(id)?.loaded;
   if (!loaded) throw new Error('No cluster is loaded.');
   return loaded.session;
 }
 
-/** The session, ready for these options. The key for hidden names is made only once it is needed. */
+/** The session of the options' cluster, ready for them. The key for hidden names is made only once it is needed. */
 export async function withSession<T>(options: ViewOptions, use: (ready: Remote<Session>) => Promise<T>): Promise<T> {
   const key = options.hideNames && (await hidingKey());
-  const ready = session();
+  const ready = session(options.cluster ?? '');
   if (key) await ready.setHidingKey(key);
   return use(ready);
+}
+
+/** What the page calls a cluster. With one cluster open, that is up to its source. */
+export function shownName({ cluster: id, hideNames }: ViewOptions, clusters = useStore.getState().clusters) {
+  const cluster = clusterMeant(id, clusters);
+  if (!cluster || clusters.length < 2) return undefined;
+  return hideNames ? hiddenClusterName(clusters.indexOf(cluster)) : cluster.name;
 }
 
 let lastTicket = 0;
@@ -42,58 +51,77 @@ export const ask = <Q extends QuestionName>(name: Q, params: Params, options: Vi
   withSession(options, (ready) => {
     const ticket = ++lastTicket;
     signal?.addEventListener('abort', () => ready.withdraw(ticket));
-    return ready.ask({ name, params, options }, ticket);
+    return ready.ask({ name, params, options: { ...options, clusterName: shownName(options) } }, ticket);
   }) as Promise<Reply<Q>>;
 
-export const hiddenView = (link: Link, options: ViewOptions) =>
-  withSession(options, (ready) => ready.hiddenView(link, options));
+/** Stand-ins are the same in every cluster, so another serves where the one of the address is not loaded. */
+const ofLoaded = (options: ViewOptions): ViewOptions =>
+  clusterMeant(options.cluster)?.loaded ? options : { ...options, cluster: ALL_CLUSTERS };
+
+export async function hiddenView(link: Link, options: ViewOptions) {
+  const view = await withSession(ofLoaded(options), (ready) => ready.hiddenView(link, options));
+  // A name that was typed in place of the id.
+  const cluster = options.cluster && options.cluster !== ALL_CLUSTERS && clusterMeant(options.cluster)?.id;
+  return cluster ? { ...view, options: { ...view.options, cluster } } : view;
+}
 
 export const useHiddenView = (link: Link, options: ViewOptions) =>
   useQuery({
     queryKey: ['hiddenView', link, options],
     queryFn: () => hiddenView(link, options),
-    enabled: Boolean(options.hideNames),
+    enabled: useStore(({ clusters }) => clusters.some(({ loaded }) => loaded)) && Boolean(options.hideNames),
   });
 
-export const revealedView = (link: Link, options: ViewOptions) =>
-  withSession(options, (ready) => ready.revealedView(link, options));
+/** Only the worker that gave a stand-in out knows its name. */
+export async function revealedView(link: Link, options: ViewOptions) {
+  let view = { link, options };
+  for (const { id, loaded } of useStore.getState().clusters)
+    if (loaded)
+      view = await withSession({ ...options, cluster: id }, (ready) => ready.revealedView(view.link, view.options));
+  return view;
+}
 
-/** The last answer stays on screen while the next is computed, unless it shows names that are now hidden. */
-const keepingEarlier = ({ hideNames = false }: ViewOptions) => ({
-  meta: { hideNames },
+/** The last answer stays on screen while the next is computed, unless it is another cluster's or shows hidden names. */
+export const keepingEarlier = ({ hideNames = false, cluster }: ViewOptions) => ({
+  meta: { hideNames, cluster },
   placeholderData: <T>(earlier: T | undefined, query?: { meta?: QueryMeta }) =>
-    hideNames && !query?.meta?.hideNames ? undefined : earlier,
+    (hideNames && !query?.meta?.hideNames) || cluster !== query?.meta?.cluster ? undefined : earlier,
 });
+
+export const useRevision = (): number | undefined => useCluster(({ revision }) => revision);
 
 export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, enabled = true) {
   const { options } = useView();
-  const revision = useStore((state) => state.revision);
+  const isLoaded = useCluster(({ loaded }) => Boolean(loaded)) ?? false;
   return useQuery({
-    queryKey: [revision, name, params, options],
+    queryKey: [useRevision(), name, params, options],
     queryFn: ({ signal }) => ask(name, params, options, signal),
     ...keepingEarlier(options),
-    enabled,
+    enabled: enabled && isLoaded,
   });
 }
 
-export const pageOf = (handle: TableHandle, view: TableState): Promise<TablePage> =>
-  withSession(handle.question.options, (ready) => ready.page(handle, view));
+export async function pageOf(handle: TableHandle, view: TableState): Promise<TablePage> {
+  const { question, field, edition } = handle;
+  if (edition) return (await hub()).page(handle, view);
+  return withSession(question.options, (ready) => ready.page(question as Question, field, view));
+}
 
 export function useTablePage(handle: TableHandle, view: TableState) {
-  const revision = useStore((state) => state.revision);
+  const revision = useRevision();
   return useQuery({
-    queryKey: [revision, handle, view],
+    queryKey: [handle.edition ? undefined : revision, handle, view],
     queryFn: () => pageOf(handle, view),
     ...keepingEarlier(handle.question.options),
   });
 }
 
 /** The routes of a selection that a graph only counts. */
-export function useTrace(question: Question, id: string | undefined): Subgraph | undefined {
-  const revision = useStore((state) => state.revision);
+export function useTrace(question: TableHandle['question'], id: string | undefined): Subgraph | undefined {
+  const revision = useRevision();
   return useQuery({
     queryKey: [revision, question, 'trace', id],
-    queryFn: () => withSession(question.options, (ready) => ready.trace(question, id ?? '')),
+    queryFn: () => withSession(question.options, (ready) => ready.trace(question as Question, id ?? '')),
     enabled: Boolean(id),
   }).data;
 }

@@ -1,5 +1,5 @@
 import type { Summary } from '../worker/protocol';
-import { type Announcement, type Loaded, useStore } from './store';
+import { type Announcement, clusterMeant, FIRST, type Loaded, update } from './store';
 import { tabItem } from './tabStorage';
 
 const lastShown = tabItem<Summary>(`grantmap.shown.${location.pathname}`);
@@ -18,9 +18,9 @@ function difference(before: Summary, now: Summary | undefined): Announcement | u
 
 /** Says so if the page came back with anything but what the tab showed before, whatever the cause. */
 export async function announceDifference(): Promise<void> {
-  const { loaded, keeping, reading } = useStore.getState();
+  const { loaded, keeping, reading } = clusterMeant(FIRST) ?? {};
   // The user has opened something already.
   if (keeping || reading) return;
   const now = await loaded?.session.summary();
-  useStore.setState({ announcement: beforeReload && difference(beforeReload, now) });
+  update(FIRST, { announcement: beforeReload && difference(beforeReload, now) });
 }

@@ -1,18 +1,21 @@
 import { MutationObserver, useIsMutating, useMutationState } from '@tanstack/react-query';
-import { proxy, type Remote, wrap } from 'comlink';
-import ClusterWorker from '../clusterWorker?worker';
+import { proxy, type Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
+import { ALL_CLUSTERS, partsOf } from '../model/clusters';
 import { TOOL_FOLDERS } from '../model/folders';
-import type { LiveStatus, OwnFile, Progress } from '../model/snapshot';
+import type { OwnFile } from '../model/snapshot';
 import type { Params } from '../model/view';
-import type { Files, Live, Origin, Upload } from '../worker/protocol';
+import type { Files, Origin, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { queryClient, session, withSession } from './answers';
+import { addClusters, addEmpty, closeClusters, settleDemo } from './clusters';
 import { noteShown } from './lastShown';
 import { remember } from './memory';
-import { type Loaded, outdate, useStore } from './store';
+import { clusterInAddress, clusterMeant, FIRST, isDemo, outdate, shownCluster, update, useStore } from './store';
+import { showCluster } from './view';
+import { loadInWorker, showProgress } from './workers';
 
-const { getState, setState } = useStore;
+const { getState } = useStore;
 
 const LOADS = { mutationKey: ['load'] };
 const loads = queryClient.getMutationCache();
@@ -36,83 +39,60 @@ function mutate(mutationFn: () => Promise<boolean>): Promise<boolean> {
   return new MutationObserver(queryClient, { ...LOADS, mutationFn }).mutate().catch(() => false);
 }
 
-function showProgress(update: Progress): void {
-  const { reading } = getState();
-  if (!reading) return;
-  const known = reading.progress.some(({ item }) => item === update.item);
-  const progress = known
-    ? reading.progress.map((each) => (each.item === update.item ? update : each))
-    : [...reading.progress, update];
-  setState({ reading: { ...reading, progress } });
-}
-
-/** The launcher also tries `default` unasked, for a context that names no namespace. */
-const namedIn = ({ namespaces = [], typed = [] }: Live) => [
-  ...namespaces.filter((name) => name !== 'default'),
-  ...typed,
-];
-
-/** Loads in a new worker, so that a failure or a cancel leaves what was loaded untouched. */
-async function open(origin: Origin, isChosen: boolean): Promise<boolean> {
-  getState().reading?.cancel();
-  const worker = new ClusterWorker();
-  const remote = wrap<Session>(worker);
-  let live: LiveStatus | undefined;
-  let refused: string[] | undefined;
-  const onStatus = (status: LiveStatus) => {
-    live = status;
-    if (getState().loaded?.session === remote) setState({ live });
-  };
-  const giveUp = () => {
-    worker.terminate();
-    setState({ reading: undefined });
-  };
-  const isDone = await new Promise<boolean>((resolve, reject) => {
-    const cancel = () => {
-      giveUp();
-      resolve(false);
-    };
-    setState({ reading: { progress: [], cancel } });
-    worker.onerror = ({ message }) =>
-      reject(new Error(`The background worker stopped: ${message ?? 'it could not start'}.`));
-    remote
-      .open(origin, proxy(showProgress), proxy(outdate), proxy(onStatus))
-      .then(async () => {
-        refused = origin.type === 'live' ? await remote.refusedAmong(namedIn(origin)) : undefined;
-      })
-      .then(() => resolve(true), reject);
-  }).catch((error) => {
-    giveUp();
-    throw error;
-  });
-  if (!isDone) return false;
-  const loaded: Loaded = { session: remote, origin, refused, close: () => worker.terminate() };
-  getState().loaded?.close();
-  void noteShown(loaded);
-  if (isChosen) void remember(loaded);
-  setState(({ revision }) => ({
-    loaded,
-    revision: revision + 1,
-    reading: undefined,
-    live,
-    demoReason: undefined,
-    announcement: undefined,
-  }));
+async function open(id: string, origin: Origin, isChosen: boolean): Promise<boolean> {
+  const result = await loadInWorker(id, origin);
+  if (!result) return false;
+  const { loaded, summary } = result;
+  if (origin.type === 'files' && origin.mayBeSeveral && summary.clusters) {
+    result.giveUp();
+    setApart(origin, summary.clusters, id);
+    return true;
+  }
+  const wasDemo = isDemo();
+  result.use();
+  settleDemo(wasDemo);
+  if (wasDemo && isChosen) showCluster(undefined);
+  if (id === FIRST) void noteShown(loaded);
+  if (isChosen) void remember(id, loaded);
   return true;
 }
 
-/** Opens what the user chose, and keeps it for a reload. */
-export const load = (origin: Origin): Promise<boolean> => mutate(() => open(origin, true));
+/** Files that are plainly of several clusters open as those, in place of the cluster that they were meant for. */
+function setApart({ uploads }: Files, indexes: number[], id: string): void {
+  const parts = partsOf(uploads).filter((_, index) => indexes.includes(index));
+  const ids = addClusters(
+    parts.map(({ path, files }) => ({ path, origin: filesOf(files) })),
+    clusterMeant(id)?.loaded?.origin.type === 'live' ? [] : [id],
+  );
+  useStore.setState({ setApart: { uploads, ids } });
+  showCluster(ALL_CLUSTERS, '/clusters');
+}
+
+/** Opens what the user chose in place of the cluster that is shown, or of the whole demo, and keeps it for a reload. */
+export const load = (origin: Origin, id = isDemo() ? FIRST : shownCluster().id): Promise<boolean> =>
+  mutate(() => open(id, origin, true));
 
 /** Opens what the page starts with, which a reload finds again as it is. */
-export const loadAtStart = (origin: Origin): Promise<boolean> => mutate(() => open(origin, false));
+export const loadAtStart = (origin: Origin): Promise<boolean> => mutate(() => open(FIRST, origin, false));
+
+/** Opens files as a further cluster, and shows it. If they cannot be read, nothing is added. */
+export const openBeside = (uploads: Upload[], mayBeSeveral = true): Promise<boolean> =>
+  mutate(async () => {
+    const [path = ''] = uploads.length > 1 ? (uploads[0]?.name.split('/') ?? []) : [uploads[0]?.name];
+    const id = addEmpty(path);
+    const isOpen = await open(id, { ...filesOf(uploads), mayBeSeveral }, true).finally(() => {
+      if (clusterMeant(id) && !clusterMeant(id)?.loaded) closeClusters([id]);
+    });
+    if (clusterMeant(id)) showCluster(id);
+    return isOpen;
+  });
 
 /** Reads the live cluster, with the baseline and what-if that are open, or else those that wait for it. */
-export async function readCluster(typed = getState().reachable?.typed): Promise<boolean> {
-  const { reachable, loaded } = getState();
+export async function readCluster(typed = shownCluster().reachable?.typed): Promise<boolean> {
+  const { id, reachable, loaded } = shownCluster();
   if (!reachable) return false;
-  const isRead = await load({ ...reachable, typed, saved: (await loaded?.session.ownFiles()) ?? reachable.saved });
-  if (isRead) setState({ reachable: { ...reachable, typed, saved: undefined } });
+  const isRead = await load({ ...reachable, typed, saved: (await loaded?.session.ownFiles()) ?? reachable.saved }, id);
+  if (isRead) update(id, { reachable: { ...reachable, typed, saved: undefined } });
   return isRead;
 }
 
@@ -134,15 +114,18 @@ export function uploadsOf(files: (File & { path?: string })[]): Upload[] {
   return [...uploads.filter(({ found }) => !found), ...inOrder];
 }
 
-const change = (action: (open: Remote<Session>) => Promise<void>): Promise<boolean> =>
+const change = (action: (open: Remote<Session>, id: string) => Promise<void>): Promise<boolean> =>
   mutate(async () => {
-    const changed = session();
-    await action(changed);
-    const { loaded } = getState();
+    if (clusterInAddress() === ALL_CLUSTERS && getState().clusters.length > 1)
+      throw new Error('That is for one cluster. Choose the cluster first.');
+    const { id } = shownCluster();
+    const changed = session(id);
+    await action(changed, id);
+    const loaded = clusterMeant(id)?.loaded;
     if (loaded?.session !== changed) return false;
-    void noteShown(loaded);
-    void remember(loaded);
-    outdate();
+    if (id === FIRST) void noteShown(loaded);
+    void remember(id, loaded);
+    outdate(id);
     return true;
   });
 
@@ -165,14 +148,14 @@ export const tryFix = (params: Params, options: ViewOptions): Promise<boolean> =
   change(() => withSession(options, (open) => open.tryFix({ name: 'fix', params, options })));
 
 export const openAudit = (uploads: Upload[]): Promise<boolean> =>
-  change(async (open) => {
-    getState().reading?.cancel();
+  change(async (open, id) => {
+    clusterMeant(id)?.reading?.cancel();
     const cancel = () => void open.cancelAudit();
-    setState({ reading: { progress: [], cancel } });
+    update(id, { reading: { progress: [], cancel } });
     try {
-      await open.openAudit(uploads, proxy(showProgress));
+      await open.openAudit(uploads, proxy(showProgress(id)));
     } finally {
-      if (getState().reading?.cancel === cancel) setState({ reading: undefined });
+      if (clusterMeant(id)?.reading?.cancel === cancel) update(id, { reading: undefined });
     }
   });
 

@@ -1,6 +1,6 @@
 import { GZIP } from '../model/launch';
 import type { Receipt } from './stash';
-import { type Loaded, useStore } from './store';
+import { clusterMeant, FIRST, type Loaded, update } from './store';
 import { tabItem } from './tabStorage';
 
 /** What the user opened in this tab, slimmed, for after a reload. Earlier releases wrote `workspace` and `isWhole`. */
@@ -17,8 +17,17 @@ interface Memory {
 
 export type Recalled = Memory & { saved?: Blob };
 
-let item: ReturnType<typeof tabItem<Memory>> | undefined;
-let latest = 0;
+let owner = '';
+const latest = new Map<string, object>();
+
+/** Tells apart the launchers and reports that one tab can visit. */
+export function setOwner(name = ''): void {
+  owner = name;
+}
+
+export const ownItem = <T>(name: string) => tabItem<T>(`grantmap.${name}.${owner}`);
+
+const itemOf = (id: string) => ownItem<Memory>(id === FIRST ? 'workspace' : `workspace-${id}`);
 
 const stashing = () => import('./stash');
 
@@ -28,10 +37,9 @@ async function savedIn({ workspace, receipt }: Memory): Promise<Blob | undefined
   return packed && new Blob([packed], { type: GZIP });
 }
 
-/** `owner` tells apart the launchers and reports that one tab can visit. Without `saved`, a whole workspace was lost. */
-export async function recall(owner = ''): Promise<Recalled | undefined> {
-  item = tabItem(`grantmap.workspace.${owner}`);
-  const memory = item.get();
+/** Without `saved`, a whole workspace was lost. */
+export async function recall(id: string): Promise<Recalled | undefined> {
+  const memory = itemOf(id).get();
   return memory && { ...memory, saved: await savedIn(memory).catch(() => undefined) };
 }
 
@@ -41,20 +49,21 @@ const discard = (receipt: Receipt | undefined) =>
     .then((stash) => stash.discard(receipt))
     .catch(() => {});
 
-export function forget(): void {
-  discard(item?.get()?.receipt);
-  item?.set(undefined);
+export function forget(id: string): void {
+  discard(itemOf(id).get()?.receipt);
+  itemOf(id).set(undefined);
 }
 
-async function keep({ session, origin }: Loaded, isLatest: () => boolean): Promise<boolean> {
+async function keep(id: string, { session, origin }: Loaded, isLatest: () => boolean): Promise<boolean> {
+  const item = itemOf(id);
   const memory: Memory = {
     isWhole: origin.type !== 'live',
     isDemo: origin.type === 'demo',
     typed: origin.type === 'live' ? origin.typed : undefined,
   };
   // From here on, a reload finds this workspace or that it was lost, and never the one before.
-  forget();
-  if (!item?.set(memory)) return false;
+  forget(id);
+  if (!item.set(memory)) return false;
   const { workspace, isLarge } = await session.toRemember();
   if (!isLatest()) return false;
   if (!isLarge && item.set({ ...memory, workspace })) return true;
@@ -65,9 +74,11 @@ async function keep({ session, origin }: Loaded, isLatest: () => boolean): Promi
   return false;
 }
 
-export async function remember(loaded: Loaded): Promise<void> {
-  const turn = ++latest;
-  useStore.setState({ keeping: 'pending' });
-  const isKept = await keep(loaded, () => turn === latest).catch(() => false);
-  if (turn === latest) useStore.setState({ keeping: isKept ? 'kept' : 'failed' });
+export async function remember(id: string, loaded: Loaded): Promise<void> {
+  const turn = {};
+  latest.set(id, turn);
+  const isLatest = () => latest.get(id) === turn && clusterMeant(id)?.loaded === loaded;
+  update(id, { keeping: 'pending' });
+  const isKept = await keep(id, loaded, isLatest).catch(() => false);
+  if (isLatest()) update(id, { keeping: isKept ? 'kept' : 'failed' });
 }

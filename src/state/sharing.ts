@@ -1,8 +1,10 @@
 import { hrefOf } from '../formats/links';
-import { REPORT_DATA_ID, REPORT_VIEW_ID, writeReport } from '../formats/report';
-import type { ViewOptions } from '../model/assumptions';
+import { writeReport, writeReportOfClusters } from '../formats/report';
+import { assumptionsIn, type ViewOptions } from '../model/assumptions';
+import { ALL_CLUSTERS } from '../model/clusters';
 import { messageOf } from '../model/errors';
 import type { Link } from '../model/view';
+import { joinedOf } from './across';
 import { hiddenView, withSession } from './answers';
 import { isReport } from './start';
 import { toast, useStore } from './store';
@@ -45,9 +47,7 @@ export const saveSnapshot = (options: ViewOptions) =>
 /** A report is the app itself, without the data and without what React has drawn. */
 function ownSource(): string {
   const page = document.documentElement.cloneNode(true) as HTMLElement;
-  for (const extra of page.querySelectorAll(
-    `#${REPORT_DATA_ID}, #${REPORT_VIEW_ID}, body > :not(#root, noscript, script)`,
-  ))
+  for (const extra of page.querySelectorAll('script[type="application/json"], body > :not(#root, noscript, script)'))
     extra.remove();
   page.querySelector('#root')?.replaceChildren();
   page.querySelector('title')?.replaceChildren('Grantmap');
@@ -69,6 +69,24 @@ export const saveReport = (link: Link, options: ViewOptions) =>
     const workspace = await withSession(options, (ready) => ready.written(options));
     download(
       'grantmap-report.html',
-      writeReport(await appSource(), workspace, hrefOf(view.link, { ...view.options, hideNames: false })),
+      writeReport(
+        await appSource(),
+        workspace,
+        hrefOf(view.link, { ...view.options, hideNames: false, cluster: undefined }),
+      ),
     );
+  });
+
+/** One key hides the names of all, so that they still match. A cluster that is not loaded is saved as unknown. */
+export const saveReportOfClusters = (link: Link, { hideNames }: ViewOptions) =>
+  share(async () => {
+    const view = await hiddenView(link, { cluster: ALL_CLUSTERS, hideNames });
+    const clusters = joinedOf(useStore.getState().clusters, hideNames).map(async (member) => {
+      const { id, name, session, options, problem = session ? undefined : 'It was still being read.' } = member;
+      if (problem) return { id, name, problem, options: {} };
+      const workspace = await withSession(options, (ready) => ready.written(options));
+      return { id, name, workspace, options: assumptionsIn((await hiddenView({ path: '/' }, options)).options) };
+    });
+    const address = hrefOf(view.link, { cluster: ALL_CLUSTERS });
+    download('grantmap-clusters.html', writeReportOfClusters(await appSource(), await Promise.all(clusters), address));
   });

@@ -1,10 +1,36 @@
 import { useMemo } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import { hrefOf, parseView } from '../formats/links';
+import { hrefOf, parseView, viewOptionsOf } from '../formats/links';
 import type { ViewOptions } from '../model/assumptions';
+import { ALL_CLUSTERS } from '../model/clusters';
 import { homeOf } from '../model/screens';
 import type { Link, Params } from '../model/view';
 import { useKeepsHiding } from './hiding';
+import { clusterInAddress, clusterMeant, type OpenCluster, useStore } from './store';
+
+/** A link into another cluster brings that cluster's assumptions, and none of this one's. */
+function addressOf(link: Link, options: ViewOptions): string {
+  const { cluster } = link;
+  if (!cluster || cluster === options.cluster) return hrefOf(link, options);
+  const own = cluster === ALL_CLUSTERS ? {} : clusterMeant(cluster)?.options;
+  return hrefOf(link, { ...own, cluster, hideNames: options.hideNames });
+}
+
+/** Keeps the screen. Without an id, it shows the first cluster. */
+export function showCluster(cluster: string | undefined, path?: string): void {
+  const [own = '/', query] = location.hash.slice(1).split('?');
+  const { hideNames } = viewOptionsOf(new URLSearchParams(query));
+  if (cluster !== clusterInAddress() || path) location.hash = hrefOf({ path: path ?? own }, { cluster, hideNames });
+}
+
+/** Something about the cluster that the address shows. None where that is not open. */
+export function useCluster<T>(select: (cluster: OpenCluster) => T): T | undefined {
+  const { cluster: id } = useView().options;
+  return useStore(({ clusters }) => {
+    const cluster = clusterMeant(id, clusters);
+    return cluster && select(cluster);
+  });
+}
 
 /** The URL holds every view. This reads and changes it. */
 export function useView() {
@@ -16,21 +42,26 @@ export function useView() {
       link: { params },
       options: linked,
     } = parseView(pathname, new URLSearchParams(search));
-    const options: ViewOptions = { ...linked, hideNames: linked.hideNames || keepsHiding };
+    const options: ViewOptions = {
+      ...linked,
+      hideNames: linked.hideNames || keepsHiding,
+      ...(pathname === '/clusters' && { cluster: ALL_CLUSTERS }),
+    };
     const go = (link: Link, under: ViewOptions = options, replace = false) =>
-      void navigate(hrefOf(link, under).slice(1), { replace });
+      void navigate(addressOf(link, { cluster: clusterInAddress(), ...under }).slice(1), { replace });
     return {
       path: pathname,
       home: homeOf(pathname, params),
       params,
       options,
+      isAboutAll: options.cluster === ALL_CLUSTERS,
       /** Names are hidden, but the address is from before that. */
       isAddressBare: keepsHiding && !linked.hideNames,
       go,
       set: (changes: Params, replace = false) =>
         go({ path: pathname, params: { ...params, ...changes } }, options, replace),
       setOptions: (changes: ViewOptions) => go({ path: pathname, params }, { ...options, ...changes }),
-      href: (link: Link) => hrefOf(link, options),
+      href: (link: Link) => addressOf(link, options),
     };
   }, [pathname, search, navigate, keepsHiding]);
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { QueryContext } from '../answers/context';
+import type { Member } from '../model/clusters';
 import type { SourceOptions } from './options';
 import type { Printable } from './print';
 
@@ -9,6 +10,16 @@ export interface Call<Own> {
   /** Its arguments. */
   words: string[];
   load(withBaseline?: boolean): Promise<QueryContext>;
+}
+
+/** What a command about several clusters runs with. */
+export interface CallAcross<Own> {
+  options: Own & { output: string };
+  words: string[];
+  /** Reads each cluster, and keeps only what `partOf` makes of it. One that fails has the reason instead. */
+  askEach<P>(
+    partOf: (context: QueryContext, options: SourceOptions) => P | Promise<P>,
+  ): Promise<(Member & { part?: P })[]>;
 }
 
 /** What a topic adds its commands with. */

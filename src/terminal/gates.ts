@@ -24,7 +24,8 @@ export function applyGate(
   const { failing, lost } = gate(failOn);
   if (failing) {
     warn(`${count(failing, noun)} of severity ${failOn} or above.`);
-    process.exitCode = 1;
+    // Among several clusters, an earlier one may have left the gate undecided.
+    process.exitCode ||= 1;
   }
   if (lost.length && !allowIncomplete) {
     const why = lost.every(({ installers }) => installers)

@@ -30,6 +30,13 @@ export const flagsOf = ({ kubeconfig, context }: ContextOptions): string[] => [
   ...(context ? [`--context=${context}`] : []),
 ];
 
+/** Only their names are read, and none is contacted. */
+export async function contextNames(program: string, { kubeconfig }: ContextOptions): Promise<string[]> {
+  const query = ['config', 'get-contexts', '-o', 'name', ...flagsOf({ kubeconfig })];
+  const { stdout } = await promisify(execFile)(program, query, { timeout: 20_000 });
+  return stdout.split(/\r?\n/).filter(Boolean);
+}
+
 /** Asked first: without a context, kubectl would talk to whatever listens on localhost:8080. */
 export async function readContext(options: ContextOptions): Promise<KubeContext> {
   const template = FIELDS.map((field) => `{${field}}`).join('{"\\n"}');

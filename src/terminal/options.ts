@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { ADMISSION_KINDS } from '../model/admissionObjects';
 import type { ViewOptions } from '../model/assumptions';
 import { SIDES, SYNC_MODES } from '../model/assumptions';
+import type { DemoId } from '../model/demo';
 import { IAM_SOURCE_KINDS } from '../model/iam';
 import { RBAC_KINDS } from '../model/kinds';
 import { LEVELS } from '../model/level';
@@ -36,7 +37,7 @@ export const outputOption = (...more: string[]) =>
 
 /** Set on the program, so that they work before and after any command's name. */
 export function addSharedOptions(program: Command): Command {
-  const live = ['kubeconfig', 'context'];
+  const live = ['kubeconfig', 'context', 'cluster'];
   return program
     .optionsGroup('What to read (your current kubectl context by default):')
     .addOption(
@@ -51,7 +52,12 @@ export function addSharedOptions(program: Command): Command {
     )
     .addOption(new Option('--demo', 'the built-in demo cluster').conflicts(['file', 'kustomize', ...live]))
     .option('--kubeconfig <path>', 'another kubeconfig file, as in kubectl')
-    .option('--context <name>', 'another context, as in kubectl')
+    .option('--context <[name=]context>', 'another context, as in kubectl; repeat it for several clusters', repeated)
+    .option(
+      '--cluster <name=path>',
+      'one of several clusters: a file, a folder or a kustomization; repeatable',
+      repeated,
+    )
     .option('--namespaces <a,b>', 'the namespaces to read, if you may not list across the cluster', (value) =>
       value.split(','),
     )
@@ -101,7 +107,12 @@ export interface SourceOptions extends ContextOptions, ViewOptions, Partial<Reco
   kustomize?: string[];
   baselineKustomize?: string[];
   applyKustomize?: string[];
+  /** Which of the demo's clusters, if not the first. */
+  demoId?: DemoId;
 }
+
+/** As they are parsed, which may be for several clusters. */
+export type GivenOptions = Omit<SourceOptions, 'context' | 'cluster'> & { context?: string[]; cluster?: string[] };
 
 export const PATH_OPTIONS = {
   current: ['file', 'kustomize'],

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { AnyTable } from '../answers/table';
 import { toCsv, toMarkdown } from '../formats/tables';
 import { groupBy } from '../model/collections';
@@ -10,7 +11,14 @@ import { type Caption, cellText, type Warning } from '../model/view';
 export const OUTPUTS = ['table', 'json', 'csv', 'markdown'];
 
 export const print = (text: string): void => void process.stdout.write(text);
-export const warn = (message: string): void => void process.stderr.write(`${escapeControlsInLines(message)}\n`);
+
+/** Where several clusters are read at once: the name of the one that a message is about. */
+export const aboutCluster = new AsyncLocalStorage<string>();
+
+export function warn(message: string): void {
+  const cluster = aboutCluster.getStore();
+  process.stderr.write(`${escapeControlsInLines(cluster ? `${cluster}: ${message}` : message)}\n`);
+}
 
 /** JSON leaves some terminal controls as they are, so those are spelled out too. */
 export const printJson = (value: unknown, indent = 2): void =>

@@ -92,7 +92,7 @@ function fitting(cells: Cell[]): number {
 }
 
 export function CellView({
-  cell: { text, sub, tone, mono, lines, items, link, mentions, select },
+  cell: { text, sub, tone, mono, lines, items, link, mentions, select, cluster, shares, action },
   selected,
   onSelect,
 }: { cell: Cell } & Selecting) {
@@ -109,7 +109,19 @@ export function CellView({
   );
   return (
     <>
-      {picker || (link ? <a href={href(link)}>{words}</a> : words)}
+      {picker || (link ? <a href={href({ ...link, cluster })}>{words}</a> : words)}
+      {shares && (
+        <span className="shares" aria-hidden>
+          {keyed(
+            shares.map((share) => <span key={share.tone} className={share.tone} style={{ flexGrow: share.amount }} />),
+          )}
+        </span>
+      )}
+      {action && onSelect && (
+        <button type="button" className="unfold" onClick={() => onSelect(action.id)}>
+          {action.name}
+        </button>
+      )}
       {items?.length ? <Folded cells={items} most={fitting(items)} className="items" /> : null}
       {sub && (
         <small>

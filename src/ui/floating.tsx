@@ -47,11 +47,19 @@ function Groups({ groups }: { groups(): MenuGroup[] }) {
   );
 }
 
-export function FloatingMenu({ trigger, items }: { trigger: ReactNode; items: MenuContent }) {
+export function FloatingMenu({
+  trigger,
+  items,
+  isBeside,
+}: {
+  trigger: ReactNode;
+  items: MenuContent;
+  isBeside?: boolean;
+}) {
   return (
     <DropdownMenu.Root modal={false} defaultOpen>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Content className="popup menu" align="end" sideOffset={6}>
+      <DropdownMenu.Content className="popup menu" align={isBeside ? 'start' : 'end'} sideOffset={6}>
         {Array.isArray(items) ? itemsOf(items) : <Groups groups={items} />}
       </DropdownMenu.Content>
     </DropdownMenu.Root>

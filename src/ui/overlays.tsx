@@ -27,8 +27,13 @@ export function Menu({ label, icon, items }: MenuProps) {
       <ChevronDown size={13} aria-hidden />
     </Button>
   );
-  const { floating, closed } = useFloating(trigger, 'menu');
-  return floating ? <floating.FloatingMenu trigger={trigger} items={items} /> : closed;
+  return <MenuOf trigger={trigger} items={items} />;
+}
+
+/** `isBeside`: it stands at the left edge, and opens to the right. */
+export function MenuOf(props: { trigger: Trigger; items: MenuContent; isBeside?: boolean }) {
+  const { floating, closed } = useFloating(props.trigger, 'menu');
+  return floating ? <floating.FloatingMenu {...props} /> : closed;
 }
 
 export function Popup(props: { trigger: Trigger; label: string; children: ReactNode }) {

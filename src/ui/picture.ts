@@ -81,6 +81,20 @@ export async function svgOf({ width, height, body }: Drawing): Promise<string> {
 const MARGIN = 28;
 const TITLE: Type = { size: 20, weight: 680 };
 
+const HEADING: Type = { size: 15, weight: 660 };
+
+/** Drawings below each other, each under a heading. */
+export function stacked(sections: { title: string; drawing: Drawing }[]): Drawing {
+  let height = 0;
+  const parts = sections.map(({ title, drawing }) => {
+    const top = height && height + MARGIN;
+    height = top + MARGIN + drawing.height;
+    const heading = svgText([escapeControls(title)], 0, top, HEADING, LIGHT.text);
+    return `${heading}<g transform="translate(0 ${top + MARGIN})">${drawing.body}</g>`;
+  });
+  return { width: Math.max(...sections.map(({ drawing }) => drawing.width)), height, body: parts.join('') };
+}
+
 /** A drawing with its caption above, on opaque white. */
 export function framed(drawing: Drawing, caption: Caption): Drawing {
   const inner = Math.ceil(Math.max(drawing.width, 720));

@@ -52,15 +52,19 @@ function answer(context: QueryContext, { name, params }: Omit<Question, 'options
 export const answerTo = <Q extends QuestionName>(context: QueryContext, question: Question<Q>) =>
   answer(context, question) as AnswerTo<Q>;
 
-export function replyTo(context: QueryContext, question: Question): unknown {
-  const fields = Object.entries(answer(context, question)).filter(([, value]) => typeof value !== 'function');
-  const handle = (field: string, { size }: AnyTable): TableHandle => ({ question, field, size });
+/** An answer as it crosses to the page. */
+export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition'>): object {
+  const fields = Object.entries(whole).filter(([, value]) => typeof value !== 'function');
+  const handle = (field: string, { size }: AnyTable): TableHandle => ({ ...about, field, size });
   return Object.fromEntries(
     fields.map(([field, value]) => [field, value instanceof Table ? handle(field, value) : value]),
   );
 }
 
-export const tablePageOf = (context: QueryContext, { question, field }: TableHandle, view: TableState): TablePage =>
+export const replyTo = (context: QueryContext, question: Question): unknown =>
+  crossing(answer(context, question), { question });
+
+export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage =>
   (answer(context, question)[field] as Table).page(view);
 
 /** Answers in advance two questions that build the indexes of most others. */

@@ -6,6 +6,8 @@ import { revealOptions } from '../workspace/hideOptions';
 import { currentTime } from './liveSession';
 import type { Question } from './protocol';
 
+const isSet = ([, value]: [string, unknown]) => (Array.isArray(value) ? value.length : value);
+
 /** Makes what questions are asked of, and keeps it for as long as the workspace and the options stay. */
 export class Contexts {
   hidingKey?: string;
@@ -23,7 +25,7 @@ export class Contexts {
 
   under(options: ViewOptions): QueryContext {
     const workspace = this.workspace();
-    const key = [workspace.current, this.revision(), JSON.stringify(options)];
+    const key = [workspace.current, this.revision(), JSON.stringify(Object.entries(options).filter(isSet).sort())];
     if (!this.last || this.last.key.some((part, index) => part !== key[index])) {
       this.last = {
         key,

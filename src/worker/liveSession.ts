@@ -1,8 +1,9 @@
 import { WORKLOAD_KINDS } from '../model/kinds';
 import type { Snapshot } from '../model/snapshot';
+import { takingTurns } from '../model/turns';
 import type { Connection } from '../sources/live/api';
 import type { Listed } from '../sources/live/listed';
-import { takingTurns } from '../sources/live/turns';
+import type { WatchSocket } from '../sources/live/watchSocket';
 import type { Listener, Live } from './protocol';
 
 export const currentTime = () => new Date().toISOString();
@@ -29,18 +30,25 @@ interface Load {
 }
 
 /** Lists the cluster and keeps up with it. */
-export async function openLive({ base, name, namespaces }: Live, listener: Listener, load: Load): Promise<LiveSession> {
+export async function openLive(
+  { base, name, namespaces, isTunnelled }: Live,
+  listener: Listener,
+  load: Load,
+): Promise<LiveSession> {
   // Files and the demo have no use for this code.
-  const [{ connect }, { watch }] = await Promise.all([
+  const [{ connect }, { watch }, { tunnelledFetch, watchOver }] = await Promise.all([
     import('../sources/live/liveCluster'),
     import('../sources/live/watch'),
+    import('../sources/live/tunnel'),
   ]);
   const connection: Connection = {
     base,
-    fetch: (...request) => fetch(...request),
+    fetch: isTunnelled ? tunnelledFetch(new URL(base).origin) : (...request) => fetch(...request),
     sleep: (ms) => new Promise((wake) => setTimeout(wake, ms)),
     inTurn: takingTurns(MOST_REQUESTS),
   };
+  const openSocket = (url: string) =>
+    isTunnelled ? watchOver(connection.fetch, url) : (new WebSocket(url) as WatchSocket);
   const cluster = await connect(connection, { name, namespaces, onProgress: listener.onProgress });
   let snapshot = cluster.snapshot(currentTime());
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -81,7 +89,7 @@ export async function openLive({ base, name, namespaces }: Live, listener: Liste
   }
 
   function keepUp(): void {
-    stop = watch(cluster, { connection, openSocket: (url) => new WebSocket(url), onChange, onHealth });
+    stop = watch(cluster, { connection, openSocket, onChange, onHealth });
     tellStatus();
   }
 

@@ -46,6 +46,8 @@ export const PRECOMPUTATIONS: Partial<Record<QuestionName, Precomputation>> = {
   overview: ofAdvice,
   risks: ofRisks,
   findings: ofFindings,
+  findingsPart: ofFindings,
+  fleetPart: ofFindings,
   paths: ofPaths,
   seeds: ofSeeds,
 };

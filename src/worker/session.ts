@@ -1,5 +1,7 @@
+import { proxy } from 'comlink';
 import type { QueryContext } from '../answers/context';
 import type { ViewOptions } from '../model/assumptions';
+import { shortNames } from '../model/clusters';
 import { present } from '../model/collections';
 import { InputError } from '../model/errors';
 import type { Subgraph } from '../model/graph';
@@ -19,7 +21,7 @@ import { answerTo, learn, precompute, prepare, replyTo, tablePageOf, traceOf } f
 import { Contexts } from './contexts';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
-import type { Files, Listener, Origin, Question, Summary, TableHandle, Upload } from './protocol';
+import type { Files, Listener, Origin, Question, Summary, Upload } from './protocol';
 import {
   readUploadedAudit,
   readUploadedIam,
@@ -54,7 +56,7 @@ export class Session {
     onStatus: Listener['onStatus'],
   ): Promise<void> {
     const listener = { onProgress, onChange, onStatus };
-    if (origin.type === 'demo') this.parts = demo(currentTime());
+    if (origin.type === 'demo') this.parts = demo(currentTime(), origin.id);
     else if (origin.type === 'files') this.parts = { current: await readUploads(origin, { onProgress }) };
     else if (origin.type === 'live') {
       const namespaces = [...(origin.namespaces ?? []), ...(origin.typed ?? [])];
@@ -170,8 +172,11 @@ export class Session {
     const admin = current.objects.find(
       ({ kind, metadata }) => kind === 'ClusterRole' && metadata.name === 'cluster-admin',
     );
+    const { type, name } = current.source;
     return {
-      name: current.source.name,
+      name,
+      shortName: shortNames([type === 'live' ? { context: name } : { path: name }])[0] ?? name,
+      clusters: current.notices.find(({ clusters }) => clusters)?.clusters,
       clusterId: admin?.metadata.uid,
       attached: [this.parts.baseline && 'baseline', this.parts.whatIf && 'manifests'].filter(present),
       unreadable: unreadableIn(current).length,
@@ -182,7 +187,7 @@ export class Session {
     return refusedNamespaces(this.workspace().current, namespaces);
   }
 
-  /** The ticket serves to withdraw the question. */
+  /** The ticket serves to withdraw the question. The hub's are negative. */
   async ask(question: Question, ticket: number): Promise<unknown> {
     const asking = new AbortController();
     this.asked.set(ticket, asking);
@@ -195,7 +200,8 @@ export class Session {
       await precompute(context, question.name, asking.signal);
       const reply = replyTo(context, question);
       this.contexts.busyFor = Math.max(this.contexts.busyFor, performance.now() - startedAt);
-      this.prepareWhenIdle(context);
+      // A cluster that is only part of an answer about all may never be looked at.
+      if (ticket > 0) this.prepareWhenIdle(context);
       return reply;
     } finally {
       this.asked.delete(ticket);
@@ -219,8 +225,13 @@ export class Session {
     );
   }
 
-  async page(handle: TableHandle, view: TableState) {
-    return tablePageOf(await this.contextFor(handle.question), handle, view);
+  async page(question: Question, field: string, view: TableState) {
+    return tablePageOf(await this.contextFor(question), question, field, view);
+  }
+
+  /** A worker that holds no cluster joins the answers of those that do. */
+  async hub(onArrival: () => void) {
+    return proxy(new (await import('./hub')).Hub(onArrival));
   }
 
   async trace(question: Question, id: string): Promise<Subgraph> {

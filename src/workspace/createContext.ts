@@ -160,7 +160,8 @@ export function createContext(
   now = loaded.current.source.readAt,
   earlier?: QueryContext,
 ): QueryContext {
-  const given = withSaved(view, loaded.current.assumptions);
+  const { cluster: _, clusterName: name, ...asked } = view;
+  const given = withSaved(asked, loaded.current.assumptions);
   parseParams(OPTION_PARAMS, {
     syncMode: given.syncMode,
     pssVersion: given.pssVersion,
@@ -186,6 +187,7 @@ export function createContext(
   const baseline = shown.baseline && withSharedMarked(shown.baseline, shown.current);
   const context: QueryContext = {
     cluster: clusterOf(current, options, { earlier: earlier?.whatIf?.original ?? earlier?.cluster }),
+    name,
     baseline: baseline && clusterOf(baseline, options, { isBaseline: true, earlier: earlier?.baseline }),
     against: parseParams({ against: choice(SIDES, 'side to compare with') }, { against: given.against }).against,
     policy: shown.policy,

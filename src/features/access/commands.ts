@@ -19,7 +19,10 @@ interface Options extends RequestOptions {
 }
 
 /** As in kubectl, what follows a slash is always a name. */
-function requestParams({ namespace, subresource, as, asGroup = [] }: Options, [verb, spelled = '']: string[]): Params {
+export function requestParams(
+  { namespace, subresource, as, asGroup = [] }: Options,
+  [verb, spelled = '']: string[],
+): Params {
   const [, resource = spelled, name] = spelled.match(/^([^/]+)\/(.+)$/s) ?? [];
   return { verb, resource, name, namespace, subresource, as, groups: joinGroups(asGroup) };
 }

@@ -163,6 +163,7 @@ export const whoCan = defineQuestion({
     );
     return {
       ...accessGraph(cluster, caption, ability, items, restrictions),
+      brief,
       table: new Table('Grants', items, [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
         { id: 'can', title: 'Can', cell: (access) => ({ text: canOf(access), tone: access.isUnknown && 'unknown' }) },

@@ -9,8 +9,7 @@ import { PolicyButton, useAccepting } from '../../components/policy';
 import { ask, useAnswer } from '../../state/answers';
 import { setBaseline, tryFiles, uploadsOf } from '../../state/loading';
 import { copyText } from '../../state/sharing';
-import { useStore } from '../../state/store';
-import { useView } from '../../state/view';
+import { useCluster, useView } from '../../state/view';
 import { Empty } from '../../ui/content';
 import { Button, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
@@ -107,7 +106,7 @@ function Comparison() {
 export function ChangesPage() {
   const clusterInfo = useAnswer('clusterInfo');
   const { options } = useView();
-  const isLive = useStore(({ live }) => Boolean(live));
+  const isLive = useCluster(({ live }) => Boolean(live));
   const actions = (
     <>
       {isLive && (

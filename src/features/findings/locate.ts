@@ -7,7 +7,7 @@ import { inputsAt } from '../../terminal/diskInputs';
 import { kustomizationIn } from '../../terminal/kustomize';
 import { placesOnDisk } from '../../terminal/objectPlaces';
 import type { SourceOptions } from '../../terminal/options';
-import type { Locate, Place } from './sarif';
+import { type Locate, NOWHERE, type Place } from './sarif';
 
 const fromHere = (path: string) => relative('.', path).split(sep).join('/');
 
@@ -29,7 +29,7 @@ export async function locator({ cluster }: QueryContext, options: SourceOptions)
   const [named] = paths.length ? await inputsAt(paths.at(-1) as string) : [];
   const last = named && !named.found ? named : found.at(-1)?.file;
   const otherwise = {
-    path: folders.length && rendered ? fromHere(rendered) : last ? pathOf(last) : 'cluster',
+    path: folders.length && rendered ? fromHere(rendered) : last ? pathOf(last) : NOWHERE.path,
     line: 1,
   };
 

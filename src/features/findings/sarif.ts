@@ -43,6 +43,8 @@ export interface Place {
 /** Where the first of some objects that is in a file starts. */
 export type Locate = (objects: Ref[]) => Place;
 
+export const NOWHERE: Place = { path: 'cluster', line: 1 };
+
 const physicalLocation = ({ path, line }: Place) => ({
   artifactLocation: { uri: path.split('/').map(encodeURIComponent).join('/') },
   region: { startLine: line, startColumn: 1, endLine: line },
@@ -58,6 +60,8 @@ interface Run {
   lost: Gap[];
   notices: WorkspaceNotice[];
   whatIf?: string;
+  /** Why the cluster could not be read at all. */
+  failure?: string;
 }
 
 /** Each cause once, and each file or object that the user can mend. */
@@ -69,7 +73,7 @@ function notificationsOf(lost: Gap[], notices: WorkspaceNotice[]): string[] {
   ];
 }
 
-export const toSarif = ({ findings, lost, notices, whatIf }: Run, locate: Locate) => ({
+export const toSarif = ({ findings, lost, notices, whatIf, failure }: Run, locate: Locate = () => NOWHERE) => ({
   $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
   version: '2.1.0',
   runs: [
@@ -89,9 +93,9 @@ export const toSarif = ({ findings, lost, notices, whatIf }: Run, locate: Locate
       },
       invocations: [
         {
-          executionSuccessful: !lost.length,
-          toolExecutionNotifications: notificationsOf(lost, notices).map((text) => ({
-            level: lost.length ? 'error' : 'note',
+          executionSuccessful: !lost.length && !failure,
+          toolExecutionNotifications: (failure ? [failure] : notificationsOf(lost, notices)).map((text) => ({
+            level: lost.length || failure ? 'error' : 'note',
             message: { text: plain(text) },
           })),
         },

@@ -20,7 +20,7 @@ import { chooseNamespaces, ENFORCING, isComparable } from '../podSecurity/namesp
 
 /** One of the four numbers that sum a cluster up. Its link lists exactly what `value` counts. */
 export interface KeyFigure {
-  id: keyof typeof COUNTERS;
+  id: FigureId;
   amount: number;
   /** There may be more than were counted. */
   isFloor: boolean;
@@ -153,7 +153,7 @@ const COUNTERS = {
   },
 };
 
-function changeOf(now: Tally, earlier: Tally, id: KeyFigure['id'], isWhatIf: boolean): KeyFigure['change'] {
+function changeOf(now: Tally, earlier: Tally, id: FigureId, isWhatIf: boolean): KeyFigure['change'] {
   const [before, after] = [new Set(earlier.keys), new Set(now.keys)];
   const added = now.keys.filter((key) => !before.has(key)).length;
   const removed = earlier.keys.filter((key) => !after.has(key)).length;
@@ -177,13 +177,30 @@ function changeOf(now: Tally, earlier: Tally, id: KeyFigure['id'], isWhatIf: boo
   };
 }
 
-export function keyFigure(context: QueryContext, id: KeyFigure['id']): KeyFigure {
+export type FigureId = keyof typeof COUNTERS;
+
+export const FIGURE_IDS = Object.keys(COUNTERS) as FigureId[];
+
+/** What a figure counts, and what it counted in what the cluster is compared with. */
+export interface Tallies {
+  now: Tally;
+  earlier?: Tally;
+  isWhatIf: boolean;
+}
+
+export function talliesOf(context: QueryContext, id: FigureId): Tallies {
   const pair = pairOf(context);
   const before = pair && { ...context, cluster: pair.before, baseline: undefined, whatIf: undefined };
-  const now = COUNTERS[id](context);
+  return {
+    now: COUNTERS[id](context),
+    earlier: before && consultApart(() => COUNTERS[id](before)).value,
+    isWhatIf: pair?.against === 'cluster',
+  };
+}
+
+export function figureOf(id: FigureId, { now, earlier, isWhatIf }: Tallies): KeyFigure {
   const { keys, amount = keys.length, isFloor, labels, total, note, link, instead } = now;
   const isNoneFound = !amount && isFloor;
-  const earlier = before && consultApart(() => COUNTERS[id](before)).value;
   return {
     id,
     amount,
@@ -193,11 +210,12 @@ export function keyFigure(context: QueryContext, id: KeyFigure['id']): KeyFigure
     label: labels[isNoneFound ? 2 : amount === 1 ? 0 : 1],
     note,
     link,
-    change: earlier && changeOf(now, earlier, id, pair?.against === 'cluster'),
+    change: earlier && changeOf(now, earlier, id, isWhatIf),
     ...(!amount && instead),
   };
 }
 
+export const keyFigure = (context: QueryContext, id: FigureId): KeyFigure => figureOf(id, talliesOf(context, id));
+
 /** The four figures of one cluster, each with its change against what the cluster is compared with. */
-export const keyFigures = (context: QueryContext): KeyFigure[] =>
-  (Object.keys(COUNTERS) as KeyFigure['id'][]).map((id) => keyFigure(context, id));
+export const keyFigures = (context: QueryContext): KeyFigure[] => FIGURE_IDS.map((id) => keyFigure(context, id));

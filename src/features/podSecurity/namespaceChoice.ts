@@ -20,7 +20,8 @@ export const CHOICE_PARAMS = {
 export type NamespaceChoice = Partial<ValuesOf<typeof CHOICE_PARAMS>>;
 
 /** `none`: it has no label, and the server's default is not known. */
-export const enforcedIn = ({ policy }: NamespaceAdvice) => policy.enforce.level ?? (policy.isRead ? 'none' : 'unknown');
+export const enforcedIn = ({ policy }: Pick<NamespaceAdvice, 'policy'>) =>
+  policy.enforce.level ?? (policy.isRead ? 'none' : 'unknown');
 
 /** Whether both the level that it enforces and the one that it should get are known. */
 export const isComparable = ({ suggested, policy }: NamespaceAdvice): boolean =>

@@ -47,7 +47,7 @@ function useReviewFiles(scope: Params) {
   ];
 }
 
-function ScopeForm({ scope, permissions }: { scope: Params; permissions: { id: string; name: string }[] }) {
+export function ScopeForm({ scope, permissions }: { scope: Params; permissions: { id: string; name: string }[] }) {
   const { go, path } = useView();
   const fields = useRef<HTMLFormElement>(null);
   // The fields follow the address. A new form would lose the focus.

@@ -1,20 +1,25 @@
 import { InputError } from '../../model/errors';
+import type { Params } from '../../model/view';
 import type { Call, Commands } from '../../terminal/command';
 import { once, outputOption } from '../../terminal/options';
 import { print, printAnswer, printCaveats } from '../../terminal/print';
 import { review } from './review';
 
-interface Options {
+export interface ReviewOptions {
   selector?: string;
   namespace?: string;
   permission?: string;
 }
 
-async function runReview({ options, load }: Call<Options>): Promise<void> {
-  const { selector, permission, output } = options;
+export function reviewParams({ selector, namespace, permission }: ReviewOptions): Params {
   // An unset variable in a script must not widen the review.
-  if (selector === '' || options.namespace === '') throw new InputError('-l and -n take a value that is not empty.');
-  const answer = review(await load(), { selector, namespaces: options.namespace, permission });
+  if (selector === '' || namespace === '') throw new InputError('-l and -n take a value that is not empty.');
+  return { selector, namespaces: namespace, permission };
+}
+
+async function runReview({ options, load }: Call<ReviewOptions>): Promise<void> {
+  const [{ output }, params] = [options, reviewParams(options)];
+  const answer = review(await load(), params);
   if (output !== 'html' && output !== 'csv') return printAnswer(answer, output);
   printCaveats(answer.caption);
   print(answer[output]());

@@ -100,7 +100,7 @@ const RISK_WORDS: Record<Exclude<Risk, 'direct'>, Cell> = {
   none: { text: 'access lost', tone: 'good' },
 };
 
-function riskCell({ risk, areas, subjects: [first] }: Peers): Cell {
+export function riskCell({ risk, areas, subjects: [first] }: Peers): Cell {
   const [gravest] = sortBy(areas, (area) => -extentOf(area));
   const select = cellId(first, risk === 'admin' ? undefined : gravest?.namespaces?.[0]);
   if (risk !== 'direct') return { ...RISK_WORDS[risk], select };

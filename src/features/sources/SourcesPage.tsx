@@ -1,14 +1,15 @@
 import { FilePlus, Files, FolderOpen } from 'lucide-react';
 import { type SubmitEvent, useState } from 'react';
 import { Answered } from '../../components/Answered';
+import { ClusterList } from '../../components/ClusterList';
 import { DataTable } from '../../components/DataTable';
 import { ExportCommands } from '../../components/ExportCommands';
 import { ScopePanel } from '../../components/Scope';
 import { addFiles, holdsFiles, openFiles } from '../../state/adding';
 import { useAnswer } from '../../state/answers';
 import { load, readCluster, uploadsOf } from '../../state/loading';
-import { setDefaultNamespace, useStore } from '../../state/store';
-import { useView } from '../../state/view';
+import { isDemo, setDefaultNamespace, useStore } from '../../state/store';
+import { useCluster, useView } from '../../state/view';
 import { Button, Field, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
 import { GapsTable } from './GapsTable';
@@ -19,15 +20,16 @@ const KEEPING = { pending: 'Storing what is open for a reload…', kept: 'A relo
 function useOpen() {
   const { go, options } = useView();
   return async (opening: Promise<boolean>) => {
-    if (await opening) go({ path: '/' }, { hideNames: options.hideNames });
+    if (await opening) go({ path: useStore.getState().setApart ? '/clusters' : '/' }, { hideNames: options.hideNames });
   };
 }
 
 function OpenFiles() {
   const open = useOpen();
-  const canAdd = useStore(({ loaded }) => holdsFiles(loaded));
-  const keeping = useStore((state) => state.keeping);
+  const canAdd = useCluster(({ loaded }) => holdsFiles(loaded));
+  const keeping = useCluster((cluster) => cluster.keeping);
   const defaultNamespace = useStore((state) => state.defaultNamespace);
+  const isAlone = useStore(({ clusters }) => clusters.length === 1 || isDemo(clusters));
   const [pasted, setPasted] = useState('');
   const onFiles = (files: File[]) => open(openFiles(uploadsOf(files)));
   return (
@@ -68,7 +70,7 @@ function OpenFiles() {
         >
           Open pasted text
         </Button>
-        <Button onClick={() => open(load({ type: 'demo' }))}>Open the demo</Button>
+        {isAlone && <Button onClick={() => open(load({ type: 'demo' }))}>Open the demo</Button>}
       </div>
       {keeping && <small>{KEEPING[keeping]}</small>}
     </Panel>
@@ -77,8 +79,8 @@ function OpenFiles() {
 
 function LiveCluster() {
   const { go, options } = useView();
-  const reachable = useStore((state) => state.reachable);
-  const wasDemo = useStore(({ loaded }) => loaded?.origin.type === 'demo');
+  const reachable = useCluster((cluster) => cluster.reachable);
+  const wasDemo = useCluster(({ loaded }) => loaded?.origin.type === 'demo');
   if (!reachable) return null;
   const earlier = reachable.typed ?? [];
   // While names are hidden, the field leaves out the earlier ones, and adds to them.
@@ -120,7 +122,7 @@ function WhatWasRead() {
 }
 
 export function SourcesPage() {
-  const isLoaded = useStore(({ loaded }) => Boolean(loaded));
+  const isLoaded = useCluster(({ loaded }) => Boolean(loaded)) ?? false;
   const headline = useAnswer('sources', {}, isLoaded).data?.headline;
   return (
     <Page
@@ -133,6 +135,7 @@ export function SourcesPage() {
         <OpenFiles />
         <ExportCommands />
       </div>
+      {isLoaded && <ClusterList />}
       <LiveCluster />
       {isLoaded && <ScopePanel />}
       {isLoaded && <PlatformPanel />}

@@ -55,6 +55,9 @@ function faultIn(notices: WorkspaceNotice[]): string | undefined {
   return first && `${describeNotice(first)}${more}`;
 }
 
+export const describePlatform = (cluster: Cluster): string =>
+  [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`].filter(Boolean).join(' ');
+
 /** What the app shows around every screen. */
 export const clusterInfo = defineQuestion({
   params: {},
@@ -113,9 +116,7 @@ export const clusterInfo = defineQuestion({
     const gaps = inputGaps(context).length;
     return {
       source,
-      about: [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`]
-        .filter(Boolean)
-        .join(' '),
+      about: describePlatform(cluster),
       switches,
       hasSccs: cluster.hasSccs,
       isGarden: cluster.isGarden,

@@ -48,7 +48,7 @@ export function assemble(all: FileContent[], problems: Notice[], origin: Origin)
   const names = listed(unique(origin.names));
   const joined = joinObjects(contents, unrendered.length > 0);
   const { objects, customWorkloads, customPolicies } = joined;
-  const mixing = mixingOf(contents);
+  const mixing = mixingOf(contents, unrendered.length > 0);
   const notices = gravestFirst([
     ...unrendered.map(({ notice }) => notice),
     ...problems.filter(({ file }) => !isPartOf(unrendered, file)),

@@ -81,6 +81,8 @@ export class FileContent {
   servedGroups?: unknown[];
   /** Where it lies in a dump whose layout is known. */
   place?: DumpPlace;
+  /** Which of the `partsOf` the files it belongs to. */
+  part = { index: 0, path: '' };
   isKubernetes = false;
   /** The user asks what applying it would do. */
   isWhatIf = false;

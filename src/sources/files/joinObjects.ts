@@ -18,7 +18,7 @@ interface Joined {
   notices: Notice[];
 }
 
-const isSame = (one: Base, other: Base) =>
+export const isSame = (one: Base, other: Base) =>
   dequal(...([one, other].map(({ apply: _, detail: __, ...rest }) => rest) as [Base, Base]));
 
 /** A later object replaces an earlier one of the same identity, but a patch never replaces its base. */

@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { looksLikeAuditLog } from '../../model/audit';
+import { partsOf } from '../../model/clusters';
 import { groupBy, sortBy } from '../../model/collections';
 import { InputError, messageOf } from '../../model/errors';
 import { looksLikeIam } from '../../model/iam';
@@ -123,7 +124,11 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
     }
   }
 
+  const parts = new Map(
+    partsOf(inputs).flatMap(({ path, files }, index) => files.map((input) => [input, { index, path }] as const)),
+  );
   for (const input of inputs) {
+    const first = contents.length;
     const item = input.found ? 'Files in folders' : input.name;
     options.onProgress?.({ item, done: contents.length, state: 'reading' });
     if (input.found && isNamedAsLog(input.name)) {
@@ -139,6 +144,7 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
       });
       await read(input.name, bytes, expansionMeter(input.size), 0);
     });
+    for (const content of contents.slice(first)) content.part = parts.get(input) ?? content.part;
     if (!input.found) options.onProgress?.({ item, done: contents.at(-1)?.objects.length ?? 0, state: 'done' });
   }
   const names = inputs.map((input) => (input.found ? (input.name.split('/')[0] ?? '') : input.name));

@@ -6,12 +6,12 @@ import type { Feed } from './feed';
 import { startHeartbeat } from './heartbeat';
 import type { Listed } from './listed';
 import type { LiveCluster } from './liveCluster';
-import { followSocket, type WatchEvent, watchUrl } from './watchSocket';
+import { followSocket, type WatchEvent, type WatchSocket, watchUrl } from './watchSocket';
 
 export interface WatchOptions {
   connection: Connection;
   /** WebSockets, because six watches over fetch use up a browser's connections to the origin. */
-  openSocket(url: string): WebSocket;
+  openSocket(url: string): WatchSocket;
   /** Names the kind, where only one has changed. */
   onChange(kind?: Listed): void;
   /** Called with a reason while something is behind, and with none at each sign of life while all is current. */

@@ -21,6 +21,15 @@ export function watchUrl(base: string, feed: Feed): string {
   return `${base.replace(/^http/, 'ws')}${feed.path}?${query}`;
 }
 
+/** What a watch needs of a WebSocket. */
+export interface WatchSocket {
+  onopen: (() => void) | null;
+  onmessage: ((message: { data: unknown }) => void) | null;
+  onerror: (() => void) | null;
+  onclose: ((closing: { code: number }) => void) | null;
+  close(): void;
+}
+
 interface Following {
   openWithinMs: number;
   signal: AbortSignal;
@@ -30,7 +39,7 @@ interface Following {
 
 /** Passes on the events of one watch, and tells how it ended. */
 export function followSocket(
-  socket: WebSocket,
+  socket: WatchSocket,
   { openWithinMs, signal, onOpen, onEvent }: Following,
 ): Promise<WatchOutcome> {
   return new Promise((resolve) => {

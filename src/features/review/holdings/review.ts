@@ -69,11 +69,11 @@ export interface Comparison {
   vanished: string[];
 }
 
-/** Everyone who holds one of the permissions in one of the namespaces, or did in the baseline. */
-export function reviewOf(cluster: Cluster, scope: ReviewScope, comparison?: Comparison): Person[] {
+/** Everyone who holds one of the permissions in one of the namespaces, or did in the baseline. `further` count as people. */
+export function reviewOf(cluster: Cluster, scope: ReviewScope, comparison?: Comparison, further: Ref[] = []): Person[] {
   const { before, vanished = [] } = comparison ?? {};
   const subjectsOf = (side: Cluster) => peopleOf(side).map(({ subject }) => subject);
-  const present = subjectsOf(cluster);
+  const present = uniqueBy([...subjectsOf(cluster), ...further], refKey);
   const subjects = uniqueBy([...present, ...(before ? subjectsOf(before) : [])], refKey);
   const now = holdingsOf(cluster, subjects, scope);
   const earlier = before && holdingsOf(before, subjects, { ...scope, namespaces: [...scope.namespaces, ...vanished] });

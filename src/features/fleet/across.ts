@@ -1,0 +1,15 @@
+import { findingsAcross } from './findings';
+import { clustersAcross } from './fleet';
+import { reviewAcross } from './people';
+import { whoCanAcross } from './whoCan';
+
+/** The questions about all open clusters. Each cluster answers `part`, and `join` makes one answer of those. */
+export const ACROSS = {
+  clustersAcross: { part: 'fleetPart', join: clustersAcross },
+  whoCanAcross: { part: 'whoCanPart', join: whoCanAcross },
+  findingsAcross: { part: 'findingsPart', join: findingsAcross },
+  reviewAcross: { part: 'peoplePart', join: reviewAcross },
+} as const;
+
+export type AcrossName = keyof typeof ACROSS;
+export type AnswerAcross<Q extends AcrossName> = ReturnType<(typeof ACROSS)[Q]['join']>;

@@ -1,0 +1,121 @@
+import { permissionJson, permissionLines } from '../../answers/permissionText';
+import { exposureCell } from '../../answers/risk';
+import { type Column, Table } from '../../answers/table';
+import { describeScope } from '../../apiserver/match';
+import type { Permission } from '../../apiserver/permissions';
+import { groupBy, present, sortBy, unique } from '../../model/collections';
+import { memoize } from '../../model/memoize';
+import { fullName, refKey } from '../../model/ref';
+import { count, listed } from '../../model/text';
+import { type Cell, linkTo } from '../../model/view';
+import { gravestOnAnyCluster, gravityOf } from '../../sensitive/exposures';
+import type { Drift, Excess, RightsPart } from './drift';
+import { clusterColumns, type Fleet, namesOf, nothingIn, type Read, UNKNOWN } from './join';
+
+const MOST = { grants: 12, namespaces: 3 };
+
+const gravestOf = memoize((permissions: Permission[]) =>
+  [true, false].map((isClusterWide) => gravestOnAnyCluster(permissions, isClusterWide)),
+);
+
+const exposureOf = ({ right, permissions }: Excess) => gravestOf(permissions)[right.namespace ? 1 : 0];
+
+function gravity(excess: Excess): number {
+  const exposure = exposureOf(excess);
+  return exposure ? gravityOf(exposure) : 0;
+}
+
+const whereOf = (same: Excess[]): string => {
+  const namespaces = unique(same.map(({ right }) => right.namespace));
+  return namespaces.includes(undefined)
+    ? describeScope(undefined)
+    : `in ${listed(namespaces.filter(present).sort(), MOST.namespaces)}`;
+};
+
+/** The same permissions in many namespaces are one line. */
+function linesOf(all: Excess[]): string[] {
+  const alike = [...groupBy(all, ({ permissions, right }) => (permissions.length ? permissions : right.role)).values()];
+  const lines = alike.slice(0, MOST.grants).map((same) => {
+    const [{ permissions, right }] = same as [Excess];
+    const what = permissions.length ? permissionLines(permissions, false) : [`${right.role}, which was not read`];
+    const grantors = listed(unique(same.map((each) => each.right.grantor)), 1);
+    return `${listed(what, 3)} ${whereOf(same)}, through ${grantors}`;
+  });
+  return alike.length > MOST.grants ? [...lines, `and ${count(alike.length - MOST.grants, 'more grant')}`] : lines;
+}
+
+function driftCell({ subject, excess, unsure }: Drift, { id, part }: Read<RightsPart>): Cell {
+  const own = sortBy(excess.get(id) ?? [], (each) => -gravity(each));
+  const [gravest] = own;
+  if (!gravest) {
+    if (unsure.has(id)) return UNKNOWN;
+    const { holders, namespaces, listed: read } = part.rights;
+    const places = [...excess.values()].flat().map(({ right }) => right.namespace);
+    const isAbsent = subject.kind === 'ServiceAccount' && !holders.has(refKey(subject));
+    const lacksPlaces = read.isEverywhere && places.every((name) => name && !namespaces.has(name));
+    return {
+      ...nothingIn(part),
+      sub: lacksPlaces ? 'no such namespace' : isAbsent ? 'no such account' : undefined,
+    };
+  }
+  const exposure = exposureOf(gravest);
+  const amount = unique(own.flatMap(({ permissions }) => permissions)).length;
+  const head: Cell = exposure
+    ? exposureCell(exposure)
+    : { text: amount ? count(amount, 'permission') : 'a role that was not read', tone: amount ? 'info' : 'unknown' };
+  return { ...head, link: linkTo(subject), lines: linesOf(own) };
+}
+
+/** By place: "only in prod". */
+function placeOf({ read }: Fleet, { excess, isSure }: Drift): string {
+  const [having = [], others = []] = [true, false].map((has) => read.filter(({ id }) => excess.has(id) === has));
+  if (!others.length) return isSure ? 'Different in each' : 'May be different in each';
+  if (having.length === 1) return `${isSure ? 'Only' : 'Found only'} in ${namesOf(having)}`;
+  const [word, named] = others.length < having.length ? ['less', others] : ['more', having];
+  return `${isSure ? 'Has' : 'May have'} ${word} in ${namesOf(named)}`;
+}
+
+/** Sure differences come first, then the gravest, and the platform's own subjects last. */
+export const gravestFirst = (drifts: Drift[]): Drift[] =>
+  sortBy(
+    sortBy(drifts, ({ subject }) => refKey(subject)),
+    ({ isBuiltIn, isSure, excess }) =>
+      Number(isBuiltIn) * 1e6 +
+      Number(!isSure) * 1e5 -
+      [...excess.values()].flat().reduce((most, each) => Math.max(most, gravity(each)), 0),
+  );
+
+export function driftTable<P extends RightsPart>(fleet: Fleet<P>, title: string, drifts: Drift[]) {
+  const columns: Column<Drift>[] = [
+    {
+      id: 'subject',
+      title: 'Who',
+      cell: ({ subject, isBuiltIn }) => ({
+        text: fullName(subject),
+        sub: isBuiltIn ? `${subject.kind} · built in` : subject.kind,
+      }),
+    },
+    { id: 'place', title: 'Where', cell: (drift) => placeOf(fleet, drift) },
+    ...clusterColumns<P, Drift>(fleet, driftCell),
+  ];
+  return new Table(title, drifts, columns, { pageSize: 10 });
+}
+
+export const driftJson = (fleet: Fleet, { subject, isBuiltIn, excess, unsure }: Drift) => ({
+  subject,
+  builtIn: isBuiltIn,
+  /** What it has in a cluster, and lacks in at least one other. */
+  clusters: Object.fromEntries(
+    fleet.read.flatMap(({ id, name }) => {
+      const grants = excess.get(id)?.map(({ right, permissions }) => ({
+        through: right.grantor,
+        role: right.role,
+        namespace: right.namespace ?? null,
+        unread: right.isUnread || undefined,
+        permissions: permissions.map(permissionJson),
+      }));
+      return grants ? [[name, grants]] : [];
+    }),
+  ),
+  unknownIn: fleet.read.filter(({ id }) => unsure.has(id)).map(({ name }) => name),
+});

@@ -1,0 +1,82 @@
+import { proxy, wrap } from 'comlink';
+import ClusterWorker from '../clusterWorker?worker';
+import type { LiveStatus, Progress } from '../model/snapshot';
+import type { Live, Origin } from '../worker/protocol';
+import type { Session } from '../worker/session';
+import { clusterMeant, type Loaded, nextRevision, outdate, update } from './store';
+
+export const showProgress = (id: string) => (news: Progress) => {
+  const reading = clusterMeant(id)?.reading;
+  if (!reading) return;
+  const known = reading.progress.some(({ item }) => item === news.item);
+  const progress = known
+    ? reading.progress.map((each) => (each.item === news.item ? news : each))
+    : [...reading.progress, news];
+  update(id, { reading: { ...reading, progress } });
+};
+
+/** The launcher also tries `default` unasked, for a context that names no namespace. */
+const namedIn = ({ namespaces = [], typed = [] }: Live) => [
+  ...namespaces.filter((name) => name !== 'default'),
+  ...typed,
+];
+
+/** Loads in a new worker, so that a failure or a cancel leaves what was loaded untouched. None if it was cancelled. */
+export async function loadInWorker(id: string, origin: Origin) {
+  clusterMeant(id)?.reading?.cancel();
+  const worker = new ClusterWorker();
+  const session = wrap<Session>(worker);
+  const isInUse = () => clusterMeant(id)?.loaded?.session === session;
+  let live: LiveStatus | undefined;
+  const onStatus = (status: LiveStatus) => {
+    live = status;
+    if (isInUse()) update(id, { live });
+  };
+  const close = () => worker.terminate();
+  const giveUp = () => {
+    close();
+    update(id, { reading: undefined });
+  };
+  async function read() {
+    await session.open(
+      origin,
+      proxy(showProgress(id)),
+      proxy(() => isInUse() && outdate(id)),
+      proxy(onStatus),
+    );
+    const refused = origin.type === 'live' ? await session.refusedAmong(namedIn(origin)) : undefined;
+    const loaded: Loaded = { key: nextRevision(), session, origin, refused, close };
+    return { loaded, summary: await session.summary() };
+  }
+  const result = await new Promise<Awaited<ReturnType<typeof read>> | undefined>((resolve, reject) => {
+    const cancel = () => {
+      giveUp();
+      resolve(undefined);
+    };
+    update(id, { reading: { progress: [], cancel } });
+    worker.onerror = ({ message }) =>
+      reject(new Error(`The background worker stopped: ${message ?? 'it could not start'}.`));
+    read().then(resolve, reject);
+  }).catch((error) => {
+    giveUp();
+    throw error;
+  });
+  if (!result) return undefined;
+  const { loaded, summary } = result;
+  /** Puts it in place of what the cluster held. */
+  function use(): void {
+    const { loaded: earlier, isNamed, name } = clusterMeant(id) ?? {};
+    earlier?.close();
+    update(id, {
+      loaded,
+      name: isNamed ? name : summary.shortName,
+      revision: loaded.key,
+      live,
+      reading: undefined,
+      problem: undefined,
+      demoReason: undefined,
+      announcement: undefined,
+    });
+  }
+  return { loaded, summary, use, giveUp };
+}
