@@ -1,4 +1,4 @@
-// node run.mjs [commands] [cliffs] [yaml] [engine] [browser] [live] [audit]. Prints the table of docs/performance.md.
+// node run.mjs [commands] [cliffs] [yaml] [engine] [browser] [live] [audit] [clusters]. Prints the table of docs/performance.md.
 // GENERATOR names another script that prints a cluster of N namespaces; RUNS sets the repeats.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
@@ -8,11 +8,12 @@ import { run, scratchFolder } from '../support/processes.js';
 import { audit } from './audit.mjs';
 import { browser } from './browser.mjs';
 import { cliffs, yaml } from './cliffs.mjs';
+import { clusters } from './clusters.mjs';
 import { commands } from './commands.mjs';
 import { engine } from './engine.mjs';
 import { live } from './live.mjs';
 
-const PARTS = { commands, cliffs, yaml, engine, browser, live, audit };
+const PARTS = { commands, cliffs, yaml, engine, browser, live, audit, clusters };
 const folder = scratchFolder();
 
 function clusterFile(size, ...shape) {

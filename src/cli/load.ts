@@ -126,6 +126,8 @@ export async function contextOf(workspace: Workspace, options: SourceOptions): P
   printNotices(context.notices);
   if (context.notices.some(({ type }) => type === 'unrendered'))
     warn('For a kustomization, -k FOLDER does the rendering.');
+  if (workspace.current.source.mixedWith === 'another-cluster')
+    warn('To keep them apart, give each as --cluster NAME=PATH, or compare them with grantmap fleet.');
   for (const [kind, { isOutage, reason = 'the server failed' }] of Object.entries(context.cluster.snapshot.coverage))
     if (isOutage) warn(`${kind} objects were not read in full: ${reason}`);
   const { inferred, isSample } = clusterInfo(context).scope ?? {};

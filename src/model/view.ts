@@ -24,7 +24,7 @@ export interface Cell {
   sub?: string;
   tone?: Tone;
   mono?: boolean;
-  /** Shown below the text, in place of `sub`. */
+  /** Shown below the text. Where there is a `sub`, it sums them up: the page folds them, and exports leave them out. */
   lines?: string[];
   /** A list below the text. The page folds a long one; filters and exports have all of it. */
   items?: Cell[];

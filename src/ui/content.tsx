@@ -22,15 +22,15 @@ export interface Selecting {
 
 const SHOWN_CHARACTERS = 200;
 
-function Lines({ lines }: { lines: string[] }) {
-  const shown = lines.join('\n').slice(0, SHOWN_CHARACTERS).split('\n').length;
+function Lines({ lines, isFolded }: { lines: string[]; isFolded: boolean }) {
+  const shown = isFolded ? 0 : lines.join('\n').slice(0, SHOWN_CHARACTERS).split('\n').length;
   const rest = lines.slice(shown);
   return (
     <>
-      <small className="list">{lines.slice(0, shown).join('\n')}</small>
+      {shown > 0 && <small className="list">{lines.slice(0, shown).join('\n')}</small>}
       {rest.length > 0 && (
         <details className="rest">
-          <summary>{count(rest.length, 'more line')}</summary>
+          <summary>{isFolded ? 'Details' : count(rest.length, 'more line')}</summary>
           <small className="list">{rest.join('\n')}</small>
         </details>
       )}
@@ -128,7 +128,7 @@ export function CellView({
           <Sentence text={sub} mentions={mentions} />
         </small>
       )}
-      {lines && <Lines lines={lines.map((line) => `• ${escapeControls(line)}`)} />}
+      {lines && <Lines isFolded={Boolean(sub)} lines={lines.map((line) => `• ${escapeControls(line)}`)} />}
     </>
   );
 }

@@ -5,12 +5,15 @@ import { describeScope } from '../../apiserver/match';
 import type { Permission } from '../../apiserver/permissions';
 import { groupBy, present, sortBy, unique } from '../../model/collections';
 import { memoize } from '../../model/memoize';
-import { fullName, refKey } from '../../model/ref';
+import { refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { type Cell, linkTo } from '../../model/view';
 import { gravestOnAnyCluster, gravityOf } from '../../sensitive/exposures';
 import type { Drift, Excess, RightsPart } from './drift';
-import { clusterColumns, type Fleet, namesOf, nothingIn, type Read, UNKNOWN } from './join';
+import { clusterColumns, type Fleet, namesCell, namesOf, nothingIn, type Read, UNKNOWN } from './join';
+
+/** Subjects of one kind that differ in the same way, through the same bindings. */
+type Alike = [Drift, ...Drift[]];
 
 const MOST = { grants: 12, namespaces: 3 };
 
@@ -44,14 +47,14 @@ function linesOf(all: Excess[]): string[] {
   return alike.length > MOST.grants ? [...lines, `and ${count(alike.length - MOST.grants, 'more grant')}`] : lines;
 }
 
-function driftCell({ subject, excess, unsure }: Drift, { id, part }: Read<RightsPart>): Cell {
+function driftCell([{ subject, excess, unsure }, twin]: Alike, { id, part }: Read<RightsPart>): Cell {
   const own = sortBy(excess.get(id) ?? [], (each) => -gravity(each));
   const [gravest] = own;
   if (!gravest) {
     if (unsure.has(id)) return UNKNOWN;
     const { holders, namespaces, listed: read } = part.rights;
     const places = [...excess.values()].flat().map(({ right }) => right.namespace);
-    const isAbsent = subject.kind === 'ServiceAccount' && !holders.has(refKey(subject));
+    const isAbsent = !twin && subject.kind === 'ServiceAccount' && !holders.has(refKey(subject));
     const lacksPlaces = read.isEverywhere && places.every((name) => name && !namespaces.has(name));
     return {
       ...nothingIn(part),
@@ -63,7 +66,11 @@ function driftCell({ subject, excess, unsure }: Drift, { id, part }: Read<Rights
   const head: Cell = exposure
     ? exposureCell(exposure)
     : { text: amount ? count(amount, 'permission') : 'a role that was not read', tone: amount ? 'info' : 'unknown' };
-  return { ...head, link: linkTo(subject), lines: linesOf(own) };
+  const { role, grantor } = gravest.right;
+  const same = own.filter(({ right }) => right.role === role);
+  const others = own.length - same.length;
+  const sub = `${role === grantor ? 'By the' : 'From'} ${role} ${whereOf(same)}${others ? `, and ${count(others, 'more grant')}` : ''}`;
+  return { ...head, link: twin ? undefined : linkTo(subject), sub, lines: linesOf(own) };
 }
 
 /** By place: "only in prod". */
@@ -86,19 +93,27 @@ export const gravestFirst = (drifts: Drift[]): Drift[] =>
   );
 
 export function driftTable<P extends RightsPart>(fleet: Fleet<P>, title: string, drifts: Drift[]) {
-  const columns: Column<Drift>[] = [
+  const columns: Column<Alike>[] = [
     {
       id: 'subject',
       title: 'Who',
-      cell: ({ subject, isBuiltIn }) => ({
-        text: fullName(subject),
-        sub: isBuiltIn ? `${subject.kind} · built in` : subject.kind,
-      }),
+      cell: (same) =>
+        namesCell(
+          same.map(({ subject }) => subject),
+          same[0].isBuiltIn && 'built in',
+        ),
     },
-    { id: 'place', title: 'Where', cell: (drift) => placeOf(fleet, drift) },
-    ...clusterColumns<P, Drift>(fleet, driftCell),
+    { id: 'place', title: 'Where', cell: ([drift]) => placeOf(fleet, drift) },
+    ...clusterColumns<P, Alike>(fleet, driftCell),
   ];
-  return new Table(title, drifts, columns, { pageSize: 10 });
+  const rows = groupBy(drifts, ({ subject: { kind, namespace }, isBuiltIn, excess, unsure }) => {
+    const grants = Array.from(excess, ([id, all]) => [
+      id,
+      all.map(({ right, permissions }) => [right.grantor, permissions.length]),
+    ]);
+    return JSON.stringify([kind, namespace, isBuiltIn, grants, [...unsure]]);
+  });
+  return new Table(title, [...rows.values()] as Alike[], columns, { pageSize: 10 });
 }
 
 export const driftJson = (fleet: Fleet, { subject, isBuiltIn, excess, unsure }: Drift) => ({

@@ -48,6 +48,15 @@ function totalOf({ members, read }: Fleet<FiguresPart>, id: FigureId): KeyFigure
       total: tallies.reduce((all, { total = 0 }) => all + total, 0),
       note: groups ? `Plus ${count(groups, 'group')} with unknown members` : undefined,
       link: LINKS[id],
+      instead: groups
+        ? {
+            isAtLeast: true,
+            value: count(groups, 'group'),
+            label: `${groups > 1 ? 'are' : 'is'} cluster-admin`,
+            note: 'Their members are not known',
+            link: LINKS[id],
+          }
+        : undefined,
     };
   };
   const now = sum('now');
@@ -60,11 +69,11 @@ export const totalsOf = (fleet: Fleet<FiguresPart>): KeyFigure[] =>
 
 function figureCell(id: FigureId, { id: cluster, part }: Asked<FiguresPart>): Cell {
   if (!part) return UNKNOWN;
-  const { value, isAtLeast, change, link, note } = figureOf(id, part.tallies[id]);
+  const { value, amount, isAtLeast, change, link, note } = figureOf(id, part.tallies[id]);
   const hasChanged = change && change.added + change.removed > 0;
   return {
     text: `${isAtLeast ? 'At least ' : ''}${value}`,
-    sub: [id === 'admins' && note, hasChanged && change.text].filter(present).join('. ') || undefined,
+    sub: [id === 'admins' && amount > 0 && note, hasChanged && change.text].filter(present).join('. ') || undefined,
     link,
     cluster,
   };

@@ -4,7 +4,7 @@ import { count, formatNumber, listed } from '../../model/text';
 import { driftAcross, type RightsPart } from './drift';
 import { driftJson, driftTable, gravestFirst } from './driftTable';
 import { type FiguresPart, figureJson, figuresIn, figuresJson, figuresTable, totalsOf } from './figures';
-import { captionAcross, commonJson, type Fleet, JOINED_BY_NAME, readShare, unreadOf } from './join';
+import { captionAcross, commonJson, type Fleet, JOINED_BY_NAME, namesOf, readShare, unreadOf } from './join';
 import { levelsAcross, levelsIn } from './levels';
 import { type PeoplePart, peopleAcross, peopleIn } from './people';
 import { rightsIn } from './rights';
@@ -23,12 +23,12 @@ export const fleetPart = defineQuestion({
 
 function headlineOf(fleet: Fleet, subjects: number, levels: number, isSure: boolean): string {
   if (fleet.read.length < 2)
-    return fleet.members.length < 2 ? 'One cluster is open' : `${readShare(fleet)} read, too few to compare`;
-  const differences = [
-    subjects && `the rights of ${count(subjects, 'subject')}`,
-    levels && `the level of ${count(levels, 'namespace')}`,
-  ].filter(present);
-  if (differences.length) return `${readShare(fleet)} differ in ${listed(differences)}`;
+    return fleet.members.length < 2
+      ? 'One cluster is open'
+      : `Only ${namesOf(fleet.read)} has been read, so there is nothing to compare`;
+  const differences = [subjects && count(subjects, 'subject'), levels && count(levels, 'namespace')].filter(present);
+  if (differences.length)
+    return `${listed(differences)} ${subjects + levels > 1 ? 'differ' : 'differs'} between ${readShare(fleet)}`;
   return isSure
     ? `${readShare(fleet)} grant the same rights and enforce the same levels`
     : `No differences found in ${readShare(fleet)}`;
@@ -69,6 +69,7 @@ export function clustersAcross(fleet: Fleet<FleetPart>) {
     otherLevels: [
       levels.equal > 0 &&
         `${count(levels.equal, 'namespace enforces', 'namespaces enforce')} the same wherever ${levels.equal > 1 ? 'they exist' : 'it exists'}.`,
+      levels.unknown > 0 && `The labels of ${formatNumber(levels.unknown)} were not read everywhere.`,
       levels.inOneOnly > 0 &&
         `${formatNumber(levels.inOneOnly)} ${levels.inOneOnly > 1 ? 'were' : 'was'} found in only one cluster.`,
     ]

@@ -2,9 +2,10 @@ import type { Column } from '../../answers/table';
 import type { Member } from '../../model/clusters';
 import { groupBy, present, unique } from '../../model/collections';
 import { distinctGaps, type Gap, isConclusive } from '../../model/gaps';
-import type { Ref } from '../../model/ref';
+import { fullName, type Ref } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { type Caption, type Cell, type Warning, warningText } from '../../model/view';
+import { countByKind } from '../access/headline';
 import type { Directory, Part } from './part';
 
 export type Asked<P> = Member & { part?: P };
@@ -34,9 +35,20 @@ export const namesOf = (members: Member[], most = 3): string =>
 
 export const unreadOf = ({ members }: Fleet): Member[] => members.filter(({ part }) => !part);
 
-/** "3 clusters", or "2 of 3 clusters". */
+/** "3 clusters", or "the 2 clusters that were read". */
 export const readShare = ({ members, read }: Fleet): string =>
-  `${read.length < members.length ? `${read.length} of ` : ''}${count(members.length, 'cluster')}`;
+  read.length < members.length
+    ? `the ${count(read.length, 'cluster that was', 'clusters that were')} read`
+    : count(members.length, 'cluster');
+
+/** Several subjects who stand alike, as the first cell of their row. */
+export function namesCell(subjects: Ref[], note?: string | false): Cell {
+  const [{ kind }, names] = [subjects[0] as Ref, subjects.map((each) => ({ text: fullName(each) }))];
+  const sub = [names.length === 1 && kind, note].filter(present).join(' · ') || undefined;
+  return names.length > 1
+    ? { text: countByKind(subjects), items: names, sub }
+    : { text: fullName(subjects[0] as Ref), sub };
+}
 
 export const JOINED_BY_NAME =
   'Users and groups of the same name are taken to be the same in every cluster. Service accounts never are.';
@@ -93,7 +105,7 @@ export function captionAcross(fleet: Fleet, title: string, notes: (string | fals
     );
   const whatIfs = fleet.read.filter(({ part }) => part.caption.whatIf);
   return {
-    title,
+    title: fleet.read.length ? title : 'No cluster has been read yet',
     source: fleet.read.map(({ part }) => part.caption.source).join('; '),
     notes: notes.filter(present),
     warnings: [...unreadWarnings(fleet, isBrief), ...placed(ownWarnings)].map((text): Warning => ({ text })),

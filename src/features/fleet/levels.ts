@@ -75,7 +75,7 @@ export function levelsAcross<P extends LevelsPart>(fleet: Fleet<P>) {
     inOneOnly: names.length - shared.length,
     table: new Table(
       'Namespaces that enforce different levels',
-      [...differing, ...unknown],
+      differing,
       [{ id: 'namespace', title: 'Namespace', cell: (name) => name }, ...columns],
       { pageSize: 10 },
     ),

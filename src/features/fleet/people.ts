@@ -4,9 +4,9 @@ import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { selectNamespaces } from '../../apiserver/namespaces';
 import { groupBy, present, sortBy, unique, uniqueBy } from '../../model/collections';
-import { fullName, type Ref, refKey } from '../../model/ref';
+import { type Ref, refKey } from '../../model/ref';
 import { group } from '../../model/subjects';
-import { count, formatNumber, listed } from '../../model/text';
+import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 import type { PermissionId } from '../review/holdings/permissions';
 import { reviewOf } from '../review/holdings/review';
@@ -23,6 +23,7 @@ import {
   ifInGroup,
   JOINED_BY_NAME,
   likelyGroups,
+  namesCell,
   nothingIn,
   type Read,
   readShare,
@@ -57,7 +58,9 @@ function accessCell(cluster: Cluster, row: Peers): Cell {
   );
   const namespaces = counted.flatMap((area) => area.namespaces ?? []).sort();
   const where = namespaces.length ? `${listed(namespaces, 2)}: ` : '';
-  return { ...reach, link, sub: `${where}${listed(titles, 2)}` };
+  const further = row.areas.flatMap((area) => (counted.includes(area) ? [] : (area.namespaces ?? []))).sort();
+  const more = further.length ? `. More in ${listed(further, 2)}` : '';
+  return { ...reach, link, sub: `${where}${listed(titles, 2)}${more}` };
 }
 
 /** A namespace that is named need not be in every cluster. */
@@ -149,13 +152,6 @@ function standingCell([person]: Person[], { id, part }: Read<PeoplePart>): Cell 
   return through ? { ...access.cell, sub: `like everyone in ${through}` } : access.cell;
 }
 
-function whoCell(same: Person[]): Cell {
-  const names = same.map(({ subject }) => ({ text: fullName(subject) }));
-  const isGroup = same[0]?.subject.kind === 'Group';
-  if (names.length === 1) return { text: names[0]?.text ?? '', sub: isGroup ? 'Group' : undefined };
-  return { text: `${formatNumber(names.length)} ${isGroup ? 'groups' : 'people'}`, items: names };
-}
-
 function heldJson(fleet: Fleet<PeoplePart>, { standings }: Person, way: Way) {
   const entries = fleet.read.flatMap(({ id, name }) => {
     const { access, isLikely } = standings.get(id) ?? {};
@@ -189,7 +185,10 @@ export function peopleAcross<P extends PeoplePart>(fleet: Fleet<P>, pageSize?: n
     table: new Table<Person[]>(
       'People and clusters',
       [...alike.values()],
-      [{ id: 'person', title: 'Who', cell: whoCell }, ...clusterColumns<P, Person[]>(fleet, standingCell)],
+      [
+        { id: 'person', title: 'Who', cell: (same) => namesCell(same.map(({ subject }) => subject)) },
+        ...clusterColumns<P, Person[]>(fleet, standingCell),
+      ],
       { pageSize },
     ),
     json: () =>
@@ -206,6 +205,8 @@ export function peopleAcross<P extends PeoplePart>(fleet: Fleet<P>, pageSize?: n
 
 export function reviewAcross(fleet: Fleet<PeoplePart>) {
   const { headline, table, json } = peopleAcross(fleet);
-  const caption = captionAcross(fleet, `${headline} in ${readShare(fleet)}`, [JOINED_BY_NAME]);
+  const caption = captionAcross(fleet, `Across ${readShare(fleet)}, ${headline.replace(/^No/, 'no')}`, [
+    JOINED_BY_NAME,
+  ]);
   return { caption, table, json: () => ({ ...commonJson(fleet, caption), people: json() }) };
 }

@@ -1,7 +1,7 @@
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
 import { groupBy, present, sortBy, unique, uniqueBy } from '../../model/collections';
-import { describeRef, fullName, type Ref, refKey } from '../../model/ref';
+import { describeRef, type Ref, refKey } from '../../model/ref';
 import { canonical, group, user } from '../../model/subjects';
 import { listed } from '../../model/text';
 import { type Cell, linkTo } from '../../model/view';
@@ -18,6 +18,7 @@ import {
   ifInGroup,
   JOINED_BY_NAME,
   likelyGroups,
+  namesCell,
   nothingIn,
   type Read,
   readShare,
@@ -47,7 +48,8 @@ function describeGrants({ grants }: SubjectAccessJson): string {
   const texts = grants.map((grant) => {
     const giver = 'binding' in grant && grant.binding ? describeRef(grant.binding) : grant.by;
     const refusal = [grant.seedRestriction, grant.sccAdmission].some((each) => each && each.outcome !== 'passes');
-    return [giver, grant.limit, refusal && 'admission may refuse'].filter(present).join(', ');
+    const limits = [grant.limit, refusal && 'admission may refuse'].filter(present);
+    return limits.length ? `${giver} (${limits.join('; ')})` : (giver ?? '');
   });
   return listed(unique(texts), 2);
 }
@@ -141,15 +143,16 @@ export function whoCanAcross(fleet: Fleet<WhoCanPart>) {
 
   const able = rows.filter(({ holdings }) => holdings.some(({ extent }) => extent === 'subjects'));
   const ability = fleet.read[0]?.part.ability;
-  const can = ability ? `can ${ability}` : 'give access to anonymous requests';
-  const who = able.length ? countByKind(able.map(({ subject }) => subject)) : 'No one found who';
-  const caption = captionAcross(fleet, `${who} ${can}, in ${readShare(fleet)}`, [JOINED_BY_NAME]);
-  const whoCell = ({ subject, home, holdings }: Row): Cell => ({
-    text: fullName(subject),
-    sub: [subject.kind + (home ? ` of ${home.name}` : ''), holdings.every(({ isBuiltIn }) => isBuiltIn) && 'built in']
-      .filter(present)
-      .join(' · '),
-  });
+  const can = ability ? `can ${ability}` : 'can make requests without logging in';
+  const who = able.length ? countByKind(able.map(({ subject }) => subject)) : 'no one was found who';
+  const caption = captionAcross(fleet, `Across ${readShare(fleet)}, ${who} ${can}`, [JOINED_BY_NAME]);
+  const whoCell = ({ subject, home, holdings }: Row) =>
+    namesCell(
+      [subject],
+      [home && `in ${home.name}`, holdings.every(({ isBuiltIn }) => isBuiltIn) && 'built in']
+        .filter(present)
+        .join(' · '),
+    );
   return {
     caption,
     table: new Table('Who can, in each cluster', rows, [

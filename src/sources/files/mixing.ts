@@ -77,8 +77,7 @@ function overlaySign(one: Part, other: Part): string | undefined {
     : undefined;
 }
 
-const APART =
-  'Their objects are mixed, and replace each other. Open each as a cluster of its own (--cluster NAME=PATH).';
+const APART = 'Their objects are mixed, and replace each other. Open each as a cluster of its own.';
 
 function severalClusters(contents: FileContent[], isUnrendered: boolean): Notice | undefined {
   const parts = Array.from(
