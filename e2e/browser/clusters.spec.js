@@ -43,9 +43,9 @@ test('the picker keeps the screen, and each cluster keeps its own assumptions', 
 
 test('dropped overlays open side by side, and can be named, added to, closed and reloaded', async ({ page, open }) => {
   await open(['--demo']);
-  await drop(page, { 'eu.json': withAdmin('eve'), 'us.json': withAdmin('uma') });
+  await drop(page, { 'eu.json': withAdmin('elke'), 'us.json': withAdmin('uma') });
   await expect(page.getByText('These files are of 2 different clusters')).toBeVisible();
-  await expect(row(table(page, 'Users and groups'), 'eve')).toContainText('Only in eu');
+  await expect(row(table(page, 'Users and groups'), 'elke')).toContainText('Only in eu');
   await page.getByRole('link', { name: 'Add or rename clusters' }).click();
   await page.getByLabel('Name of cluster 1').fill('Europe');
   await pick(page, 'Add a cluster from files', scratchFile('notes.json', '{'));
@@ -53,7 +53,7 @@ test('dropped overlays open side by side, and can be named, added to, closed and
   await pick(page, 'Add a cluster from files', scratchFile('asia.json', withAdmin('aya')));
   await expect(table(page, 'Clusters').getByRole('row')).toHaveText([/^Cluster/, /^Europe/, /^us/, /^asia/]);
   await page.reload();
-  await expect(row(table(page, 'Users and groups'), 'eve')).toContainText('Only in Europe');
+  await expect(row(table(page, 'Users and groups'), 'elke')).toContainText('Only in Europe');
   await screen(page, 'Data sources');
   for (const name of ['Europe', 'asia']) await page.getByRole('button', { name: `Close ${name}` }).click();
   await screen(page, 'People');
@@ -63,7 +63,7 @@ test('dropped overlays open side by side, and can be named, added to, closed and
 });
 
 test('one picture and one offline report hold all clusters, with names hidden alike', async ({ page, open }) => {
-  const files = ['eve', 'uma'].map((name) =>
+  const files = ['elke', 'uma'].map((name) =>
     scratchFile('c.json', list([...withAdmin(name).items, ...grant('ops', [EVERYTHING], 'olga')])),
   );
   await open(
@@ -94,7 +94,7 @@ test.describe('with two real API servers', () => {
 
   test.beforeAll(async () => {
     servers = await Promise.all([startApiServer(), startApiServer()]);
-    await Promise.all(servers.map((server, index) => server.apply(withAdmin(['eve', 'uma'][index]).items)));
+    await Promise.all(servers.map((server, index) => server.apply(withAdmin(['elke', 'uma'][index]).items)));
     silent = createServer(({ url }) => asked.push(url)).listen(0, '127.0.0.1');
     await once(silent, 'listening');
     const addresses = Object.entries({
@@ -125,7 +125,7 @@ test.describe('with two real API servers', () => {
     await page.getByRole('button', { name: 'Read this context' }).click();
     await expect(row(table(page, 'Users and groups'), 'uma')).toContainText('Only in us');
     await page.reload();
-    await expect(row(table(page, 'Users and groups'), 'eve')).toContainText('Only in eu');
+    await expect(row(table(page, 'Users and groups'), 'elke')).toContainText('Only in eu');
   });
 
   test('one that stops is unknown until it is back, and those that hang hold up no other', async ({
@@ -157,7 +157,7 @@ test.describe('with two real API servers', () => {
     await servers[1].up();
     await late.getByRole('button', { name: 'Retry' }).click();
     await expect(row(late, 'uma')).toBeVisible();
-    await expect(row(late, /eve|lena/).filter({ hasText: /\b(eve|lena)\b/ })).toHaveCount(0);
+    await expect(row(late, /elke|lena/)).toHaveCount(0);
     await late.close();
     await expect(row(people, 'uma')).toContainText(/nocluster-admin/);
   });

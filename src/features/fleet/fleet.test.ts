@@ -136,7 +136,7 @@ describe('what was not read is unknown', () => {
     expect(rowsOf(answer.people)).toEqual(
       expect.arrayContaining([
         ['ann', 'cluster-admin', 'unknown'],
-        ['ops', 'cluster-admin', 'cluster-admin'],
+        ['2 groups', 'cluster-admin', 'cluster-admin'],
       ]),
     );
     expect(answer.json().drift).toEqual([]);
@@ -193,10 +193,8 @@ describe('the demo', () => {
   test('lists a finding once for the clusters that share it, and accepts it only where the policy does', async () => {
     const rows = rowsOf(findingsAcross(await asked(demos(), findingsPart)).table);
     const clustersOf = (words) => rows.filter(([, text]) => words.test(text)).map(([, , names]) => names);
-    expect(clustersOf(/backup-operator.*Secrets|Secrets.*backup-operator/)).toContainEqual(
-      expect.stringMatching(/^shop.*shop-us, staging$/),
-    );
-    expect(clustersOf(/^\S* ?\S*gitops\/applier (is|has|can do)/)).toEqual(['shop-us, staging']);
+    expect(clustersOf(/backup-operator.* can become cluster-admin/)).toEqual(['shop, shop-us, staging']);
+    expect(clustersOf(/gitops\/applier has admin rights/)).toEqual(['shop-us, staging']);
   });
 });
 
