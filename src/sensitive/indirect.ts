@@ -18,7 +18,7 @@ import type { RiskId, RuleMatch, SensitivePermission } from './direct';
 import { directRequestsOf, isInEffect, matchesOf, requestsOn } from './direct';
 import { requestsOfPolicy } from './policyRequests';
 
-/** A permission that is sensitive through a controller or a platform. docs/answers.md lists them with their sources. */
+/** A permission that is sensitive through a controller or a platform. docs/findings.md lists them with their sources. */
 export interface IndirectRight extends SensitivePermission {
   /** Follows "can", in a step of a path. */
   how: string;

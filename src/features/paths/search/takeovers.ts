@@ -141,7 +141,7 @@ const runAs: Takeover = (cluster, grants, target) => {
   return way && step(said(way.technique, way.how, ' to run as it'), target, way.needs, way.via);
 };
 
-/** The most direct first. docs/answers.md lists them. */
+/** The most direct first. docs/paths.md lists them. */
 const TAKEOVERS: Takeover[] = [
   byNameAlone(impersonate),
   onAccount((_, grants, target) =>
