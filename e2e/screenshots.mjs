@@ -31,7 +31,7 @@ const PICTURES = {
   changes: { view: '/changes', height: 592 },
   namespaces: { view: '/namespaces', height: 724 },
   plan: { view: '/namespaces', act: planBackup },
-  admission: { view: '/workload?workload=Deployment/storefront/cache' },
+  admission: { view: '/namespaces/storefront?workload=Deployment/storefront/cache' },
   sccs: { view: '/sccs' },
   review: { view: '/review?selector=env%3Dprod' },
   usage: { view: '/usage?ref=ServiceAccount/gitops/applier' },
