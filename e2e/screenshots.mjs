@@ -23,6 +23,7 @@ const press = (name) => (page) => page.getByRole('button', { name }).first().cli
 
 const PICTURES = {
   overview: { view: '/', height: 900, isWhole: true },
+  clusters: { view: '/clusters', height: 1000, isWhole: true },
   'who-can': { view: '/access?verb=list&resource=secrets&namespace=payments' },
   paths: { view: '/paths', width: 1600 },
   findings: { view: '/findings', height: 672 },
@@ -46,7 +47,7 @@ for (const [name, { view, width = 1280, height = 760, isWhole, act }] of Object.
   await settled(page);
   await act?.(page);
   await settled(page);
-  // The rail and the top bar are the same on every screen, so only one picture shows them.
+  // The rail and the top bar are the same on every screen, so few pictures show them.
   const clip = isWhole ? undefined : await page.getByRole('main').boundingBox();
   await page.screenshot({ path: inRepository(`docs/images/${name}.png`), clip });
   await page.close();
