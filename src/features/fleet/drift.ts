@@ -1,12 +1,10 @@
-import { accountGroups } from '../../apiserver/identity';
 import { EVERYTHING } from '../../apiserver/match';
 import { covers, type Permission, splitBy } from '../../apiserver/permissions';
 import { cached, groupBy, unique } from '../../model/collections';
 import { memoize } from '../../model/memoize';
 import { type Ref, refKey } from '../../model/ref';
-import { group, isAnonymous, namespaceOfGroup } from '../../model/subjects';
-import { ALL_ACCOUNTS, AUTHENTICATED, UNAUTHENTICATED } from '../../model/wellKnown';
-import { type Fleet, likelyGroups } from './join';
+import { group } from '../../model/subjects';
+import { type Fleet, likelyGroups, loginGroups } from './join';
 import type { Directory, Part } from './part';
 import type { Given, Right, Rights } from './rights';
 
@@ -60,14 +58,8 @@ const spelled = memoize((rights: Right[]) =>
 );
 
 /** A subject that no binding names there still has the groups that its login brings. */
-function groupsOf(subject: Ref, { rights, directory }: RightsPart): string[] {
-  const known = rights.holders.get(refKey(subject))?.groups;
-  if (known) return known;
-  if (subject.kind === 'ServiceAccount') return accountGroups(subject.namespace);
-  if (isAnonymous(subject)) return [UNAUTHENTICATED];
-  if (subject.kind === 'User') return directory.everyone;
-  return namespaceOfGroup(subject.name) ? [ALL_ACCOUNTS, AUTHENTICATED] : [AUTHENTICATED];
-}
+const groupsOf = (subject: Ref, part: RightsPart): string[] =>
+  part.rights.holders.get(refKey(subject))?.groups ?? loginGroups(subject, part);
 
 const rightsOf = ({ rights }: RightsPart, subject: Ref) => rights.holders.get(refKey(subject))?.rights ?? NONE;
 

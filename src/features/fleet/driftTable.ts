@@ -78,8 +78,8 @@ function placeOf({ read }: Fleet, { excess, isSure }: Drift): string {
   const [having = [], others = []] = [true, false].map((has) => read.filter(({ id }) => excess.has(id) === has));
   if (!others.length) return isSure ? 'Different in each' : 'May be different in each';
   if (having.length === 1) return `${isSure ? 'Only' : 'Found only'} in ${namesOf(having)}`;
-  const [word, named] = others.length < having.length ? ['less', others] : ['more', having];
-  return `${isSure ? 'Has' : 'May have'} ${word} in ${namesOf(named)}`;
+  const [word, named] = others.length < having.length ? ['Not in', others] : ['In', having];
+  return `${isSure ? word : `Perhaps ${word.toLowerCase()}`} ${namesOf(named)}`;
 }
 
 /** Sure differences come first, then the gravest, and the platform's own subjects last. */
@@ -103,7 +103,7 @@ export function driftTable<P extends RightsPart>(fleet: Fleet<P>, title: string,
           same[0].isBuiltIn && 'built in',
         ),
     },
-    { id: 'place', title: 'Where', cell: ([drift]) => placeOf(fleet, drift) },
+    { id: 'place', title: 'Extra rights', cell: ([drift]) => placeOf(fleet, drift) },
     ...clusterColumns<P, Alike>(fleet, driftCell),
   ];
   const rows = groupBy(drifts, ({ subject: { kind, namespace }, isBuiltIn, excess, unsure }) => {

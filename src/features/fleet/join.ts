@@ -1,10 +1,13 @@
 import type { Column } from '../../answers/table';
+import { accountGroups } from '../../apiserver/identity';
 import type { Member } from '../../model/clusters';
 import { groupBy, present, unique } from '../../model/collections';
 import { distinctGaps, type Gap, isConclusive } from '../../model/gaps';
 import { fullName, type Ref } from '../../model/ref';
+import { isAnonymous, namespaceOfGroup } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import { type Caption, type Cell, type Warning, warningText } from '../../model/view';
+import { ALL_ACCOUNTS, AUTHENTICATED, UNAUTHENTICATED } from '../../model/wellKnown';
 import { countByKind } from '../access/headline';
 import type { Directory, Part } from './part';
 
@@ -151,6 +154,14 @@ export function likelyGroups<P extends Part & { directory: Directory }>({ read }
     const own = here.directory.groupsOf.get(name) ?? [];
     return unique(all).filter((each) => !listedIn.get(here)?.has(each) && !own.includes(each));
   };
+}
+
+/** The groups that logging in puts a user in, or any member of a group. */
+export function loginGroups(subject: Ref, { directory }: { directory: Directory }): string[] {
+  if (isAnonymous(subject)) return [UNAUTHENTICATED];
+  if (subject.kind === 'ServiceAccount') return accountGroups(subject.namespace);
+  if (subject.kind === 'User') return directory.everyone;
+  return namespaceOfGroup(subject.name) ? [ALL_ACCOUNTS, AUTHENTICATED] : [AUTHENTICATED];
 }
 
 export const ifInGroup = (name: string): Cell => ({ ...UNKNOWN, sub: `if they are in ${name} there too` });

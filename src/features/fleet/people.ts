@@ -23,6 +23,7 @@ import {
   ifInGroup,
   JOINED_BY_NAME,
   likelyGroups,
+  loginGroups,
   namesCell,
   nothingIn,
   type Read,
@@ -136,7 +137,7 @@ function personsOf<P extends PeoplePart>(fleet: Fleet<P>): Person[] {
       });
       const candidates = [
         { access: accessOf.get(refKey(subject)) },
-        ...(subject.kind === 'User' ? part.directory.everyone.map((name) => through(name)) : []),
+        ...loginGroups(subject, part).map((name) => through(name)),
         ...likely(subject, part).map((name) => through(name, true)),
       ];
       return [id, sortBy(candidates, rankOf)[0] as Standing];

@@ -18,6 +18,7 @@ import {
   ifInGroup,
   JOINED_BY_NAME,
   likelyGroups,
+  loginGroups,
   namesCell,
   nothingIn,
   type Read,
@@ -125,7 +126,7 @@ export function whoCanAcross(fleet: Fleet<WhoCanPart>) {
   /** By name, or as anyone who logs in. */
   function holdingIn({ subject, home }: Row, { id, part }: Read<WhoCanPart>): Holding | undefined {
     if (home) return home.id === id ? part.holdings.get(refKey(subject)) : undefined;
-    const ofEveryone = part.directory.everyone.flatMap((name) => {
+    const ofEveryone = loginGroups(subject, part).flatMap((name) => {
       const holding = part.holdings.get(refKey(group(name)));
       return holding ? { ...holding, why: `like everyone in ${name}` } : [];
     });
