@@ -30,7 +30,7 @@ function GlobalSearch() {
     <>
       <button type="button" className="search" onClick={() => setOpen(true)} aria-keyshortcuts="/ Control+K">
         <Search size={15} aria-hidden />
-        <span>Search for a person, account, role or namespace</span>
+        <span>Search, or paste an error message</span>
         <kbd aria-hidden>/</kbd>
       </button>
       {isOpen && later && (
@@ -38,6 +38,7 @@ function GlobalSearch() {
           title="Find any object"
           onClose={() => setOpen(false)}
           onPick={(_, link) => followLink(href(link))}
+          onExplain={(link) => followLink(href(link))}
         />
       )}
     </>

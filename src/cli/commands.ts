@@ -8,6 +8,7 @@ import { addChangesCommands } from '../features/changes/commands';
 import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
+import { addWhyCommand } from '../features/fixes/whyCommand';
 import { addGardenerCommands } from '../features/gardener/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
 import { addPathsCommands } from '../features/paths/commands';
@@ -73,6 +74,7 @@ const action: Commands['action'] =
 const TOPICS = [
   addFindingsCommands,
   addFixCommands,
+  addWhyCommand,
   addChangesCommands,
   addAccessCommands,
   addPathsCommands,

@@ -1,25 +1,41 @@
 import { Command } from 'cmdk';
-import { type KeyboardEvent, useEffect, useState } from 'react';
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useState } from 'react';
 import { fullName, kindLabel, type Ref, refKey } from '../model/ref';
-import { escapeControls } from '../model/text';
+import { count, escapeControls, words } from '../model/text';
 import type { Link } from '../model/view';
 import { useAnswer } from '../state/answers';
+import { keepPasted } from '../state/pasted';
 import { Dialog } from '../ui/overlays';
 
 interface Props {
   title: string;
   kinds?: string;
   onPick(target: Ref, link: Link): void;
+  /** Set where it also takes an error message. */
+  onExplain?(link: Link): void;
   onClose(): void;
 }
 
-export function SearchDialog({ title, kinds, onPick, onClose }: Props) {
+const SHOWN_CHARACTERS = 300;
+
+/** No search for a kind and a name has this many words. */
+const isMessage = (text: string) => text.length > SHOWN_CHARACTERS || words(text).length > 4;
+
+export function SearchDialog({ title, kinds, onPick, onExplain, onClose }: Props) {
   const [text, setText] = useState('');
   const [marked, setMarked] = useState('');
   // Enter can come before the results of what was typed, and then waits for them.
   const [isEntered, setEntered] = useState(false);
-  const { data, isPlaceholderData } = useAnswer('search', { text, kinds });
-  const [hits, isCurrent] = [data?.hits, Boolean(data) && !isPlaceholderData];
+  // A field of one line would lose the line breaks, and shows only the start.
+  const [pasted, setPasted] = useState<string>();
+  const message = onExplain && (pasted ?? (isMessage(text) ? text : undefined));
+  const { data, isPlaceholderData } = useAnswer('search', { text, kinds }, !message);
+  const [hits, isCurrent] = message ? [undefined, true] : [data?.hits, Boolean(data) && !isPlaceholderData];
+  const isUnfound = hits?.length === 0;
+  const explain = () => {
+    onClose();
+    onExplain?.(keepPasted(message ?? text));
+  };
   const pick = ({ target, link }: { target: Ref; link: Link }) => {
     onClose();
     onPick(target, link);
@@ -36,10 +52,20 @@ export function SearchDialog({ title, kinds, onPick, onClose }: Props) {
   };
   const onType = (typed: string) => {
     setText(typed);
+    setPasted(undefined);
     setMarked('');
     setEntered(false);
   };
-  const keys = hits?.map(({ target }) => encodeURIComponent(refKey(target))) ?? [];
+  const onPaste = (event: ClipboardEvent) => {
+    const whole = event.clipboardData.getData('text');
+    if (!onExplain || !isMessage(whole)) return;
+    event.preventDefault();
+    onType(words(whole.slice(0, SHOWN_CHARACTERS)).join(' '));
+    setPasted(whole);
+  };
+  const canExplain = onExplain && (message || (isUnfound && words(text).length > 1));
+  const lines = message?.trim().split('\n').length ?? 1;
+  const keys = canExplain ? ['explain'] : (hits?.map(({ target }) => encodeURIComponent(refKey(target))) ?? []);
   return (
     <Dialog title={title} onClose={onClose}>
       <Command
@@ -49,8 +75,19 @@ export function SearchDialog({ title, kinds, onPick, onClose }: Props) {
         onValueChange={setMarked}
         onKeyDown={onKeyDown}
       >
-        <Command.Input value={text} onValueChange={onType} placeholder="A name, or a kind and a name" />
+        <Command.Input
+          value={text}
+          onValueChange={onType}
+          onPaste={onPaste}
+          placeholder={onExplain ? 'Search, or paste an error message' : 'A name, or a kind and a name'}
+        />
         <Command.List>
+          {canExplain && (
+            <Command.Item value="explain" onSelect={explain}>
+              Explain this error
+              <small>{lines > 1 ? count(lines, 'line') : 'Why it was refused, and the least fix'}</small>
+            </Command.Item>
+          )}
           {hits?.map(({ target, link }, index) => (
             <Command.Item key={keys[index]} value={keys[index]} onSelect={() => pick({ target, link })}>
               {escapeControls(fullName(target))}
@@ -58,7 +95,7 @@ export function SearchDialog({ title, kinds, onPick, onClose }: Props) {
             </Command.Item>
           ))}
         </Command.List>
-        {hits?.length === 0 && <p className="empty">Nothing that was read has that name.</p>}
+        {isUnfound && <p className="empty">Nothing that was read has that name.</p>}
       </Command>
     </Dialog>
   );

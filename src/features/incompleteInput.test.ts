@@ -130,6 +130,11 @@ test.each(Object.keys(TAKING_AWAY))(
             complete[index].outcome,
             complete[index].json().grants,
           ]);
+        else if (way.name === 'why')
+          expect([answer.outcome, written.json.cause], label).toEqual([
+            complete[index].outcome,
+            complete[index].json().cause,
+          ]);
         // These two describe the input itself.
         else if (!['sources', 'clusterInfo'].includes(way.name))
           expect(textOf(written), label).toBe(textOf(writtenOut(complete[index])));

@@ -46,6 +46,7 @@ import { objectUsage } from './usage/objectUsage';
 import { smallerRole } from './usage/smallerRole';
 import { usage } from './usage/usage';
 import { loggedViolations } from './usage/violations';
+import { why } from './why/why';
 
 /** Everything that a page can ask. Each takes a context and the page's URL parameters. */
 export const QUESTIONS = {
@@ -54,6 +55,7 @@ export const QUESTIONS = {
   sources,
   platform,
   search,
+  why,
   namespaces,
   namespace,
   relabellers,

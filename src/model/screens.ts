@@ -34,6 +34,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
   '/plan': { page: 'PlanPage', menu: 'Label plan', topic: 'Pod Security', questions: ['plan'] },
 
   '/access': { page: 'AccessPage', menu: 'Who can', topic: 'Access', questions: ['whoCan', 'canI'] },
+  '/why': { page: 'WhyPage', under: '/access', questions: ['why'] },
   '/paths': { page: 'PathsPage', menu: 'Escalation paths', topic: 'Access', questions: ['pathsGraph', 'pathsFrom'] },
   '/review': { page: 'ReviewPage', menu: 'People', topic: 'Access', questions: ['review', 'reviewGrants'] },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },

@@ -26,7 +26,19 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
   const goals = ['admin', 'node', 'scc', 'seed'].map((goal) => ({ goal }));
   const open = `more,built-in,accounts/${namespace}`;
   const reviewed = { selector: 'env!=dev', namespaces: namespace, permission: 'secrets' };
+  const [kind, , workloadName] = workload.split('/');
+  const errors = [
+    `Failed to watch: User "${accountUser}" cannot list resource "configmaps" in API group "" at the cluster scope`,
+    `secrets "${account}" is forbidden: User "${user}" cannot get resource "secrets" in API group "" in the namespace "${namespace}"`,
+    `roles.rbac.authorization.k8s.io "${account}" is forbidden: user "${accountUser}" (groups=["${group}"]) is attempting to grant RBAC permissions not currently held: {APIGroups:[""], Resources:["secrets"], ResourceNames:["${account}"], Verbs:["get"]}`,
+    `pods "${workloadName}-${kind === 'StatefulSet' ? 0 : '5f-'}" is forbidden: violates PodSecurity "restricted:latest": ${group}`,
+    `admission webhook "${scc}" denied the request: ${user}`,
+  ];
   const ways = {
+    why: [
+      { message: errors.slice(0, 2).join('\n'), only: '2', groups: group },
+      ...[user, ...errors].map((message) => ({ message, namespace })),
+    ],
     search: [{ text: accountUser }, { text: namespace, kinds: 'Namespace' }],
     holders: ['admin', 'people', 'escalation', 'findings', 'secrets', 'seeds'].map((of) => ({ of })),
     namespaces: [
@@ -100,6 +112,7 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
       { restrict: namespace },
       { as: accountUser },
       { refusal: 'none' },
+      { errors: errors[0] },
       { plan: `names=${namespace}&level=baseline` },
     ],
     findingGroup: [{ all: '1', group: 'missing-account' }],

@@ -12,7 +12,7 @@ function hideViewParams(params: Params, hiding: Hiding): Params {
   const kept = Object.entries(params).flatMap(([key, value = '']) => {
     const [, column, ref] = (key === 'selected' && value.match(/^(\d+):([A-Z]\w+\/[^/>]*\/[^>]+)$/)) || [];
     if (ref) return [[key, `${column}:${hideRefKey(ref, hiding, {})}`]];
-    const isNameless = /^(tab|form|(\w+\.)?(sort|page))$/.test(key) && /^-?[a-z0-9-]+$/.test(value);
+    const isNameless = /^(tab|form|paste|(\w+\.)?(sort|page))$/.test(key) && /^-?[a-z0-9-]+$/.test(value);
     return isNameless && !hiding.standIns.hasHidden(value.replace(/^-/, '')) ? [[key, value]] : [];
   });
   return Object.fromEntries(kept);

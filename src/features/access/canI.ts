@@ -3,7 +3,7 @@ import { captionOf, type QueryContext } from '../../answers/context';
 import { describeGrant, describeUnread, grantJson } from '../../answers/grants';
 import { defineQuestion } from '../../answers/question';
 import { accessTo, isWhole } from '../../apiserver/access';
-import { decideFor, type Outcome, type Trace } from '../../apiserver/chain';
+import { decideFor, isDenied, type Outcome, type Trace } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
 import { credentialsOf, identityOf, impersonated, isPerson } from '../../apiserver/identity';
 import type { Request } from '../../apiserver/match';
@@ -28,6 +28,7 @@ import {
   referenceWarning,
   withSubresourceAnswer,
 } from './nearbyAnswers';
+import { nearMissesOf } from './nearGrants';
 import { suggesting } from './nearMisses';
 import { identityCell, mentionsOf } from './reasonLinks';
 import { askedOf, REQUEST_PARAMS } from './request';
@@ -57,7 +58,7 @@ const afterwards = ({ authorized, admission }: Trace): string[] =>
     );
 
 /** What could make a refusal untrue of the real caller, though it is the server's answer for this identity. */
-function besides(cluster: Cluster, identity: Identity, requests: Request[]) {
+export function besides(cluster: Cluster, identity: Identity, requests: Request[]) {
   const all = consultApart(() => accessTo(cluster, requests)).value;
   const isCaller = ({ kind, name, namespace }: Ref) =>
     kind === 'Group' ? identity.groups.includes(name) : userNameOf({ kind, name, namespace }) === identity.user;
@@ -159,6 +160,7 @@ export const canI = defineQuestion({
     const allowed = traces.filter((each) => each.trace.authorized === 'yes');
     const refused = traces.filter((each) => each.trace.authorized === 'no').map((each) => each.request);
     const further = outcome === 'yes' ? undefined : besides(cluster, identity, requests);
+    const near = outcome === 'yes' || isDenied(trace) ? [] : nearMissesOf(cluster, identity, request);
     const explained = allowed.length ? allowed : [best];
     const reasons = unique([
       ...(outcome === trace.authorized
@@ -168,6 +170,7 @@ export const canI = defineQuestion({
           ]),
       ...explained.flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
       ...(allowed.length && refused.length && !params.preset ? [`But it cannot ${describeRequests(refused)}.`] : []),
+      ...near.map(({ text }) => text),
       ...(further?.texts ?? []),
       ...(outcome === 'no' && cluster.snapshot.source.type === 'manifests' ? [ONLY_THESE_MANIFESTS] : []),
     ]);
@@ -177,7 +180,7 @@ export const canI = defineQuestion({
     const mentions = mentionsOf(
       cluster,
       explained.map((each) => each.trace),
-      further?.groups ?? [],
+      [...(further?.groups ?? []), ...near.flatMap((each) => each.mentions ?? [])],
     );
     const verdict = { text: outcome, tone: TONES[outcome] };
     const sections: Section[] = [

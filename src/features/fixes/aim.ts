@@ -11,6 +11,7 @@ import {
   textParam,
   type ValuesOf,
 } from '../../answers/params';
+import type { Cluster } from '../../apiserver/cluster';
 import { workloadAt } from '../../apiserver/workloads';
 import { queryOf } from '../../formats/links';
 import type { Fix } from '../../model/changeSet';
@@ -28,6 +29,8 @@ import { plan } from '../podSecurity/plan';
 import { AS_PARAM } from '../usage/caller';
 import { refusalFixes } from '../usage/refusals';
 import { requireCaller, smallerRoleFixes } from '../usage/smallerRole';
+import { errorAim } from '../why/errorAim';
+import { MESSAGE_PARAM } from '../why/messageParam';
 import { findingFixes, findingsNamed } from './findingFixes';
 
 const paramsIn = (query: string) => Object.fromEntries(new URLSearchParams(query));
@@ -42,6 +45,7 @@ export const AIM_PARAMS = {
   restrict: nameParam,
   as: AS_PARAM,
   refusal: textParam((id) => id),
+  errors: MESSAGE_PARAM,
   plan: textParam((query, hiding) => queryOf(hideParams(plan.params, paramsIn(query), hiding))),
 };
 
@@ -55,6 +59,8 @@ export interface Aim {
   workload?: Ref;
   level?: { level: Level; minor: number };
   isWhatIf?: true;
+  /** Whether the changed cluster reaches an aim that none of the above describes. */
+  confirm?(after: Cluster): { tone: 'good' | 'bad' | 'unknown'; text: string; lines?: string[] }[];
 }
 
 function workloadAim(
@@ -98,6 +104,7 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
       : 'This finding is not there any more.';
     return { fixes: findingFixes(context, findings), otherwise, findings };
   }
+  if (params.errors) return errorAim(cluster, params.errors);
   if (workload) return workloadAim(context, workload, params.level, params.version);
   if (restrict)
     return { fixes: restrictFixes(cluster, restrict), otherwise: `There is no change to suggest for ${restrict}.` };

@@ -40,7 +40,7 @@ const checkLines = (checks: Checked[]): string[] =>
     .flatMap(({ tone, text, lines = [] }) => [`${SIGNS[tone]} ${text}`, ...lines.map((line) => `    ${line}`)])
     .map(escapeControls);
 
-function printFix({ options, option, text, diffs, checks }: Answer): void {
+export function printFix({ options, option, text, diffs, checks }: Answer): void {
   const others = options.map(({ id, title }) => `${id === option ? '>' : ' '} ${id}. ${escapeControls(title)}`);
   const paragraphs = [
     options.length > 1 && `${others.join('\n')}\n  Choose another with --option N.`,
@@ -109,7 +109,7 @@ function requireFixes(context: QueryContext, ids: string[]): void {
   }
 }
 
-async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
+export async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
   const { changes, script } = answer.whole();
   printCaveats(answer.caption);
   warn(

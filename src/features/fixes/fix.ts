@@ -23,7 +23,19 @@ import { findingChecks } from './findingChecks';
 import type { FixJson } from './json';
 import type { Checked, Trial } from './trial';
 
-const CHECKS = [findingChecks, rightsChecks, pathChecks, workloadChecks, labelChecks, auditChecks, serverChecks];
+const ownChecks = ({ aim, after }: Trial): Checked[] =>
+  (aim.confirm?.(after) ?? []).map((each) => ({ ...each, about: 'aim' }));
+
+const CHECKS = [
+  ownChecks,
+  findingChecks,
+  rightsChecks,
+  pathChecks,
+  workloadChecks,
+  labelChecks,
+  auditChecks,
+  serverChecks,
+];
 
 /** Whether it reaches its aim comes first, and then what it breaks. */
 export const checksOf = (trial: Trial): Checked[] =>

@@ -35,7 +35,7 @@ function laterVerdict(cluster: Cluster, { workload, level }: WorkloadResult, min
   return 'the same';
 }
 
-function explainWorkload(cluster: Cluster, workload: Workload, level: Level, minor: number): Section[] {
+export function explainWorkload(cluster: Cluster, workload: Workload, level: Level, minor: number): Section[] {
   const violations = workloadViolations(cluster, workload, level, minor);
   const title = describeWorkload(workload);
   if (!violations.length) return [{ title, text: `It meets the ${level} Pod Security Standard at v1.${minor}.` }];

@@ -13,6 +13,7 @@ import { listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { freshName, newGrant } from '../../plugins/rbac/edits';
 import { describeAbility, exposuresOf } from '../../sensitive/exposures';
+import { nearMissesOf } from '../access/nearGrants';
 import { identityOfCaller, requestOf } from './needs/callers';
 import { isSpellable, rulesFor } from './needs/smallerRole';
 import { callerCell, keyOfRequest, REQUEST_COLUMNS, type RequestRow, requestRows } from './requests';
@@ -64,6 +65,13 @@ function cautionOf(cluster: Cluster, { user: name, rules, request: { namespace }
   return exposures.length ? `That would let it ${listed(exposures.map(describeAbility))}.` : undefined;
 }
 
+function whyStill(cluster: Cluster, { now, isOutOfScope, sources: [first] }: LoggedRefusal): Partial<Cell> {
+  if (isOutOfScope) return { sub: 'by the scopes of its token' };
+  if (now === 'yes' || !first) return {};
+  const [near] = nearMissesOf(cluster, identityOfCaller(cluster, first.caller), requestOf(first.logged));
+  return near ? { sub: near.text, mentions: near.mentions } : {};
+}
+
 export const refusalsTable = (cluster: Cluster, refusals: LoggedRefusal[], withWho = true) =>
   new Table<LoggedRefusal>('Refused requests', refusals, [
     ...(withWho ? [{ id: 'who', title: 'Who', cell: (row: LoggedRefusal) => callerCell(row.user) }] : []),
@@ -71,7 +79,7 @@ export const refusalsTable = (cluster: Cluster, refusals: LoggedRefusal[], withW
     {
       id: 'now',
       title: 'Today',
-      cell: ({ now, isOutOfScope }) => ({ ...NOW[now], sub: isOutOfScope ? 'by the scopes of its token' : undefined }),
+      cell: (row) => ({ ...NOW[row.now], ...whyStill(cluster, row) }),
     },
     {
       id: 'rule',

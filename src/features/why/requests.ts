@@ -1,0 +1,180 @@
+import { iamWarnings } from '../../answers/cloud';
+import { allOf, decideFor, isDenied, type Outcome, type Trace } from '../../apiserver/chain';
+import type { Cluster } from '../../apiserver/cluster';
+import { identityOf, isPerson } from '../../apiserver/identity';
+import { canCarryName, describeScope, describeTarget, type Request } from '../../apiserver/match';
+import type { Identity } from '../../apiserver/plugins';
+import { exists } from '../../apiserver/principals';
+import { present, sortBy, unique } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
+import { describeRef, type Ref, ref } from '../../model/ref';
+import { canonical, isAnonymous, seedOfGardenlet, user } from '../../model/subjects';
+import { listed } from '../../model/text';
+import type { Cell, Section, Warning } from '../../model/view';
+import { NODE_PREFIX } from '../../model/wellKnown';
+import { clientOf, ifAuthorizerOn } from '../../plugins/gardener/clients';
+import { policyFor } from '../../plugins/gardener/policy';
+import { resolveResource } from '../../plugins/rbac/resolveResource';
+import { besides, reasonsOf } from '../access/canI';
+import { nearMissesOf } from '../access/nearGrants';
+import { identityCell, mentionsOf } from '../access/reasonLinks';
+import { isSpellable } from '../usage/needs/smallerRole';
+import { type Diagnosis, type Given, STAGE_VERDICTS } from './diagnosis';
+import { grantFix, ownRoleFixes } from './grantFixes';
+import type { RequestRefusal } from './refusal';
+
+/** The older form leaves out the core group, and a retyped message may leave out any. */
+export function withGroup(cluster: Cluster, request: Request): Request {
+  if (request.group !== undefined || request.path !== undefined) return request;
+  const { group, resource } = consultApart(() => resolveResource(cluster, request.resource ?? '', request.verb)).value;
+  return { ...request, group: resource === request.resource ? group : '' };
+}
+
+/** A message from another cluster, or from before a deletion, would otherwise get an answer that looks sure. */
+export const absenceWarnings = (cluster: Cluster, subject: Ref, namespace: string | undefined): Warning[] =>
+  [subject.kind === 'ServiceAccount' && subject, namespace && ref('Namespace', namespace)]
+    .filter(present)
+    .filter((each) => consultApart(() => cluster.coverage.showsStored('Namespace') && cluster.lacks(each)).value)
+    .map((each) => ({
+      text: `This cluster has no ${describeRef(each)}. Check that the message comes from this cluster.`,
+    }));
+
+function isForSeedAuthorizer(cluster: Cluster, subject: Ref, identity: Identity, request: Request): boolean {
+  if (!cluster.isGarden) return Boolean(seedOfGardenlet(subject));
+  const client = ifAuthorizerOn(cluster, clientOf(cluster, identity));
+  return Boolean(client && (!client.isExtension || policyFor(client, request)));
+}
+
+/** Says why a role is the wrong remedy, where it is. */
+function objectionTo(subject: Ref, { isOverruled }: RequestRefusal, trace: Trace, isOfSeed: boolean) {
+  if (isOverruled) return 'The cluster’s provider forbids this request, and no role overrides that.';
+  if (isDenied(trace)) return 'No role helps, because the token itself is limited. Use a token with a wider scope.';
+  if (isAnonymous(subject))
+    return 'The request carried no credentials. Give the client a token or a certificate: a role for system:anonymous would open this to anyone.';
+  if (isOfSeed)
+    return 'A role would bypass the seed authorizer, so none is offered. Check that the object belongs to this Seed, and that the gardenlet is no newer than Gardener.';
+  if (subject.name.startsWith(NODE_PREFIX))
+    return 'A role would bypass the Node authorizer, so none is offered. Check that a pod on this node uses the object.';
+  return undefined;
+}
+
+function assumptionsOf(
+  cluster: Cluster,
+  identity: Identity,
+  subject: Ref,
+  request: Request,
+  outcome: Outcome,
+): Section {
+  const isOfPerson = isPerson(subject);
+  const groups = isOfPerson && outcome !== 'yes' ? besides(cluster, identity, [request]).groups : [];
+  const further = groups.length
+    ? ` It would be allowed for a member of ${listed(groups.map(describeRef), 5, 'or')}.`
+    : '';
+  const unseen: Cell = {
+    text: `A refusal names no groups, and the cluster does not show those of an identity provider.${further}`,
+    mentions: groups.filter((each) => consultApart(() => exists(cluster, each)).value),
+  };
+  return { title: 'Assumed', items: [identityCell(cluster, identity, false), ...(isOfPerson ? [unseen] : [])] };
+}
+
+function missingRoleCells(cluster: Cluster, { missingRoles }: RequestRefusal, near: Cell[]): Cell[] {
+  return missingRoles
+    .filter((role) => !near.some(({ text }) => text.includes(`${describeRef(role)},`)))
+    .map((role) => ({
+      text: `The message says that a binding referred to ${describeRef(role)}, which did not exist.${cluster.find(role) ? ' It exists now.' : ''}`,
+    }));
+}
+
+const WITH_WATCH = 'An informer asks, which needs both list and watch.';
+
+export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given: Given): Diagnosis {
+  const subject = canonical(user(refusal.user));
+  const asked = withGroup(cluster, refusal.request);
+  const identify = (): Identity => {
+    const own = identityOf(cluster, subject);
+    const groups = isPerson(subject) ? unique([...given.groups, ...own.groups]) : own.groups;
+    return { ...own, groups, ...(refusal.scopes && { scopes: refusal.scopes }) };
+  };
+  const names = refusal.names.length && canCarryName(asked) ? refusal.names : [undefined];
+  const tried = (verb: string) =>
+    names.map((name) => ({
+      request: { ...asked, verb, name },
+      ...decideFor(cluster, identify, { ...asked, verb, name }),
+    }));
+  const lacking = (verbs: string[]) =>
+    verbs.flatMap(tried).flatMap(({ request, trace }) => (trace.authorized === 'yes' ? [] : request));
+  const all = sortBy(tried(asked.verb), ({ trace }) => ['no', 'unknown', 'yes'].indexOf(trace.authorized));
+  const { request, trace, identity } = all[0] as (typeof all)[number];
+
+  const isOfSeed = isForSeedAuthorizer(cluster, subject, identity, request);
+  // What only a provider or another platform decides cannot be checked here.
+  const isUnchecked =
+    refusal.isOverruled || (refusal.scopes && !cluster.isOpenShift) || (isOfSeed && !cluster.isGarden);
+  const authorized = isUnchecked ? 'unknown' : trace.authorized;
+  const admission = authorized === 'yes' ? Object.values(trace.admission).filter((each) => each.outcome !== 'yes') : [];
+  const outcome = allOf([authorized, ...admission.map((each) => each.outcome)]);
+  const refuser = admission.find((each) => each.outcome === 'no');
+  const stage = isOfSeed
+    ? 'Seed authorizer'
+    : isDenied(trace)
+      ? 'OAuth scopes'
+      : refusal.isOverruled
+        ? 'The provider'
+        : 'RBAC';
+
+  const advice = authorized === 'yes' ? undefined : objectionTo(subject, refusal, trace, isOfSeed);
+  const canGrant = !advice && !isOfSeed && !isUnchecked && isSpellable(asked);
+  const least = canGrant ? lacking(refusal.isInformer ? ['list', 'watch'] : [asked.verb]) : [];
+  const lack = least.length ? { subject, permissions: least } : undefined;
+  const watching = lack && asked.verb === 'list' && !refusal.isInformer ? lacking(['list', 'watch']) : [];
+  const unnamed = names[0] ? unique(least.map(({ verb }) => verb)).map((verb) => ({ ...asked, verb })) : [];
+  const wider = [watching.length > least.length && watching, unnamed.length > 0 && unnamed].filter(present);
+
+  const near = authorized === 'yes' || advice ? [] : nearMissesOf(cluster, identity, request);
+  const nearly = [...near, ...missingRoleCells(cluster, refusal, near)];
+  const mentions = mentionsOf(cluster, [trace], []);
+  const isHalfWay = authorized === 'yes' && lack;
+  const what = `${asked.verb} ${describeTarget(asked)}${names[0] ? ` named ${listed(refusal.names)}` : ''}`;
+  const can = { yes: 'can', no: 'cannot', unknown: 'could not' }[outcome];
+  const sections: (Section | false)[] = [
+    {
+      title: stage,
+      verdict: STAGE_VERDICTS[authorized],
+      items: (isUnchecked
+        ? ['This cluster’s objects do not show what that authorizer decides.']
+        : reasonsOf(trace)
+      ).map((text) => ({ text, mentions })),
+    },
+    ...admission.map(({ by, outcome: own, why }) => ({ title: by.title, verdict: STAGE_VERDICTS[own], text: why })),
+    nearly.length > 0 && { title: 'What nearly matched', items: nearly },
+    assumptionsOf(cluster, identity, subject, request, authorized),
+  ];
+  return {
+    refusal,
+    cause:
+      authorized === 'yes' && !refuser
+        ? 'allowed-now'
+        : isOfSeed || refuser?.by.id.startsWith('seed')
+          ? 'seed'
+          : 'rbac',
+    outcome,
+    verdict: isHalfWay ? { text: `allowed now, but ${least[0]?.verb} is not`, tone: 'warn' } : undefined,
+    summary: `${describeRef(subject)} ${can} ${what}${asked.path ? '' : ` ${describeScope(asked.namespace)}`}`,
+    stage: refuser?.by.title ?? stage,
+    sections: sections.filter(present),
+    warnings: [
+      ...absenceWarnings(cluster, subject, asked.namespace),
+      ...(isPerson(subject) && authorized === 'unknown' ? iamWarnings(cluster) : []),
+    ],
+    fixes: lack
+      ? [
+          grantFix(cluster, 'least', lack, refusal.isInformer ? WITH_WATCH : undefined),
+          ...ownRoleFixes(cluster, lack),
+          ...wider.map((permissions, index) => grantFix(cluster, `wider-${index}`, { subject, permissions })),
+        ]
+      : [],
+    lack,
+    advice,
+    open: isPerson(subject) ? 'groups' : undefined,
+  };
+}
