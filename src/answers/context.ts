@@ -8,7 +8,7 @@ import { consultApart } from '../model/gaps';
 import type { Policy } from '../model/policy';
 import { describeRef, type Ref, ref } from '../model/ref';
 import { likelyWord } from '../model/similar';
-import type { Source, WorkspaceNotice } from '../model/snapshot';
+import type { Snapshot, Source, WorkspaceNotice } from '../model/snapshot';
 import { formatTime, listed } from '../model/text';
 import type { Caption, Warning } from '../model/view';
 import { describeDistribution } from '../plugins/cloud/distribution';
@@ -45,6 +45,7 @@ export interface WhatIf {
   /** Whether the last thing that was tried is a removal. */
   isRemovalLast: boolean;
   hasManifests: boolean;
+  manifests: Snapshot[];
   outcome: ApplyOutcome;
   /** Objects that have changed since a change set was made for them. */
   moved: Ref[];

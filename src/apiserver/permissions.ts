@@ -19,7 +19,8 @@ const byEmptyName = (permission: Permission): Permission[] =>
     .map((verb) => ({ ...permission, verb, name: undefined }))
     .filter(canLackName);
 
-function expand(rule: Rule): Permission[] {
+/** Each verb of a rule on each of its targets, word for word. */
+export function breakDown(rule: Rule): Permission[] {
   const { verbs = [], apiGroups = [], resources = [], nonResourceURLs = [] } = rule;
   const targets = apiGroups.flatMap((group) =>
     resources.flatMap((spelled) => {
@@ -32,9 +33,13 @@ function expand(rule: Rule): Permission[] {
       }));
     }),
   );
-  const all: Permission[] = [...targets, ...nonResourceURLs.map((path) => ({ path }))].flatMap((target) =>
+  return [...targets, ...nonResourceURLs.map((path) => ({ path }))].flatMap((target) =>
     verbs.map((verb) => ({ verb, ...target })),
   );
+}
+
+function expand(rule: Rule): Permission[] {
+  const all = breakDown(rule);
   return namesOf(rule)?.includes('') ? all.flatMap((each) => (each.name === '' ? byEmptyName(each) : each)) : all;
 }
 

@@ -13,7 +13,7 @@ export function useFileDrop(): boolean {
   const openCluster = async (uploads: Upload[]) => {
     if (await openDroppedConfig(uploads)) return;
     if (await areIamFiles(uploads)) await addIam(uploads);
-    else if (path === '/changes') await tryFiles(uploads, options);
+    else if (path === '/changes' || path === '/deployer') await tryFiles(uploads, options);
     else if (!(await openDropped(uploads))) return;
     else if (path === '/sources') go({ path: '/' }, { hideNames: options.hideNames });
     // What was said of the earlier files does not hold for these.

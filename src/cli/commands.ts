@@ -8,6 +8,7 @@ import { addChangesCommands } from '../features/changes/commands';
 import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
+import { addRoleForCommand } from '../features/fixes/roleForCommand';
 import { addGardenerCommands } from '../features/gardener/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
 import { addPathsCommands } from '../features/paths/commands';
@@ -74,6 +75,7 @@ const TOPICS = [
   addFindingsCommands,
   addFixCommands,
   addChangesCommands,
+  addRoleForCommand,
   addAccessCommands,
   addPathsCommands,
   addReviewCommands,

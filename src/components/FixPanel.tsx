@@ -113,7 +113,7 @@ function Actions({
             Copy commands
           </Button>
         )}
-        {!isWhatIf && (
+        {!isWhatIf && !answer.precedesWhatIf && (
           <PreviewButton params={params} disabled={isStale}>
             {buildsOnWhatIf ? 'Add to the what-if' : undefined}
           </PreviewButton>

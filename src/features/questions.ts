@@ -3,6 +3,7 @@ import { completions } from './access/completions';
 import { whoCan } from './access/whoCan';
 import { changes, changesMarkdown } from './changes/changes';
 import { changesGraph } from './changes/changesGraph';
+import { deployerChoices, deployerRefusals, deployerRole } from './deployer/deployer';
 import { findingGroup, findings } from './findings/findings';
 import { FIRST_QUESTIONS } from './firstQuestions';
 import { bestFixes } from './fixes/bestFixes';
@@ -103,6 +104,9 @@ export const QUESTIONS = {
   changes,
   changesGraph,
   changesMarkdown,
+  deployerChoices,
+  deployerRefusals,
+  deployerRole,
 };
 
 export type QuestionName = keyof typeof QUESTIONS;

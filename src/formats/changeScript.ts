@@ -89,11 +89,16 @@ keep_copy() {
 }
 need_copy() { [ -s "$1" ] || stop "$object$place cannot be restored, because its copy $1 is missing."; }`;
 
+const createsNamespace = (edit: Edit) => actionOf(edit) === 'create' && targetOf(edit).kind === 'Namespace';
+
 function editsFunction(name: string, edits: Edit[], ownAction: 'create' | 'delete', afterwards: string[][]): string {
+  const newNamespaces = edits.filter(createsNamespace).map((edit) => targetOf(edit).name);
   const lines = [
-    ...edits.map((edit) =>
-      actionOf(edit) === 'change' ? change(edit) : createOrDelete(edit, actionOf(edit) === ownAction),
-    ),
+    ...edits.map((edit) => {
+      const step = actionOf(edit) === 'change' ? change(edit) : createOrDelete(edit, actionOf(edit) === ownAction);
+      // A dry run makes no namespace, and the server refuses even a dry run in one that is missing.
+      return newNamespaces.includes(targetOf(edit).namespace ?? '') ? `  [ "$pass" = check ] ||\n${step}` : step;
+    }),
     ...afterwards.map((words) => `  write ${kubectl(...words)}`),
   ];
   return `${name}() {\n${lines.join('\n') || '  :'}\n}`;
@@ -116,7 +121,8 @@ export function changeScript({
       ? [copyHelpers(digestOf(JSON.stringify([destination.marks[0] ?? destination.name, edits.map(targetOf)])))]
       : []),
     editsFunction('make_edits', edits, 'create', afterwards),
-    editsFunction('undo_edits', inverted(edits), 'delete', afterwards),
+    // Deleting a namespace would delete all that has been put there since.
+    editsFunction('undo_edits', inverted(edits.filter((edit) => !createsNamespace(edit))), 'delete', afterwards),
   ].join('\n\n')}
 
 object= place= advice='Load the cluster in Grantmap again to get a new script.'

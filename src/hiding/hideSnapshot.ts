@@ -10,6 +10,7 @@ import { versionSign } from '../plugins/cloud/distribution';
 import { isDeclarativeManager } from '../plugins/openshift/labelOwners';
 import { hideAdmissionConfig } from './hideAdmissionConfig';
 import { hideAudit } from './hideAudit';
+import { hideManifestList } from './hideManifestList';
 import { hidePolicyTerms } from './hidePolicyTerms';
 import type { StandIns } from './standIns';
 
@@ -170,9 +171,10 @@ const hideCoverage = (
 });
 
 const hideResources = (resources: ApiResource[] | undefined, standIns: StandIns) =>
-  resources?.map(({ group = '', plural, namespaced, shortNames, subresources }) => ({
+  resources?.map(({ group = '', plural, kind, namespaced, shortNames, subresources }) => ({
     group: standIns.apiWord(group),
     plural: standIns.apiWord(plural),
+    kind: kind && standIns.kindIn(group, kind),
     namespaced,
     subresources: subresources?.map((each) => standIns.apiWord(each)),
     shortNames: standIns.apiWord(`${group}/${plural}`) === `${group}/${plural}` ? shortNames : undefined,
@@ -214,6 +216,7 @@ export function hideSnapshot(snapshot: Snapshot, standIns: StandIns): Snapshot {
     ...(snapshot.admissionConfig && { admissionConfig: hideAdmissionConfig(snapshot.admissionConfig, standIns) }),
     resources: hideResources(snapshot.resources, standIns),
     customResources: hideResources(snapshot.customResources, standIns),
+    listed: snapshot.listed && hideManifestList(snapshot.listed, standIns),
     notices: notices.map(({ type, kind, namespace, digest }) => ({
       type,
       digest,

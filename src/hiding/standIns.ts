@@ -1,9 +1,11 @@
 import { blake2s } from '@noble/hashes/blake2.js';
 import { utf8ToBytes } from '@noble/hashes/utils.js';
+import { KNOWN_RESOURCES } from '../apiserver/knownResources';
 import { cached } from '../model/collections';
 import { REFERENCED_KINDS } from '../model/gardenObjects';
 import { isIamKind, PLACEHOLDER } from '../model/iam';
 import { isKind } from '../model/kinds';
+import { pluralsOf } from '../model/names';
 import type { Ref } from '../model/ref';
 import { ref } from '../model/ref';
 import { accountOfUser, userNameOf } from '../model/subjects';
@@ -100,6 +102,14 @@ export class StandIns {
       ['User', 'Node', 'ClusterServiceVersion', 'Template', 'ManagedSeedSet', ...REFERENCED_KINDS].includes(kind)
       ? kind
       : this.of(kind);
+  }
+
+  /** The kinds of the platforms' own APIs are public, read or not. */
+  kindIn(group: string, kind: string): string {
+    const plurals = pluralsOf(kind);
+    return KNOWN_RESOURCES.some((each) => each.group === group && plurals.includes(each.plural))
+      ? kind
+      : this.kind(kind);
   }
 
   /** A verb, an API group, or a resource with its subresource. */

@@ -74,10 +74,10 @@ const shortensList = (edit: Edit) =>
     ({ from, to }) => Array.isArray(from) && from.length > ((to as unknown[] | undefined)?.length ?? 0),
   );
 
-/** Rights come before the pods that need them, and go after those that needed them. A stricter label comes last. */
+/** Rights come before the pods that need them, and go after those that needed them. A new namespace comes first, and a stricter label last. */
 function turnOf(edit: Edit): number {
   const { kind } = editedObject(edit);
-  if (kind === 'Namespace') return loosensNamespace(edit) ? 0 : 5;
+  if (kind === 'Namespace') return !edit.before || loosensNamespace(edit) ? 0 : 5;
   return !edit.before ? 1 : !edit.after ? 4 : isWorkloadKind(kind) ? 3 : shortensList(edit) ? 4 : 2;
 }
 

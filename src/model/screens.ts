@@ -38,6 +38,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
   '/review': { page: 'ReviewPage', menu: 'People', topic: 'Access', questions: ['review', 'reviewGrants'] },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
   '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
+  '/deployer': { page: 'DeployerPage', menu: 'Deployer role', topic: 'Access', questions: ['deployerRole'] },
   '/object': { page: 'ObjectPage', under: '/subjects', questions: ['object'] },
   '/usage': { page: 'UsagePage', menu: 'Audit log', topic: 'Access', questions: ['usage', 'objectUsage'] },
 

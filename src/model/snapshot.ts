@@ -6,6 +6,7 @@ import type { Parameters } from './detail';
 import type { Iam } from './iam';
 import type { Installer } from './installers';
 import type { KeptJudgements } from './judgements';
+import type { ListedManifest } from './manifestList';
 import type { Members } from './members';
 import type { CustomWorkload, Kind, KubeObject } from './objects';
 import type { PodSecurityConfig } from './podSecurityConfig';
@@ -118,6 +119,8 @@ export interface Snapshot {
   resources?: ApiResource[];
   /** From the CustomResourceDefinitions among files. */
   customResources?: ApiResource[];
+  /** Of the manifests of a what-if: every object, of any kind, in the order of the files. */
+  listed?: ListedManifest[];
   notices: Notice[];
   /** The sets that all of its objects hold. Without this, every set. */
   fields?: FieldSet[];

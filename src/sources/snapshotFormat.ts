@@ -6,7 +6,8 @@ import { present } from '../model/collections';
 import { InputError } from '../model/errors';
 import { INSTALLERS } from '../model/installers';
 import { ALL_KINDS, isKind } from '../model/kinds';
-import type { Kind } from '../model/objects';
+import type { ListedManifest } from '../model/manifestList';
+import type { Kind, Rule } from '../model/objects';
 import type { Exemptions, PodSecurityConfig } from '../model/podSecurityConfig';
 import { withChosenDefault } from '../model/podSecurityConfig';
 import { isRecord } from '../model/records';
@@ -49,6 +50,27 @@ const resources = list(
   object<ApiResource>(
     { group: text, plural: text, namespaced: flag, singular: text, kind: text, shortNames: texts, subresources: texts },
     ['plural'],
+  ),
+);
+
+const manifestList = list(
+  object<ListedManifest>(
+    {
+      apiVersion: text,
+      kind: text,
+      name: text,
+      namespace: text,
+      plurals: (value) => texts(value) ?? [],
+      seemsClusterScoped: flag,
+      isGenerated: flag,
+      isHelmHook: flag,
+      isInTypedList: flag,
+      alsoNeeds: list(
+        object<Pick<Rule, 'verbs' | 'apiGroups' | 'resources'>>({ verbs: texts, apiGroups: texts, resources: texts }),
+      ),
+      annotations: record(text),
+    },
+    ['apiVersion', 'kind', 'name', 'namespace'],
   ),
 );
 
@@ -102,6 +124,7 @@ const header = object<SnapshotHeader>(
     ),
     resources,
     customResources: resources,
+    listed: manifestList,
     audit: auditSummary,
     assumptions: savedAssumptions,
     admissionConfig: savedAdmissionConfig,

@@ -26,6 +26,13 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
   const goals = ['admin', 'node', 'scc', 'seed'].map((goal) => ({ goal }));
   const open = `more,built-in,accounts/${namespace}`;
   const reviewed = { selector: 'env!=dev', namespaces: namespace, permission: 'secrets' };
+  const deployer = {
+    as: `${namespace}/${account}`,
+    shortAccounts: '1',
+    groups: group,
+    tool: 'helm',
+    release: namespace,
+  };
   const ways = {
     search: [{ text: accountUser }, { text: namespace, kinds: 'Namespace' }],
     holders: ['admin', 'people', 'escalation', 'findings', 'secrets', 'seeds'].map((of) => ({ of })),
@@ -100,10 +107,13 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
       { restrict: namespace },
       { as: accountUser },
       { refusal: 'none' },
+      { deployer: `as=${accountUser}&prune=1` },
       { plan: `names=${namespace}&level=baseline` },
     ],
     findingGroup: [{ all: '1', group: 'missing-account' }],
-    changes: [{}, { all: '1' }],
+    changes: [{}, { all: '1', ...deployer }],
+    deployerRefusals: [deployer],
+    deployerRole: [{ ...deployer, prune: '1', bind: '1', escalate: '1', missing: '1' }],
     changesGraph: [{ open }],
   };
   return Object.keys(QUESTIONS).flatMap((name) => (ways[name] ?? [{}]).map((params) => ({ name, params })));

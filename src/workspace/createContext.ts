@@ -209,6 +209,7 @@ export function createContext(
       isRemovalLast: removed.length > (steps.at(-1)?.removals ?? 0),
       missing: removed.map(parseRefKey).filter((target) => !exists(applied.cluster, target)),
       hasManifests: steps.some(({ manifests }) => manifests),
+      manifests: manifestsOf(steps),
       outcome: applied.outcome,
       moved: applied.moved,
       changes: stacked('The what-if', [...applied.changes, ...(removal ? [removal.changes] : [])]),

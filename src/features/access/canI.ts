@@ -18,6 +18,7 @@ import { count, listed } from '../../model/text';
 import type { Section, Warning } from '../../model/view';
 import { ACCOUNT_USER_PREFIX, ALL_ACCOUNTS } from '../../model/wellKnown';
 import { isDefaultSubject } from '../../plugins/rbac/builtIn';
+import { describeEscalationLimit } from '../../plugins/rbac/escalation';
 import { describeRequests, limitOf } from './accessText';
 import { CALLER_PARAMS, isKnownGroup, joinGroups, likelyGroup, likelyUsers, splitGroups, userShownAs } from './caller';
 import type { CanIJson } from './json';
@@ -167,6 +168,7 @@ export const canI = defineQuestion({
             `${count(credentials.length, 'credential')} log in under this name, with different groups. It is allowed with ${listed(able)}. Ask about one by its ARN.`,
           ]),
       ...explained.flatMap((each) => [...reasonsOf(each.trace), ...afterwards(each.trace)]),
+      ...allowed.flatMap((each) => describeEscalationLimit(cluster, identity, each.request) ?? []),
       ...(allowed.length && refused.length && !params.preset ? [`But it cannot ${describeRequests(refused)}.`] : []),
       ...(further?.texts ?? []),
       ...(outcome === 'no' && cluster.snapshot.source.type === 'manifests' ? [ONLY_THESE_MANIFESTS] : []),

@@ -1,4 +1,5 @@
 import { Copy, FilePlus, FolderOpen, Pin, X } from 'lucide-react';
+import type { FormEvent } from 'react';
 import { Answered } from '../../components/Answered';
 import { AuditButton } from '../../components/AuditButton';
 import { DataTable } from '../../components/DataTable';
@@ -6,6 +7,7 @@ import { FixPanel } from '../../components/FixPanel';
 import { GraphPanel } from '../../components/GraphPanel';
 import { HandedOut } from '../../components/HandedOut';
 import { PolicyButton, useAccepting } from '../../components/policy';
+import { typedIn } from '../../components/RequestFields';
 import { ask, useAnswer } from '../../state/answers';
 import { setBaseline, tryFiles, uploadsOf } from '../../state/loading';
 import { copyText } from '../../state/sharing';
@@ -14,6 +16,7 @@ import { useView } from '../../state/view';
 import { Empty } from '../../ui/content';
 import { Button, FileButton } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
+import { DeployerField } from '../deployer/DeployerField';
 import { GapsTable } from '../sources/GapsTable';
 
 const TABLES = {
@@ -23,6 +26,20 @@ const TABLES = {
   roles: 'Roles',
   leftovers: 'Upgrade leftovers',
 } as const;
+
+function WhoApplies() {
+  const { go } = useView();
+  const submit = (event: FormEvent<HTMLFormElement>) => {
+    event.preventDefault();
+    go({ path: '/deployer', params: typedIn(event.currentTarget) });
+  };
+  return (
+    <form className="form single" onSubmit={submit} aria-label="Deployer">
+      <DeployerField />
+      <Button type="submit">Check its permissions</Button>
+    </form>
+  );
+}
 
 function Comparison() {
   const { params, options } = useView();
@@ -42,6 +59,7 @@ function Comparison() {
     <Answered query={useAnswer('changes')}>
       {(answer) => (
         <>
+          {answer.hasManifests && <WhoApplies />}
           {answer.replayNote && <p className="intro">{answer.replayNote}</p>}
           {answer.risks.size > 0 && (
             <DataTable

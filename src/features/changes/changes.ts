@@ -18,6 +18,8 @@ import { isAtLeast } from '../../model/severity';
 import { canonical } from '../../model/subjects';
 import { type Cell, nameCell, refCell } from '../../model/view';
 import { sensitivityOf } from '../../sensitive/exposures';
+import { DEPLOYER_PARAMS, deploymentOf } from '../deployer/params';
+import { predictionOf, subjectWarnings } from '../deployer/prediction';
 import { findingId } from '../findings/acceptance';
 import { findingJson } from '../findings/findings';
 import { gateOf, isAccepted, type JudgedFinding, withoutRepeats } from '../findings/judged';
@@ -55,11 +57,20 @@ const bySensitivity = <T>(all: T[], gainsAndLosses: (change: T) => number[]): T[
   });
 
 export const changes = defineQuestion({
-  params: { all: flagParam },
-  answer(context, { all }) {
+  params: { all: flagParam, ...DEPLOYER_PARAMS },
+  answer(context, { all, ...deployer }) {
     const { cluster, whatIf } = context;
     const { before, roles, renamed, touched, subjects, sensitive, unknown } = compare(context);
     const caption = comparisonCaption(context);
+    const deployment = deploymentOf(context, deployer);
+    const prediction = deployment && predictionOf(context, deployment);
+    if (prediction) {
+      // A refusal can be mended with a role, so it must not hide from a reviewer what the manifests grant.
+      if (prediction.refusals.length)
+        caption.warnings.unshift({ text: `${prediction.title}. The changes shown are those of all the manifests.` });
+      else caption.notes.push(`${prediction.title}.`);
+      caption.warnings.push(...subjectWarnings(context, deployment));
+    }
     const effects = effectsOf(before, cluster);
     const leftovers = whatIf ? [] : leftoversOf(before, cluster, roles);
     // What is gone has no page to link to.
@@ -108,6 +119,7 @@ export const changes = defineQuestion({
         .filter((each) => each.isUnsure === isUnsure)
         .map((each) => ({ user: each.user, ...requestJson(each), because: each.because }));
     const tables = {
+      ...(prediction && { refused: prediction.table }),
       risks: newFindingsTable(risks, cellOf),
       replay: replayTable(replay),
       sensitive: sensitiveTable(sensitive, cellOf),
@@ -199,6 +211,7 @@ export const changes = defineQuestion({
       hasEdits: Boolean(
         whatIf && (whatIf.changes.edits.length || whatIf.changes.manual?.some(({ objects }) => objects.length)),
       ),
+      hasManifests: Boolean(whatIf?.hasManifests),
       isAbridged,
       replayNote: replayNote(context),
       verdict: verdictOf(risks, lost()),
@@ -241,7 +254,7 @@ export const changes = defineQuestion({
           accepted: isAccepted(risk),
         })),
         ...(cluster.assumptions.audit && { wouldRefuse: replayJson(false), mayRefuse: replayJson(true) }),
-        refused: whatIf?.outcome.refused ?? [],
+        ...(prediction?.json() ?? { refused: whatIf?.outcome.refused ?? [] }),
         renamed: renamed.map(([from, to]) => ({ from, to })),
         effects,
         leftovers: leftovers.map(({ permissions, ...leftover }) => ({

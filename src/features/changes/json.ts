@@ -2,6 +2,7 @@ import type { HoldingJson, PermissionJson } from '../../answers/json';
 import type { Side } from '../../model/assumptions';
 import type { Ref } from '../../model/ref';
 import type { Severity } from '../../model/severity';
+import type { RefusalJson } from '../deployer/json';
 import type { FindingsJson } from '../findings/json';
 import type { LoggedRequestJson } from '../usage/json';
 import type { Effect } from './effects';
@@ -25,8 +26,10 @@ export interface ChangesJson {
   findings: FindingsJson['findings'];
   /** Of those, the ones that matter, each told once. */
   risks: { id: string; type: string; severity: Severity; objects: Ref[]; evidence: string; accepted: boolean }[];
-  /** The manifests of a what-if that the server would not apply. */
-  refused: { object: Ref; cause: string }[];
+  /** The manifests of a what-if that the server would not apply, for anyone or for the named deployer. */
+  refused: RefusalJson[];
+  /** With a deployer: those for which it depends on what was not read. */
+  mayBeRefused?: RefusalJson[];
   renamed: { from: Ref; to: Ref }[];
   effects: Effect[];
   leftovers: { role: Ref; side: string; isWholeRole: boolean; permissions: PermissionJson[] }[];

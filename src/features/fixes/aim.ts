@@ -20,6 +20,7 @@ import { LEVELS } from '../../model/level';
 import type { Ref } from '../../model/ref';
 import { describeRef } from '../../model/ref';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
+import { ROLE_PARAMS } from '../deployer/params';
 import type { ReportedFinding } from '../findings/check';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { restrictFixes } from '../openshift/restrict';
@@ -28,7 +29,9 @@ import { plan } from '../podSecurity/plan';
 import { AS_PARAM } from '../usage/caller';
 import { refusalFixes } from '../usage/refusals';
 import { requireCaller, smallerRoleFixes } from '../usage/smallerRole';
+import { deployerAim } from './deployerAim';
 import { findingFixes, findingsNamed } from './findingFixes';
+import type { Checked } from './trial';
 
 const paramsIn = (query: string) => Object.fromEntries(new URLSearchParams(query));
 
@@ -42,6 +45,7 @@ export const AIM_PARAMS = {
   restrict: nameParam,
   as: AS_PARAM,
   refusal: textParam((id) => id),
+  deployer: textParam((query, hiding) => queryOf(hideParams(ROLE_PARAMS, paramsIn(query), hiding))),
   plan: textParam((query, hiding) => queryOf(hideParams(plan.params, paramsIn(query), hiding))),
 };
 
@@ -55,6 +59,10 @@ export interface Aim {
   workload?: Ref;
   level?: { level: Level; minor: number };
   isWhatIf?: true;
+  /** What trying its one fix showed of the aim itself. */
+  checks?: Checked[];
+  /** It prepares the real cluster for the what-if, and so does not build on it. */
+  precedesWhatIf?: true;
 }
 
 function workloadAim(
@@ -107,6 +115,7 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
       fixes: smallerRoleFixes(cluster, requireCaller(context, as)),
       otherwise: `The audit log shows that ${as} needs all its rights, so there is no smaller role.`,
     };
+  if (params.deployer) return deployerAim(context, paramsIn(params.deployer));
   if (params.plan !== undefined) {
     const { title, ...changes } = plan(context, paramsIn(params.plan)).changes();
     return { fixes: [{ id: 'plan', title, make: () => changes }], otherwise: '' };

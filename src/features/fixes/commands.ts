@@ -109,7 +109,7 @@ function requireFixes(context: QueryContext, ids: string[]): void {
   }
 }
 
-async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
+export async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
   const { changes, script } = answer.whole();
   printCaveats(answer.caption);
   warn(

@@ -100,10 +100,14 @@ export const fix = defineQuestion({
     const [before, after] = aim.isWhatIf ? [original, cluster] : [cluster, applyChanges(cluster, changes).cluster];
     const trial = { before, after, changes, aim, policy };
     // What manifests do is in no edit, so only a comparison can show it.
-    const checks = !chosen ? [] : aim.isWhatIf && whatIf?.hasManifests ? serverChecks(trial) : checksOf(trial);
+    const checks = !chosen
+      ? []
+      : aim.isWhatIf && whatIf?.hasManifests
+        ? serverChecks(trial)
+        : [...(aim.checks ?? []), ...checksOf(trial)];
     // The real cluster has none of the what-if that this builds on.
     const whole =
-      whatIf && !aim.isWhatIf
+      whatIf && !aim.isWhatIf && !aim.precedesWhatIf
         ? stacked(`${changes.title}, ${describeWhatIf(whatIf)}`, [whatIf.changes, changes])
         : changes;
     const script = () =>
@@ -128,6 +132,7 @@ export const fix = defineQuestion({
       where: whereItRuns(context, changes),
       buildsOnWhatIf: whole !== changes,
       isWhatIf: aim.isWhatIf,
+      precedesWhatIf: aim.precedesWhatIf,
       saved: `${writeChanges(changes, 2)}\n`,
       changes: () => changes,
       whole: () => ({ changes: whole, script: script() }),

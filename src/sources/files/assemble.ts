@@ -16,6 +16,7 @@ import type { SnapshotHeader } from '../snapshotFormat';
 import type { FileContent } from './documents';
 import { inferScope } from './inferScope';
 import { joinObjects } from './joinObjects';
+import { withScopesGuessed } from './listManifest';
 import { mixingOf } from './mixing';
 import { installOperators } from './olm/installOperators';
 import { parametersAmong } from './parameters';
@@ -64,7 +65,14 @@ export function assemble(all: FileContent[], problems: Notice[], origin: Origin)
     ...(content.header?.customResources ?? []),
   ]);
   const admissionConfig = admissionConfigOf(contents) ?? header?.admissionConfig;
-  const isEmpty = !admissionConfig && !objects.length && !customWorkloads.length && !customPolicies.length;
+  const toApply = [
+    ...contents.flatMap((content) => content.header?.listed ?? []),
+    ...withScopesGuessed(contents.flatMap((content) => content.listed)),
+  ];
+  // A Service alone bears on no access, but someone must be allowed to apply it.
+  const isAppliable = toApply.length > 0 && !notices.some(isWarning);
+  const isEmpty =
+    !admissionConfig && !objects.length && !customWorkloads.length && !customPolicies.length && !isAppliable;
   const iam = iamOf(contents);
   const serverVersion =
     contents.findLast((content) => content.serverVersion)?.serverVersion ??
@@ -106,6 +114,7 @@ export function assemble(all: FileContent[], problems: Notice[], origin: Origin)
     ...(admissionConfig && { admissionConfig }),
     ...(iam && { iam }),
     customResources: customResources.length ? customResources : undefined,
+    ...(toApply.length > 0 && { listed: toApply }),
     notices,
     fields: sharedFields(...contents.flatMap((content) => content.header ?? [])),
   };

@@ -5,6 +5,7 @@ import { InputError } from '../../model/errors';
 import { valueAt } from '../../model/fields';
 import type { IamRecord } from '../../model/iam';
 import { isKind, KINDS, WORKLOAD_KINDS } from '../../model/kinds';
+import type { ListedManifest } from '../../model/manifestList';
 import type { CustomWorkload, Kind, KubeObject, Scc } from '../../model/objects';
 import type { PodSecurityConfig } from '../../model/podSecurityConfig';
 import { isRecord } from '../../model/records';
@@ -22,11 +23,12 @@ import { readHeader, type SnapshotHeader } from '../snapshotFormat';
 import type { DumpPlace } from './dumps';
 import { checkFieldNames } from './fieldTypos';
 import { LIMITS, tooDeep } from './limits';
+import { listManifest } from './listManifest';
 import type { ClusterServiceVersion, OperatorGroup } from './olm/clusterServiceVersion';
 import { addOtherKind } from './otherObjects';
 import { type Candidate, candidateOf } from './parameters';
 import { refusalOf } from './rbacValidation';
-import { parametersIn } from './templates';
+import { isTemplate, parametersIn } from './templates';
 import { checkRendered, misspeltKind } from './typos';
 import type { Unrendered } from './unrendered';
 import {
@@ -70,6 +72,7 @@ export class FileContent {
   /** Kinds of which it has objects inside a list of any kind. */
   readonly inLists = new Set<Kind>();
   readonly customResources: ApiResource[] = [];
+  readonly listed: ListedManifest[] = [];
   header?: SnapshotHeader;
   admissionConfig?: PodSecurityConfig;
   readonly iam: IamRecord[] = [];
@@ -106,12 +109,22 @@ export class FileContent {
     if (Array.isArray(value)) for (const item of value) this.add(item, list, depth + 1);
     else if (isRecord(value) && isList(value)) this.addList(value, depth);
     else if (isRecord(value) && !list && this.addOutput(value)) this.isKubernetes = true;
-    else if (isRecord(value)) this.addObject(value, list);
-    else if (value !== null && value !== undefined)
+    else if (isRecord(value)) {
+      this.addToList(value, list);
+      this.addObject(value, list);
+    } else if (value !== null && value !== undefined)
       this.notice({
         type: list ? 'malformed' : 'skipped',
         message: 'An entry is plain text or a number, not an object.',
       });
+  }
+
+  /** A Template is processed, so what is applied is its objects. */
+  private addToList(raw: Raw, list?: Raw): void {
+    if (!this.isWhatIf || this.header || isTemplate(raw)) return;
+    const [listKind, listVersion] = [(list && itemKindOf(list)) || undefined, list?.apiVersion];
+    const listed = listManifest(raw, this.defaultNamespace, { listKind, listVersion });
+    if (listed) this.listed.push(listed);
   }
 
   /** Takes what tells about a cluster and is no object of it: its version, or its cloud's IAM. */
@@ -143,6 +156,7 @@ export class FileContent {
   /** Takes an object that a Template or an operator would make. */
   addMade(raw: unknown, origin: Ref, unset: string[] = []): void {
     const counts = [this.objects.length, this.customWorkloads.length];
+    if (origin.kind === 'Template' && isRecord(raw)) this.addToList(raw);
     if (isRecord(raw) && !isList(raw)) this.addObject(raw, undefined, unset);
     else this.add(raw);
     for (const made of [...this.objects.slice(counts[0]), ...this.customWorkloads.slice(counts[1])]) {

@@ -1,0 +1,15 @@
+import { useAnswer } from '../../state/answers';
+import { Field } from '../../ui/controls';
+
+export function DeployerField({ as }: { as?: string }) {
+  return (
+    <Field
+      label="Who applies them"
+      name="as"
+      required
+      defaultValue={as}
+      placeholder="a user, or an account as ci/deployer"
+      suggestions={useAnswer('deployerChoices').data?.deployers}
+    />
+  );
+}

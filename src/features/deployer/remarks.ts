@@ -1,0 +1,106 @@
+import type { QueryContext } from '../../answers/context';
+import { sourceRefs } from '../../apiserver/grant';
+import { ALL_RULES, describeTarget } from '../../apiserver/match';
+import { groupBy, present, unique } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
+import { isRole } from '../../model/objects';
+import { describeRef, isSameRef, refOf } from '../../model/ref';
+import { losesInput } from '../../model/snapshot';
+import { count, listed } from '../../model/text';
+import { bindingGrants } from '../../plugins/rbac/authorizer';
+import { demandOfRole } from '../../plugins/rbac/escalation';
+import type { LeastRole } from './leastRole';
+import type { Unbindable } from './needs';
+import type { Deployment, RoleOptions } from './params';
+import { describing } from './resourceOfKind';
+import { isNamespace, isValid, type Write } from './writes';
+
+const named = (writes: Write[]) => listed(unique(writes.map(({ target }) => describeRef(target))));
+
+const UNBINDABLE: Record<Unbindable['why'], (bindings: string, roles: string) => string> = {
+  later: (bindings, roles) =>
+    `The first apply is refused ${bindings}, because ${roles} comes later in the manifests. Move each role before its binding, apply twice, or allow bind.`,
+  missing: (bindings, roles) =>
+    `${bindings} stays refused, because neither the cluster nor the manifests have ${roles}. Create that first and ask again, or allow bind.`,
+  unread: (bindings, roles) =>
+    `Incomplete: ${roles} was not read, and writing ${bindings} takes all that it grants. Read the cluster’s roles too, or allow bind.`,
+};
+
+/** Where the role may not be enough. */
+export function shortfallsOf({ cluster, whatIf }: QueryContext, deployment: Deployment, least: LeastRole): string[] {
+  const { tool, writes } = deployment;
+  const { resources, customResources } = (whatIf?.original ?? cluster).snapshot;
+  const [valid, invalid] = [writes.filter(isValid), writes.filter((write) => !isValid(write))];
+  const guessed = valid.filter(({ guesses }) => guesses);
+  const guesses = unique(
+    guessed.map(
+      (each) =>
+        `${each.target.kind} as the ${each.isNamespaced ? 'namespaced' : 'cluster-scoped'} ${describeTarget(each)}`,
+    ),
+  );
+  const isNewKind = ({ listed: manifest }: Write) =>
+    !describing(resources ?? customResources, manifest) &&
+    whatIf?.manifests.some((each) => describing(each.customResources, manifest));
+  const [ofNewKinds, generated] = [valid.filter(isNewKind), valid.filter((each) => each.listed.isGenerated)];
+  const isLost = whatIf?.manifests.some(({ notices }) =>
+    notices.some((each) => losesInput(each) && each.type !== 'uninterpreted'),
+  );
+  const adopted = writes.filter(
+    (write) => isNamespace(write) && least.namespaces.some(({ metadata }) => metadata.name === write.target.name),
+  );
+  return [
+    isLost && 'Incomplete: some of the manifests could not be read, and the role may lack what they need.',
+    invalid.length && `No API server takes ${named(invalid)}, so the role has no rule for that.`,
+    ...Array.from(
+      groupBy(least.unbindable, ({ why }) => why),
+      ([why, same]) =>
+        UNBINDABLE[why](
+          listed(unique(same.map(({ binding }) => describeRef(binding)))),
+          listed(unique(same.map(({ role }) => describeRef(role)))),
+        ),
+    ),
+    guessed.length &&
+      `No CustomResourceDefinition was found for some kinds, so the role guesses ${listed(guesses, 6)}. Add the definitions to be sure.`,
+    tool !== 'helm' &&
+      ofNewKinds.length &&
+      `kubectl looks every kind up before it sends anything, so apply the CustomResourceDefinitions before ${named(ofNewKinds)}, or apply twice.`,
+    tool !== 'helm' &&
+      generated.length &&
+      `kubectl apply takes no generateName. The role lets kubectl create make ${named(generated)}.`,
+    tool === 'helm' &&
+      adopted.length &&
+      `Helm adopts ${named(adopted)} only with --take-ownership, since it is made beforehand.`,
+  ].filter(present);
+}
+
+/** What a reviewer of the role would ask about. */
+export function remarksOn(
+  { cluster, whatIf }: QueryContext,
+  { subject, writes }: Deployment,
+  { namespaces, scopes }: LeastRole,
+  options: RoleOptions,
+): string[] {
+  const aggregating = writes.filter(
+    ({ manifest }) => manifest && isRole(manifest) && demandOfRole(manifest, undefined, true).rules === ALL_RULES,
+  );
+  const granted = scopes.flatMap(({ parts }) =>
+    parts.flatMap(({ ground, rules }) => (ground === 'granted' ? rules : [])),
+  );
+  const special = ['bind', 'escalate'].filter((verb) => granted.some(({ verbs }) => verbs?.includes(verb)));
+  const others = sourceRefs(
+    consultApart(() => bindingGrants.naming(whatIf?.original ?? cluster, subject)).value,
+  ).filter((each) => !scopes.some(({ binding }) => isSameRef(refOf(binding), each)));
+  const names = listed(namespaces.map(({ metadata }) => metadata.name));
+  return [
+    namespaces.length &&
+      `A Role needs its namespace, so this also creates ${namespaces.length > 1 ? 'the namespaces' : 'the namespace'} ${names}, which an undo leaves in place.`,
+    aggregating.length &&
+      !options.escalate &&
+      `Only a cluster-admin may write an aggregationRule, as in ${named(aggregating)}. For a smaller role, let an administrator apply that.`,
+    special.length && `It has ${listed(special)} only because a role in the manifests grants that.`,
+    others.length &&
+      (options.missing
+        ? `It is enough only together with ${listed(others.map(describeRef))}.`
+        : `It takes nothing away: the deployer keeps ${count(others.length, 'other binding')} (${listed(others.map(describeRef))}), which these manifests do not need.`),
+  ].filter(present);
+}

@@ -1,0 +1,35 @@
+import { quote } from 'shlex';
+import { manifestOf } from '../../formats/asStored';
+import { comment } from '../../formats/shell';
+import { toYaml } from '../../formats/yaml';
+import { unique } from '../../model/collections';
+import type { Role } from '../../model/objects';
+import type { LeastRole, ScopedRole } from './leastRole';
+import { GROUNDS, isPruned } from './needs';
+import type { Deployment } from './params';
+import { isValid } from './writes';
+
+function withReasons({ role, parts }: ScopedRole): string {
+  const { rules: _, ...head } = manifestOf(role) as Role;
+  return `${toYaml(head)}rules:\n${parts.map(({ ground, rules }) => `${comment(GROUNDS[ground])}\n${toYaml(rules, 2)}`).join('')}`;
+}
+
+/** Left to itself, kubectl prunes a fixed list of kinds, and must list them all, Secrets too. */
+export function pruneHint({ writes }: Deployment): string[] {
+  const kinds = writes
+    .filter((write) => isValid(write) && isPruned(write))
+    .map(({ group, listed }) => `${group ? '' : 'core/'}${listed.apiVersion}/${listed.kind}`);
+  return [
+    'It may prune only these kinds, so give them to kubectl apply --prune:',
+    ...unique(kinds).map((kind) => `  --prune-allowlist=${quote(kind)}`),
+  ];
+}
+
+/** The objects to apply as an administrator, with the reason for each rule. */
+export function roleYaml({ namespaces, scopes }: LeastRole, heading: string[]): string {
+  const documents = [
+    ...namespaces.map((each) => toYaml(manifestOf(each))),
+    ...scopes.flatMap((scope) => [withReasons(scope), toYaml(manifestOf(scope.binding))]),
+  ];
+  return `${heading.map(comment).join('\n')}\n${documents.join('---\n')}`;
+}
