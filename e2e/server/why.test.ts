@@ -95,9 +95,10 @@ describe.skipIf(lacksKubernetes())('the refusals of a real kube-apiserver', () =
     ]).toEqual([false, false]);
     expect(answerTo(message).cause).toBe('allowed-now');
 
-    const admin = answerTo(refusalOf(apply, binding('shop/boss', 'cluster-admin', ['ann'])));
-    expect(admin.cause).toBe('escalation');
-    expect(admin.warnings.join()).toContain('ServiceAccount shop/deployer would be able to become cluster-admin');
+    const boss = binding('shop/boss', 'cluster-admin', ['ann']);
+    await applyFix(refusalOf(apply, boss));
+    expect(server.kubectl(apply, { input: JSON.stringify(boss) }).status).toBe(0);
+    expect(await may(DEPLOYER, 'get', 'pods', 'blog')).toBe(false);
   });
 
   /** As a ReplicaSet would create it. */

@@ -8,6 +8,7 @@ import { addChangesCommands } from '../features/changes/commands';
 import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
+import { addRoleForCommand } from '../features/fixes/roleForCommand';
 import { addWhyCommand } from '../features/fixes/whyCommand';
 import { addGardenerCommands } from '../features/gardener/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
@@ -76,6 +77,7 @@ const TOPICS = [
   addFixCommands,
   addWhyCommand,
   addChangesCommands,
+  addRoleForCommand,
   addAccessCommands,
   addPathsCommands,
   addReviewCommands,

@@ -34,6 +34,13 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
     `pods "${workloadName}-${kind === 'StatefulSet' ? 0 : '5f-'}" is forbidden: violates PodSecurity "restricted:latest": ${group}`,
     `admission webhook "${scc}" denied the request: ${user}`,
   ];
+  const deployer = {
+    as: `${namespace}/${account}`,
+    shortAccounts: '1',
+    groups: group,
+    tool: 'helm',
+    release: namespace,
+  };
   const ways = {
     why: [
       { message: errors.slice(0, 2).join('\n'), only: '2', groups: group },
@@ -113,10 +120,13 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
       { as: accountUser },
       { refusal: 'none' },
       { errors: errors[0] },
+      { deployer: `as=${accountUser}&prune=1` },
       { plan: `names=${namespace}&level=baseline` },
     ],
     findingGroup: [{ all: '1', group: 'missing-account' }],
-    changes: [{}, { all: '1' }],
+    changes: [{}, { all: '1', ...deployer }],
+    deployerRefusals: [deployer],
+    deployerRole: [{ ...deployer, prune: '1', bind: '1', escalate: '1', missing: '1' }],
     changesGraph: [{ open }],
   };
   return Object.keys(QUESTIONS).flatMap((name) => (ways[name] ?? [{}]).map((params) => ({ name, params })));

@@ -21,6 +21,7 @@ import { LEVELS } from '../../model/level';
 import type { Ref } from '../../model/ref';
 import { describeRef } from '../../model/ref';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
+import { ROLE_PARAMS } from '../deployer/params';
 import type { ReportedFinding } from '../findings/check';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { restrictFixes } from '../openshift/restrict';
@@ -31,7 +32,9 @@ import { refusalFixes } from '../usage/refusals';
 import { requireCaller, smallerRoleFixes } from '../usage/smallerRole';
 import { errorAim } from '../why/errorAim';
 import { MESSAGE_PARAM } from '../why/messageParam';
+import { deployerAim } from './deployerAim';
 import { findingFixes, findingsNamed } from './findingFixes';
+import type { Checked } from './trial';
 
 const paramsIn = (query: string) => Object.fromEntries(new URLSearchParams(query));
 
@@ -46,6 +49,7 @@ export const AIM_PARAMS = {
   as: AS_PARAM,
   refusal: textParam((id) => id),
   errors: MESSAGE_PARAM,
+  deployer: textParam((query, hiding) => queryOf(hideParams(ROLE_PARAMS, paramsIn(query), hiding))),
   plan: textParam((query, hiding) => queryOf(hideParams(plan.params, paramsIn(query), hiding))),
 };
 
@@ -61,6 +65,10 @@ export interface Aim {
   isWhatIf?: true;
   /** Whether the changed cluster reaches an aim that none of the above describes. */
   confirm?(after: Cluster): { tone: 'good' | 'bad' | 'unknown'; text: string; lines?: string[] }[];
+  /** What trying its one fix showed of the aim itself. */
+  checks?: Checked[];
+  /** It prepares the real cluster for the what-if, and so does not build on it. */
+  precedesWhatIf?: true;
 }
 
 function workloadAim(
@@ -114,6 +122,7 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
       fixes: smallerRoleFixes(cluster, requireCaller(context, as)),
       otherwise: `The audit log shows that ${as} needs all its rights, so there is no smaller role.`,
     };
+  if (params.deployer) return deployerAim(context, paramsIn(params.deployer));
   if (params.plan !== undefined) {
     const { title, ...changes } = plan(context, paramsIn(params.plan)).changes();
     return { fixes: [{ id: 'plan', title, make: () => changes }], otherwise: '' };

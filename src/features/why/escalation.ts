@@ -4,16 +4,17 @@ import { describeRules, describeScope, type Request } from '../../apiserver/matc
 import { covers, permissionsOf } from '../../apiserver/permissions';
 import type { Identity } from '../../apiserver/plugins';
 import { present, unique } from '../../model/collections';
-import { consult, consultApart, mayHoldMore } from '../../model/gaps';
+import { consultApart } from '../../model/gaps';
 import { isBinding } from '../../model/objects';
 import { describeRef, ref } from '../../model/ref';
 import { canonical, user } from '../../model/subjects';
 import { count } from '../../model/text';
 import type { Section } from '../../model/view';
-import { MASTERS, RBAC_GROUP } from '../../model/wellKnown';
+import { RBAC_GROUP } from '../../model/wellKnown';
 import { rulesOf } from '../../plugins/rbac/aggregation';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
-import { allRoles, roleOf } from '../../plugins/rbac/bindings';
+import { allRoles } from '../../plugins/rbac/bindings';
+import { demandOfBinding, judgeEscalation } from '../../plugins/rbac/escalation';
 import { nearMissesOf } from '../access/nearGrants';
 import { identityCell } from '../access/reasonLinks';
 import { rulesFor } from '../usage/needs/smallerRole';
@@ -42,37 +43,39 @@ const mayWrite = (cluster: Cluster, refusal: EscalationRefusal, namespace: strin
     ),
   );
 
-/** Whether escalate or bind lets it past the check. A message does not say which role a binding refers to. */
-function isExempt(cluster: Cluster, refusal: EscalationRefusal, namespace: string | undefined): Outcome {
-  const { kind, name, groups, rules } = refusal;
-  if (groups.includes(MASTERS)) return 'yes';
-  if (!kind) return 'no';
-  const may = (verb: string, on: string, named?: string) =>
-    decide(cluster, identityIn(refusal), onRbac(verb, on, namespace, named)).authorized;
+/** The verb that would excuse it. A message does not say which role a new binding refers to, so that one has no name. */
+function excuseFor(cluster: Cluster, { kind = 'Role', name }: EscalationRefusal, namespace?: string): Request {
   const stored = name === undefined ? undefined : cluster.get(kind, name, namespace);
-  if (!kind.endsWith('Binding')) return may('escalate', kind, stored && name);
-  if (stored && isBinding(stored) && roleOf(cluster, stored))
-    return may('bind', stored.roleRef.kind, stored.roleRef.name);
-  if (may('bind', 'ClusterRole') === 'yes' && (!namespace || may('bind', 'Role') === 'yes')) return 'yes';
-  const possible = allRoles(cluster).filter(
-    (role) =>
-      (role.kind === 'ClusterRole' || role.metadata.namespace === namespace) &&
-      permissionsOf(rules).every((each) => covers(rulesOf(cluster, role), each)),
-  );
-  return possible.some((role) => may('bind', role.kind, role.metadata.name) === 'yes') ? 'unknown' : 'no';
+  if (!kind.endsWith('Binding')) return onRbac('escalate', kind, namespace, stored && name);
+  return stored && isBinding(stored) ? demandOfBinding(stored, []).excuse : onRbac('bind', 'ClusterRole', namespace);
 }
 
-/** The check counts only what RBAC gives, whatever other authorizers allow. */
-function judgeIn(cluster: Cluster, refusal: EscalationRefusal, namespace: string | undefined) {
-  const { value: held, gaps } = consult(() =>
-    bindingGrants.heldIn(cluster, identityIn(refusal), namespace).flatMap(({ rules }) => rules),
+/** Whether it may bind some role that the message could be about. */
+const mayBindOne = (cluster: Cluster, refusal: EscalationRefusal, namespace: string | undefined): boolean =>
+  allRoles(cluster).some(
+    (role) =>
+      (role.kind === 'ClusterRole' || role.metadata.namespace === namespace) &&
+      permissionsOf(refusal.rules).every((each) => covers(rulesOf(cluster, role), each)) &&
+      decide(cluster, identityIn(refusal), onRbac('bind', role.kind, namespace, role.metadata.name)).authorized ===
+        'yes',
   );
-  const lacking = permissionsOf(refusal.rules)
-    .filter((each) => !covers(held, each))
-    .map((each) => ({ ...each, namespace }));
-  const holds = !refusal.rules.length ? 'unknown' : !lacking.length ? 'yes' : mayHoldMore(gaps) ? 'unknown' : 'no';
-  const exempt = holds === 'yes' ? 'no' : isExempt(cluster, refusal, namespace);
-  return { lacking, exempt, outcome: anyOf([holds, exempt]) };
+
+function judgeIn(cluster: Cluster, refusal: EscalationRefusal, namespace: string | undefined) {
+  const { rules, kind } = refusal;
+  const excuse = excuseFor(cluster, refusal, namespace);
+  const { outcome, missing } = judgeEscalation(cluster, identityIn(refusal), { namespace, rules, excuse });
+  const isExcused = decide(cluster, identityIn(refusal), excuse).authorized === 'yes';
+  // Being allowed to bind every ClusterRole does not excuse a binding to a Role.
+  const isOfUnknownRole = excuse.verb === 'bind' && !excuse.name;
+  const mayBeExcused =
+    isOfUnknownRole &&
+    (isExcused
+      ? kind === 'RoleBinding' &&
+        decide(cluster, identityIn(refusal), onRbac('bind', 'Role', namespace)).authorized !== 'yes'
+      : outcome === 'no' && mayBindOne(cluster, refusal, namespace));
+  const excused: Outcome = mayBeExcused ? 'unknown' : isExcused ? 'yes' : 'no';
+  const isOpen = excused === 'unknown' || (excused === 'no' && !rules.length);
+  return { lacking: missing, excused, outcome: isOpen ? 'unknown' : outcome };
 }
 
 /** Where it can have written the object. The authorizers had let the request through, which narrows that down. */
@@ -87,19 +90,18 @@ function namespacesFor(cluster: Cluster, refusal: EscalationRefusal): { likely: 
   return { likely: likely.sort(), isComplete: mayWrite(cluster, refusal, undefined) !== 'yes' };
 }
 
-function explain(
-  cluster: Cluster,
-  refusal: EscalationRefusal,
-  { lacking, exempt, outcome }: ReturnType<typeof judgeIn>,
-) {
-  const { kind = 'Role', rules } = refusal;
-  const text = !rules.length
-    ? 'The permissions are listed on the lines after the message. Paste those too.'
-    : exempt === 'yes'
-      ? `It now has ${kind.endsWith('Binding') ? 'bind' : 'escalate'}, which lets it grant what it does not hold.`
-      : !lacking.length
-        ? 'It now holds every permission that the message lists.'
-        : `Whoever writes a role or a binding must hold all that it grants. It lacks:${exempt === 'unknown' ? ' It may bind some roles by name, and the message does not say which role this is.' : ''}`;
+function describeJudged({ kind = 'Role', rules }: EscalationRefusal, { lacking, excused }: ReturnType<typeof judgeIn>) {
+  if (excused === 'yes')
+    return `It now has ${kind.endsWith('Binding') ? 'bind' : 'escalate'}, which lets it grant what it does not hold.`;
+  if (!rules.length) return 'The permissions are listed on the lines after the message. Paste those too.';
+  const doubt =
+    excused === 'unknown' ? ' It may bind some roles, but the message does not say which role this is.' : '';
+  if (!lacking.length) return doubt.trim() || 'It now holds every permission that the message lists.';
+  return `Whoever writes a role or a binding must hold all that it grants.${doubt} It lacks:`;
+}
+
+function explain(cluster: Cluster, refusal: EscalationRefusal, judged: ReturnType<typeof judgeIn>) {
+  const [{ lacking, outcome }, text] = [judged, describeJudged(refusal, judged)];
   const near =
     outcome === 'yes' ? [] : lacking.slice(0, 1).flatMap((each) => nearMissesOf(cluster, identityIn(refusal), each));
   const items = outcome === 'yes' ? [] : rulesFor(lacking).map((rule) => ({ text: describeRules([rule]) }));
@@ -167,7 +169,7 @@ export function diagnoseEscalation(cluster: Cluster, read: EscalationRefusal, gi
       ? [
           {
             id: 'hold',
-            title: `Give ${describeRef(subject)} the ${count(lack.permissions.length, 'permission')} that it lacks ${describeScope(namespace)}`,
+            title: `Give ${describeRef(subject)} the ${lack.permissions.length > 1 ? count(lack.permissions.length, 'permission') : 'permission'} that it lacks ${describeScope(namespace)}`,
             make: () => granting(cluster, lack, NOT_THE_VERBS),
           },
         ]

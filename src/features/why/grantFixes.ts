@@ -7,7 +7,7 @@ import { describeRef, isSameRef, refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
-import { freshName, newGrant, withRules } from '../../plugins/rbac/edits';
+import { bindingTo, freshName, roleNamed, withRules } from '../../plugins/rbac/edits';
 import { describeAbility, exposuresOf } from '../../sensitive/exposures';
 import { rulesFor } from '../usage/needs/smallerRole';
 import type { Lack } from './diagnosis';
@@ -41,7 +41,10 @@ export function granting(cluster: Cluster, lack: Lack, note = ''): Omit<ChangeSe
   const { subject, permissions } = lack;
   const edits = [...byNamespace(permissions)].flatMap(([namespace, same]) => {
     const rules = rulesFor(same);
-    return newGrant(freshName(cluster, subject.name, 'access', [refKey(subject), rules]), namespace, rules, [subject]);
+    const name = freshName(cluster, subject.name, 'access', [refKey(subject), namespace, rules]);
+    // A Role cannot hold URLs, which whoever binds a ClusterRole in a namespace must still hold there.
+    const role = roleNamed(name, same.some(({ path }) => path) ? undefined : namespace, rules);
+    return [{ after: role }, { after: bindingTo(refOf(role), namespace, [subject]) }];
   });
   return { text: [note, cautionOf(cluster, lack)].filter(Boolean).join(' ') || undefined, edits };
 }
