@@ -20,6 +20,7 @@ const NAMED = [
   '/seed?name=aws-eu1&tab=retire',
   '/usage',
   '/usage?tab=refused',
+  '/why',
   '/usage?ref=ServiceAccount/gitops/applier',
   '/usage?ref=ServiceAccount/gitops/applier&tab=role',
   '/access?verb=get&resource=pods&as=someone',

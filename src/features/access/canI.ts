@@ -129,7 +129,7 @@ function callerWarnings(
   ].filter(present);
 }
 
-const ONLY_THESE_MANIFESTS = 'Only these manifests were checked. Other bindings in the cluster may grant it.';
+export const ONLY_THESE_MANIFESTS = 'Only these manifests were checked. Other bindings in the cluster may grant it.';
 
 const TONES = { yes: 'info', no: 'muted', unknown: 'unknown' } as const;
 

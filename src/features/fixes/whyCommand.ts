@@ -1,16 +1,15 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { Option } from 'commander';
-import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { joinGroups } from '../../model/questionWords';
-import { count, escapeControls, escapeControlsInLines } from '../../model/text';
-import { cellText, type Section } from '../../model/view';
+import { count, escapeControls } from '../../model/text';
+import type { Section } from '../../model/view';
 import { type Call, type Commands, formats } from '../../terminal/command';
 import { inputsAt } from '../../terminal/diskInputs';
 import { once, repeated } from '../../terminal/options';
 import { print, printCaveats, printJson, warn } from '../../terminal/print';
 import { verdictOf } from '../why/diagnosis';
-import { why } from '../why/why';
+import { linesOf, why } from '../why/why';
 import { handOut, printFix } from './commands';
 import { fix } from './fix';
 
@@ -31,11 +30,11 @@ async function messageOf({ options, words }: Call<Options>): Promise<string> {
   return input ? legacyHookDecode(await input.bytes()) : '';
 }
 
-const sectionLines = ({ title, verdict, text, items = [], code }: Section): string[] => [
-  `  ${escapeControls(verdict ? `${title}: ${verdict.text}` : title)}`,
-  ...[text, ...items.map(cellText)].filter(present).map((line) => `    ${escapeControls(line)}`),
-  ...(code ? [escapeControlsInLines(code).replace(/^/gm, '    ')] : []),
-];
+const sectionLines = (section: Section): string[] =>
+  [
+    `  ${section.title}${section.verdict ? `: ${section.verdict.text}` : ''}`,
+    ...linesOf(section).map((line) => `    ${line}`),
+  ].map(escapeControls);
 
 function printDiagnoses({ caption, sections, table, entries }: ReturnType<typeof why>): void {
   const paragraphs = entries().map((entry) => {

@@ -3,6 +3,7 @@ import { hideRefKey, textParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import type { Weighed } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
+import { identityOf } from '../../apiserver/identity';
 import type { AdmissionVerdict, Decision, Verdict } from '../../apiserver/plugins';
 import { present } from '../../model/collections';
 import { describeGaps } from '../../model/gaps';
@@ -11,8 +12,9 @@ import { type Cell, refCell, type Section } from '../../model/view';
 import { delaysOf } from '../../plugins/gardener/finalizers';
 import { isSeedAuthorizerOn, isSeedRestrictionOn } from '../../plugins/gardener/settings';
 import { seedRef } from '../../plugins/gardener/topology';
+import { nearMissesOf } from '../access/nearGrants';
 import { hasPage, shortName } from './gardenCells';
-import { describeSeedVerb, seedVerb, seedVerdict } from './requests';
+import { describeSeedVerb, seedRequest, seedVerb, seedVerdict } from './requests';
 import { noSuchSeed } from './seedParam';
 
 const ALLOWS: Cell = { text: 'allows', tone: 'info' };
@@ -101,7 +103,10 @@ export const seedStages = defineQuestion({
           granting.outcome === 'unknown'
             ? `Not read: ${describeGaps(trace.gaps.filter(({ cause }) => cause !== 'assumed'))}.`
             : undefined,
-        items: grantCells(granting),
+        items:
+          trace.authorized === 'no'
+            ? nearMissesOf(cluster, identityOf(cluster, subject), seedRequest(verb, name))
+            : grantCells(granting),
       },
       ruled(
         '2. Seed authorizer',

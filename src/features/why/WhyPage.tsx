@@ -52,7 +52,7 @@ function Addition({ name }: { name: keyof typeof OPEN_LABELS }) {
 function Remedy({ errors, one, unfixed }: Reply<'why'>) {
   if (errors)
     return (
-      <Panel title={one ? 'The least fix' : 'One fix for all'}>
+      <Panel title="The least fix">
         {unfixed > 0 && <p>It leaves {count(unfixed, 'refusal')} that only a person can resolve.</p>}
         <FixPanel aim={{ errors }} />
       </Panel>

@@ -29,9 +29,7 @@ const objectOf = ({ target, namespace }: AdmissionRefusal, otherwise: string) =>
   target ? describeRef(ref(target.kind ?? 'the object', target.name, target.kind && namespace)) : otherwise;
 
 export const quotedSection = ({ reason }: AdmissionRefusal): Section[] =>
-  reason && reason !== NO_REASON && !reason.startsWith('settings (')
-    ? [{ title: 'The reason that it gave', text: reason }]
-    : [];
+  reason && !reason.startsWith(NO_REASON) ? [{ title: 'The reason that it gave', text: reason }] : [];
 
 function byLevel(cluster: Cluster, refusal: PodSecurityRefusal): Found {
   const { namespace, level, isWarning } = refusal;

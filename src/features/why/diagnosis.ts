@@ -30,6 +30,8 @@ export interface Diagnosis {
   stage: string;
   sections: Section[];
   warnings?: Warning[];
+  /** The one whose pod was refused. */
+  workload?: Ref;
   /** The least first. */
   fixes: Fix[];
   /** What the first fix grants, so that one role can end several refusals. */

@@ -1,13 +1,14 @@
 import type { Cluster } from '../../apiserver/cluster';
 import { permissionKey } from '../../apiserver/permissions';
 import { type Fix, stacked } from '../../model/changeSet';
-import { groupBy, uniqueBy } from '../../model/collections';
-import { describeRef, refKey } from '../../model/ref';
+import { groupBy, unique, uniqueBy } from '../../model/collections';
+import { describeRef, ref, refKey } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import { diagnose } from './diagnose';
 import type { Diagnosis, Lack } from './diagnosis';
 import { granting } from './grantFixes';
 import { readRefusals } from './readRefusals';
+import { isAbsent } from './requests';
 
 /** One role for each subject and namespace, and the first fix of every other refusal. */
 function fixOfAll(cluster: Cluster, fixable: Diagnosis[]): Fix {
@@ -25,16 +26,19 @@ function fixOfAll(cluster: Cluster, fixable: Diagnosis[]): Fix {
     }),
   );
   const others = uniqueBy(
-    fixable.filter(({ lack }) => !lack),
-    ({ summary }) => summary,
-  ).flatMap(({ fixes }) => fixes.slice(0, 1));
+    fixable.flatMap(({ workload, fixes: [first] }) => (workload && first ? { workload, first } : [])),
+    ({ workload }) => refKey(workload),
+  );
   const title = others.length
     ? `Fix ${count(fixable.length, 'refusal')} at once`
     : `Give ${listed(lacks.map(({ subject }) => describeRef(subject)))} what ${count(fixable.length, 'refusal')} ask for`;
   const make = () => {
     const { text, edits, manual } = stacked(title, [
       ...lacks.map((lack) => granting(cluster, lack)),
-      ...others.map((each) => each.make()),
+      ...others.map(({ workload, first }) => {
+        const made = first.make();
+        return { ...made, text: made.text && `For ${describeRef(workload)}: ${made.text}` };
+      }),
     ]);
     return { text, edits, manual };
   };
@@ -55,7 +59,8 @@ function confirm(after: Cluster, before: Diagnosis[]) {
   const refused = again.filter((each) => !isEnded(each) && each.outcome !== 'unknown');
   const unsure = again.filter(({ outcome }) => outcome === 'unknown');
   const ended = again.filter((each) => !refused.includes(each) && !unsure.includes(each));
-  const missing = again.flatMap(({ warnings = [] }) => warnings.filter(({ text }) => text.includes('no Namespace')));
+  const namespaces = before.flatMap(({ lack }) => lack?.permissions.flatMap(({ namespace }) => namespace ?? []) ?? []);
+  const missing = unique(namespaces).filter((name) => isAbsent(after, ref('Namespace', name)));
   const telling = (some: Diagnosis[], tone: 'good' | 'bad' | 'unknown', what: string) =>
     some.length
       ? [
@@ -70,7 +75,10 @@ function confirm(after: Cluster, before: Diagnosis[]) {
     ...telling(refused, 'bad', 'would still be refused'),
     ...telling(unsure, 'unknown', 'may still be refused'),
     ...telling(ended, 'good', 'would be allowed'),
-    ...missing.slice(0, 1).map(({ text }) => ({ tone: 'bad' as const, text })),
+    ...missing.map((name) => ({
+      tone: 'bad' as const,
+      text: `There is no namespace ${name}, so the API server refuses a role there.`,
+    })),
   ];
 }
 

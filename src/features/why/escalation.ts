@@ -117,7 +117,10 @@ const NOT_THE_VERBS =
 export function diagnoseEscalation(cluster: Cluster, read: EscalationRefusal, given: Given): Diagnosis {
   const subject = canonical(user(read.user));
   const isWide = read.kind?.startsWith('Cluster');
-  const named = isWide ? undefined : (given.namespace ?? read.namespace);
+  // The namespace in a controller's log line is that of what it reconciles, and the role can lie in another.
+  const hinted =
+    read.namespace && !given.namespace && mayWrite(cluster, read, read.namespace) !== 'no' && read.namespace;
+  const named = isWide ? undefined : hinted || given.namespace;
   const { likely, isComplete } =
     isWide || named ? { likely: [], isComplete: true } : consultApart(() => namespacesFor(cluster, read)).value;
   const refusing = likely.filter((each) => judgeIn(cluster, read, each).outcome !== 'yes');
@@ -146,6 +149,9 @@ export function diagnoseEscalation(cluster: Cluster, read: EscalationRefusal, gi
     { title: 'From the message', items: [identityCell(cluster, identityIn(refusal), false)] },
   ];
   const warnings = [
+    hinted && {
+      text: `The message names no namespace. The text around it names ${hinted}, so this is about that one.`,
+    },
     !isPlaced && passes !== 'yes' && choosingNamespace('The message does not say in which namespace this was.', likely),
     guessed &&
       likely.length > 1 &&

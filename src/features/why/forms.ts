@@ -192,7 +192,7 @@ export const FORMS: Form[] = [
   },
   {
     pattern: phrase(
-      'unable to validate against any security context constraint|no providers available to validate pod request',
+      'unable to validate against any security context constraint|no providers available to validate pod request|failed to retrieve the required SCC',
       'g',
     ),
     read: (_, around) => ({
@@ -242,5 +242,8 @@ export const EXAMPLES = [
   ['OpenShift’s SCCs', 'pods "web-0" is forbidden: unable to validate against any security context constraint: …'],
   ['An admission policy', "ValidatingAdmissionPolicy 'images' with binding 'images' denied request: …"],
   ['A webhook', 'admission webhook "check.example.com" denied the request: …'],
-  ['Gardener', 'User "gardener.cloud:system:seed:eu" cannot get resource "secrets" in API group "" in the namespace …'],
+  [
+    'Gardener',
+    'User "gardener.cloud:system:seed:eu" cannot get resource "secrets" in API group "" at the cluster scope',
+  ],
 ] as const;

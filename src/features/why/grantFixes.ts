@@ -29,11 +29,13 @@ export function describePermissions(permissions: Request[]): string {
     : `${listed(verbs, 8)} ${targets[0]}${names.length ? ` named ${listed(names)}` : ''}${where}`;
 }
 
-function cautionOf(cluster: Cluster, { permissions }: Lack): string {
+function cautionOf(cluster: Cluster, { subject, permissions }: Lack): string {
   const abilities = [...byNamespace(permissions)].flatMap(([namespace, same]) =>
     exposuresOf(cluster, { rules: rulesFor(same), namespace }).map(describeAbility),
   );
-  return abilities.length ? `Take care: this lets it ${listed(unique(abilities))}. The refusal may be intended.` : '';
+  return abilities.length
+    ? `Take care: this lets ${describeRef(subject)} ${listed(unique(abilities))}, so the refusal may be intended.`
+    : '';
 }
 
 /** A role and a binding of its own in each namespace, so that no other subject or namespace gains anything. */

@@ -133,6 +133,7 @@ export function diagnoseWorkload(
       .map((each, index, all) =>
         index === all.length - 1 ? { ...each, whole: { text: `Open ${name}`, link } } : each,
       ),
+    workload: workload.ref,
     fixes,
     advice: refuser || isWarned ? ADVICE[cause] : undefined,
     open: 'namespace',

@@ -1,21 +1,23 @@
 import { iamWarnings } from '../../answers/cloud';
 import { allOf, decideFor, isDenied, type Outcome, type Trace } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
-import { identityOf, isPerson } from '../../apiserver/identity';
+import { credentialsOf, identityOf, isPerson } from '../../apiserver/identity';
 import { canCarryName, describeScope, describeTarget, type Request } from '../../apiserver/match';
 import type { Identity } from '../../apiserver/plugins';
 import { exists } from '../../apiserver/principals';
 import { present, sortBy, unique } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
-import { describeRef, type Ref, ref } from '../../model/ref';
+import { describeRef, isSameRef, type Ref, ref } from '../../model/ref';
 import { canonical, isAnonymous, seedOfGardenlet, user } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Cell, Section, Warning } from '../../model/view';
 import { NODE_PREFIX } from '../../model/wellKnown';
 import { clientOf, ifAuthorizerOn } from '../../plugins/gardener/clients';
 import { policyFor } from '../../plugins/gardener/policy';
+import { bindingGrants } from '../../plugins/rbac/authorizer';
 import { resolveResource } from '../../plugins/rbac/resolveResource';
-import { besides, reasonsOf } from '../access/canI';
+import { besides, ONLY_THESE_MANIFESTS, reasonsOf } from '../access/canI';
+import { outcomeOf } from '../access/nearbyAnswers';
 import { nearMissesOf } from '../access/nearGrants';
 import { identityCell, mentionsOf } from '../access/reasonLinks';
 import { isSpellable } from '../usage/needs/smallerRole';
@@ -30,11 +32,15 @@ export function withGroup(cluster: Cluster, request: Request): Request {
   return { ...request, group: resource === request.resource ? group : '' };
 }
 
+/** Manifests leave out much that exists, so only a cluster's own objects show this. */
+export const isAbsent = (cluster: Cluster, target: Ref): boolean =>
+  consultApart(() => cluster.coverage.showsStored('Namespace') && cluster.lacks(target)).value;
+
 /** A message from another cluster, or from before a deletion, would otherwise get an answer that looks sure. */
 export const absenceWarnings = (cluster: Cluster, subject: Ref, namespace: string | undefined): Warning[] =>
   [subject.kind === 'ServiceAccount' && subject, namespace && ref('Namespace', namespace)]
     .filter(present)
-    .filter((each) => consultApart(() => cluster.coverage.showsStored('Namespace') && cluster.lacks(each)).value)
+    .filter((each) => isAbsent(cluster, each))
     .map((each) => ({
       text: `This cluster has no ${describeRef(each)}. Check that the message comes from this cluster.`,
     }));
@@ -49,7 +55,7 @@ function isForSeedAuthorizer(cluster: Cluster, subject: Ref, identity: Identity,
 function objectionTo(subject: Ref, { isOverruled }: RequestRefusal, trace: Trace, isOfSeed: boolean) {
   if (isOverruled) return 'The cluster’s provider forbids this request, and no role overrides that.';
   if (isDenied(trace)) return 'No role helps, because the token itself is limited. Use a token with a wider scope.';
-  if (isAnonymous(subject))
+  if (isAnonymous(subject) || !subject.name)
     return 'The request carried no credentials. Give the client a token or a certificate: a role for system:anonymous would open this to anyone.';
   if (isOfSeed)
     return 'A role would bypass the seed authorizer, so none is offered. Check that the object belongs to this Seed, and that the gardenlet is no newer than Gardener.';
@@ -77,9 +83,11 @@ function assumptionsOf(
   return { title: 'Assumed', items: [identityCell(cluster, identity, false), ...(isOfPerson ? [unseen] : [])] };
 }
 
-function missingRoleCells(cluster: Cluster, { missingRoles }: RequestRefusal, near: Cell[]): Cell[] {
+/** Those that are still missing and still bound are among the near misses. */
+function missingRoleCells(cluster: Cluster, { missingRoles, request }: RequestRefusal, identity: Identity): Cell[] {
+  const unresolved = bindingGrants.heldIn(cluster, identity, request.namespace).filter(({ role }) => !role);
   return missingRoles
-    .filter((role) => !near.some(({ text }) => text.includes(`${describeRef(role)},`)))
+    .filter((role) => !(unresolved.some(({ roleRef }) => isSameRef(roleRef, role)) && cluster.lacks(role)))
     .map((role) => ({
       text: `The message says that a binding referred to ${describeRef(role)}, which did not exist.${cluster.find(role) ? ' It exists now.' : ''}`,
     }));
@@ -110,7 +118,11 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
   // What only a provider or another platform decides cannot be checked here.
   const isUnchecked =
     refusal.isOverruled || (refusal.scopes && !cluster.isOpenShift) || (isOfSeed && !cluster.isGarden);
-  const authorized = isUnchecked ? 'unknown' : trace.authorized;
+  // Several credentials can log in under one name, each with groups of its own.
+  const isAllowedWithOne = credentialsOf(cluster, refusal.user).some(
+    (each) => outcomeOf(cluster, () => identityOf(cluster, each), [request]) === 'yes',
+  );
+  const authorized = isUnchecked || (isAllowedWithOne && trace.authorized === 'no') ? 'unknown' : trace.authorized;
   const admission = authorized === 'yes' ? Object.values(trace.admission).filter((each) => each.outcome !== 'yes') : [];
   const outcome = allOf([authorized, ...admission.map((each) => each.outcome)]);
   const refuser = admission.find((each) => each.outcome === 'no');
@@ -131,19 +143,23 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
   const wider = [watching.length > least.length && watching, unnamed.length > 0 && unnamed].filter(present);
 
   const near = authorized === 'yes' || advice ? [] : nearMissesOf(cluster, identity, request);
-  const nearly = [...near, ...missingRoleCells(cluster, refusal, near)];
+  const nearly = [...near, ...missingRoleCells(cluster, refusal, identity)];
   const mentions = mentionsOf(cluster, [trace], []);
   const isHalfWay = authorized === 'yes' && lack;
   const what = `${asked.verb} ${describeTarget(asked)}${names[0] ? ` named ${listed(refusal.names)}` : ''}`;
   const can = { yes: 'can', no: 'cannot', unknown: 'could not' }[outcome];
+  const reasons = isUnchecked
+    ? ['This cluster’s objects do not show what that authorizer decides.']
+    : [
+        ...reasonsOf(trace),
+        authorized !== trace.authorized && 'Several credentials log in under this name, and at least one is allowed.',
+        authorized === 'no' && cluster.snapshot.source.type === 'manifests' && ONLY_THESE_MANIFESTS,
+      ];
   const sections: (Section | false)[] = [
     {
       title: stage,
       verdict: STAGE_VERDICTS[authorized],
-      items: (isUnchecked
-        ? ['This cluster’s objects do not show what that authorizer decides.']
-        : reasonsOf(trace)
-      ).map((text) => ({ text, mentions })),
+      items: reasons.filter(present).map((text) => ({ text, mentions })),
     },
     ...admission.map(({ by, outcome: own, why }) => ({ title: by.title, verdict: STAGE_VERDICTS[own], text: why })),
     nearly.length > 0 && { title: 'What nearly matched', items: nearly },

@@ -53,7 +53,7 @@ function spellOther(refusal: Exclude<Refusal, RequestRefusal>): string {
     }
     case 'podSecurity': {
       const { target, isWarning, level, version, containers } = refusal;
-      const named = containers.length ? `: settings (containers ${containers.map(quoted).join(', ')})` : '';
+      const named = containers.length ? `: ${NO_REASON} (containers ${containers.map(quoted).join(', ')})` : '';
       return `${lead(target)}${isWarning ? 'would violate' : 'violates'} PodSecurity "${level}:${version}"${named}`;
     }
     case 'scc':
@@ -70,7 +70,7 @@ function spellOther(refusal: Exclude<Refusal, RequestRefusal>): string {
 }
 
 /** Stands where a refuser's own words were. */
-export const NO_REASON = '(hidden)';
+export const NO_REASON = 'reason not kept';
 
 function linesOf({ refusal, times }: Repeated): string[] {
   const lines =

@@ -5,8 +5,9 @@ import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { groupBy, present, sortBy, uniqueBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
+import { refKey } from '../../model/ref';
 import { count, formatNumber } from '../../model/text';
-import { cellText, type Section } from '../../model/view';
+import { type Cell, cellDetail, type Section } from '../../model/view';
 import { CALLER_PARAMS, splitGroups } from '../access/caller';
 import { diagnose } from './diagnose';
 import { type Diagnosis, type Given, verdictOf } from './diagnosis';
@@ -33,9 +34,7 @@ function entriesOf(cluster: Cluster, read: Repeated[], given: Given): Entry[] {
     number: index + 1,
     times,
   }));
-  const alike = groupBy(all, ({ refusal, cause, summary, number }) =>
-    'target' in refusal && refusal.target?.kind ? `${cause} ${summary}` : number,
-  );
+  const alike = groupBy(all, ({ workload, cause, number }) => (workload ? `${cause} ${refKey(workload)}` : number));
   const entries = Array.from(alike.values(), (same) => ({
     ...(same[0] as Entry),
     times: same.reduce((sum, { times }) => sum + times, 0),
@@ -54,7 +53,10 @@ function headlineOf(entries: Entry[]): string {
   return unsure ? `${formatNumber(unsure)} of ${all} may happen again` : `None of ${all} would happen again`;
 }
 
-const linesOf = ({ text, items = [], code }: Section) => [text, ...items.map(cellText), code].filter(present);
+const lineOf = (cell: Cell) => [cell.text, cellDetail(cell)].filter(present).join(cell.text.endsWith(':') ? ' ' : ': ');
+
+export const linesOf = ({ text, items = [], code }: Section): string[] =>
+  [text, ...items.map(lineOf), ...(code?.split('\n') ?? [])].filter(present);
 
 const NOT_UNDERSTOOD = 'No refusal was recognised in this text';
 
