@@ -42,5 +42,7 @@ test('with the right default namespace there is nothing to point to', async () =
 test('a no from manifests says that it holds only for them', async () => {
   const reasons = (context) => canI(context, { ...QUESTION, verb: 'delete' }).reasons.join(' ');
   expect(reasons(await manifestsIn('argocd'))).toMatch(/Only these manifests were checked/);
-  expect(reasons(await contextWith(OBJECTS))).toBe('No binding grants it.');
+  expect(reasons(await contextWith(OBJECTS))).toBe(
+    'No binding grants it. Role argocd/dex has get, but not delete, on secrets.',
+  );
 });
