@@ -29,7 +29,14 @@ const objectOf = ({ target, namespace }: AdmissionRefusal, otherwise: string) =>
   target ? describeRef(ref(target.kind ?? 'the object', target.name, target.kind && namespace)) : otherwise;
 
 export const quotedSection = ({ reason }: AdmissionRefusal): Section[] =>
-  reason && !reason.startsWith(NO_REASON) ? [{ title: 'The reason that it gave', text: reason }] : [];
+  reason
+    ? [
+        {
+          title: 'The reason that it gave',
+          text: reason.startsWith(NO_REASON) ? 'It is left out while names are hidden.' : reason,
+        },
+      ]
+    : [];
 
 function byLevel(cluster: Cluster, refusal: PodSecurityRefusal): Found {
   const { namespace, level, isWarning } = refusal;

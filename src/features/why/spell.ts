@@ -53,7 +53,7 @@ function spellOther(refusal: Exclude<Refusal, RequestRefusal>): string {
     }
     case 'podSecurity': {
       const { target, isWarning, level, version, containers } = refusal;
-      const named = containers.length ? `: ${NO_REASON} (containers ${containers.map(quoted).join(', ')})` : '';
+      const named = refusal.reason ? `: ${NO_REASON} (containers ${containers.map(quoted).join(', ')})` : '';
       return `${lead(target)}${isWarning ? 'would violate' : 'violates'} PodSecurity "${level}:${version}"${named}`;
     }
     case 'scc':
