@@ -88,7 +88,7 @@ export function addWhyCommand({ command, action }: Commands): void {
   command(
     'why <message...>',
     'explain an error message, or a log given as -, and write the least fix',
-    `why 'User "jane" cannot list resource "pods" in API group "" in the namespace "shop"'`,
+    'why - --format script < pod.log > fix.sh',
   )
     .option('-n, --namespace <name>', 'the namespace, for a message that names none', once)
     .option('--as-group <group>', 'a group that the person is in; repeatable', repeated)
