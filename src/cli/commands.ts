@@ -6,6 +6,8 @@ import { addChangesCommands } from '../features/changes/commands';
 import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
+import { addRoleForCommand } from '../features/fixes/roleForCommand';
+import { addWhyCommand } from '../features/fixes/whyCommand';
 import { RUN_ACROSS, runFleet } from '../features/fleet/commands';
 import { addGardenerCommands } from '../features/gardener/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
@@ -86,7 +88,9 @@ function runFleetCommand({ output }: { output: string }, command: Command): Prom
 const TOPICS = [
   addFindingsCommands,
   addFixCommands,
+  addWhyCommand,
   addChangesCommands,
+  addRoleForCommand,
   addAccessCommands,
   addPathsCommands,
   addReviewCommands,

@@ -3,6 +3,7 @@ import { completions } from './access/completions';
 import { whoCan } from './access/whoCan';
 import { changes, changesMarkdown } from './changes/changes';
 import { changesGraph } from './changes/changesGraph';
+import { deployerChoices, deployerRefusals, deployerRole } from './deployer/deployer';
 import { findingGroup, findings } from './findings/findings';
 import { FIRST_QUESTIONS } from './firstQuestions';
 import { bestFixes } from './fixes/bestFixes';
@@ -50,6 +51,7 @@ import { objectUsage } from './usage/objectUsage';
 import { smallerRole } from './usage/smallerRole';
 import { usage } from './usage/usage';
 import { loggedViolations } from './usage/violations';
+import { why } from './why/why';
 
 /** Everything that a page can ask. Each takes a context and the page's URL parameters. */
 export const QUESTIONS = {
@@ -62,6 +64,7 @@ export const QUESTIONS = {
   sources,
   platform,
   search,
+  why,
   namespaces,
   namespace,
   relabellers,
@@ -111,6 +114,9 @@ export const QUESTIONS = {
   changes,
   changesGraph,
   changesMarkdown,
+  deployerChoices,
+  deployerRefusals,
+  deployerRole,
 };
 
 export type QuestionName = keyof typeof QUESTIONS;

@@ -43,6 +43,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
     topic: 'Access',
     questions: ['whoCan', 'canI'],
   },
+  '/why': { page: 'WhyPage', under: '/access', questions: ['why'] },
   '/paths': { page: 'PathsPage', menu: 'Escalation paths', topic: 'Access', questions: ['pathsGraph', 'pathsFrom'] },
   '/review': {
     page: 'ReviewPage',
@@ -53,6 +54,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
   },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
   '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
+  '/deployer': { page: 'DeployerPage', menu: 'Deployer role', topic: 'Access', questions: ['deployerRole'] },
   '/object': { page: 'ObjectPage', under: '/subjects', questions: ['object'] },
   '/usage': { page: 'UsagePage', menu: 'Audit log', topic: 'Access', questions: ['usage', 'objectUsage'] },
 

@@ -26,7 +26,26 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
   const goals = ['admin', 'node', 'scc', 'seed'].map((goal) => ({ goal }));
   const open = `more,built-in,accounts/${namespace}`;
   const reviewed = { selector: 'env!=dev', namespaces: namespace, permission: 'secrets' };
+  const [kind, , workloadName] = workload.split('/');
+  const errors = [
+    `Failed to watch: User "${accountUser}" cannot list resource "configmaps" in API group "" at the cluster scope`,
+    `secrets "${account}" is forbidden: User "${user}" cannot get resource "secrets" in API group "" in the namespace "${namespace}"`,
+    `roles.rbac.authorization.k8s.io "${account}" is forbidden: user "${accountUser}" (groups=["${group}"]) is attempting to grant RBAC permissions not currently held: {APIGroups:[""], Resources:["secrets"], ResourceNames:["${account}"], Verbs:["get"]}`,
+    `pods "${workloadName}-${kind === 'StatefulSet' ? 0 : '5f-'}" is forbidden: violates PodSecurity "restricted:latest": ${group}`,
+    `admission webhook "${scc}" denied the request: ${user}`,
+  ];
+  const deployer = {
+    as: `${namespace}/${account}`,
+    shortAccounts: '1',
+    groups: group,
+    tool: 'helm',
+    release: namespace,
+  };
   const ways = {
+    why: [
+      { message: errors.slice(0, 2).join('\n'), only: '2', groups: group },
+      ...[user, ...errors].map((message) => ({ message, namespace })),
+    ],
     search: [{ text: accountUser }, { text: namespace, kinds: 'Namespace' }],
     holders: ['admin', 'people', 'escalation', 'findings', 'secrets', 'seeds'].map((of) => ({ of })),
     namespaces: [
@@ -100,13 +119,17 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
       { restrict: namespace },
       { as: accountUser },
       { refusal: 'none' },
+      { errors: errors[0] },
+      { deployer: `as=${accountUser}&prune=1` },
       { plan: `names=${namespace}&level=baseline` },
     ],
     findingGroup: [{ all: '1', group: 'missing-account' }],
     peoplePart: [{}, reviewed],
     whoCanPart: [requests[0], requests[2], requests[3]],
     findingsPart: [{ all: '1' }],
-    changes: [{}, { all: '1' }],
+    changes: [{}, { all: '1', ...deployer }],
+    deployerRefusals: [deployer],
+    deployerRole: [{ ...deployer, prune: '1', bind: '1', escalate: '1', missing: '1' }],
     changesGraph: [{ open }],
   };
   return Object.keys(QUESTIONS).flatMap((name) => (ways[name] ?? [{}]).map((params) => ({ name, params })));
