@@ -1,15 +1,15 @@
 import type { Cluster } from '../apiserver/cluster';
 import { namespaceNames } from '../apiserver/namespaces';
 import type { Setting, Side } from '../model/assumptions';
-import type { ChangeSet } from '../model/changeSet';
-import { present } from '../model/collections';
+import type { ChangeSet, ManualStep } from '../model/changeSet';
+import { present, unique } from '../model/collections';
 import { InputError } from '../model/errors';
 import { consultApart } from '../model/gaps';
 import type { Policy } from '../model/policy';
 import { describeRef, type Ref, ref } from '../model/ref';
 import { likelyWord } from '../model/similar';
 import type { Source, WorkspaceNotice } from '../model/snapshot';
-import { formatTime, listed } from '../model/text';
+import { count, formatTime, listed } from '../model/text';
 import type { Caption, Warning } from '../model/view';
 import { describeDistribution } from '../plugins/cloud/distribution';
 import type { ApplyOutcome } from '../whatIf/applyManifests';
@@ -95,6 +95,24 @@ const movedWarnings = (whatIf: WhatIf | undefined): Warning[] =>
       ]
     : [];
 
+/** A what-if must not pass for the whole job, nor for what its commands alone would do. */
+function manualWarnings(whatIf: WhatIf | undefined): Warning[] {
+  const { manual = [] } = whatIf?.changes ?? {};
+  const telling = (steps: ManualStep[], lead: string): Warning[] => {
+    const objects = unique(steps.flatMap((step) => step.objects.map(describeRef)));
+    return objects.length
+      ? [{ text: `${lead} ${count(steps.length, 'step')} that must be done by hand, for ${listed(objects, 4)}.` }]
+      : [];
+  };
+  const [pending, assumed] = [true, false].map((is) =>
+    manual.filter(({ isPending = false, objects }) => isPending === is && objects.length),
+  );
+  return [
+    ...telling(pending ?? [], 'Some access remains. The what-if leaves out'),
+    ...telling(assumed ?? [], 'The what-if includes'),
+  ];
+}
+
 /** Set where an answer is not about the cluster as it is. */
 export const whatIfOf = ({ cluster, whatIf }: Pick<QueryContext, 'cluster' | 'whatIf'>): string | undefined =>
   [cluster.snapshot.source.whatIf, whatIf && describeWhatIf(whatIf)].filter(present).join(', then ') || undefined;
@@ -113,6 +131,7 @@ export function captionOf(
     warnings: [
       ...savedWhatIfWarnings(cluster),
       ...movedWarnings(whatIf),
+      ...manualWarnings(whatIf),
       ...warnings,
       ...refusalWarnings(notices, whatIf?.outcome),
     ],

@@ -1,7 +1,7 @@
 import { covers, permissionsOf } from '../apiserver/permissions';
-import { type Edit, editedObject } from '../model/changeSet';
+import { type Edit, editedObject, targetOf } from '../model/changeSet';
 import { groupBy } from '../model/collections';
-import type { ManagedBy } from '../model/managedBy';
+import { type ManagedBy, projectBehind } from '../model/managedBy';
 import type { Binding, Role } from '../model/objects';
 import { isBinding, isRole } from '../model/objects';
 import type { Ref } from '../model/ref';
@@ -22,6 +22,10 @@ const MANAGERS: Record<ManagedBy['tool'], (name: string | undefined) => [string,
   openshift: () => ['OpenShift’s cluster version operator', 'within minutes'],
   addons: () => ['The add-on manager', 'within a minute. Make the change in the add-on’s manifest'],
   operator: (name) => [name ?? 'An operator', 'when it next reconciles. Make the change there'],
+  directory: () => [
+    'A group sync',
+    'at its next run, or at the next login. Make the change at the identity provider too',
+  ],
 };
 
 /** Kubernetes 1.14 took anonymous requests out of these, and upgraded clusters kept them. */
@@ -66,7 +70,11 @@ export function reconciliationWarnings(edits: Edit[]): string[] {
 
 /** Says what will undo some edits, if they are made on the cluster. */
 export function putBackWarnings(edits: Edit[]): string[] {
-  const managed = edits.filter(({ before }) => before?.managedBy);
+  // Gardener follows an edit of the Project itself.
+  const projects = edits.map(targetOf).flatMap(({ kind, name }) => (kind === 'Project' ? name : []));
+  const managed = edits.filter(
+    ({ before }) => before?.managedBy && !projects.includes(projectBehind(before.managedBy) ?? ''),
+  );
   const byManager = groupBy(managed, ({ before }) => JSON.stringify(before?.managedBy));
   return [
     ...Array.from(byManager.values(), (same) => {

@@ -9,7 +9,6 @@ import type { CustomWorkload, Kind, KubeObject, ObjectsByKind } from '../model/o
 import type { Policy } from '../model/policy';
 import { noteRead } from '../model/reads';
 import type { Ref } from '../model/ref';
-import { isSubject, parseRefKey } from '../model/ref';
 import type { OwnFiles, Snapshot } from '../model/snapshot';
 import { isUnlisted, losesInput } from '../model/snapshot';
 import type { PolicyTerms } from '../model/terms';
@@ -176,11 +175,10 @@ export class Cluster {
   private get settings(): unknown {
     const { objects: _, customWorkloads: __, customPolicies: ___, ...rest } = this.snapshot;
     const { source, notices, customResources = [], ...described } = rest;
-    const { without = [], ...assumptions } = this.assumptions;
-    const removedSubjects = without.map(parseRefKey).filter(isSubject);
+    const { without: ____, ...assumptions } = this.assumptions;
     const unread = notices.filter((notice) => losesInput(notice) || isUnlisted(notice));
     const read = [{ ...source, readAt: '' }, unread, customResources, this.holdsDefaultRoles];
-    return [Object.entries(described).filter(([, value]) => value), read, assumptions, removedSubjects];
+    return [Object.entries(described).filter(([, value]) => value), read, assumptions];
   }
 
   private namespacesOf(kind: Kind): Map<string | undefined, KubeObject[]> {

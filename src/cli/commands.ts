@@ -9,6 +9,7 @@ import { undecidedText } from '../features/changes/pullRequest';
 import { addFindingsCommands } from '../features/findings/commands';
 import { addFixCommands } from '../features/fixes/commands';
 import { addGardenerCommands } from '../features/gardener/commands';
+import { addOffboardingCommands } from '../features/offboarding/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
 import { addPathsCommands } from '../features/paths/commands';
 import { addPodSecurityCommands } from '../features/podSecurity/commands';
@@ -77,6 +78,7 @@ const TOPICS = [
   addAccessCommands,
   addPathsCommands,
   addReviewCommands,
+  addOffboardingCommands,
   addUsageCommands,
   addPodSecurityCommands,
   addOpenshiftCommands,

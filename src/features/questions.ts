@@ -1,4 +1,5 @@
 import { canI } from './access/canI';
+import { canIList } from './access/canIList';
 import { completions } from './access/completions';
 import { whoCan } from './access/whoCan';
 import { changes, changesMarkdown } from './changes/changes';
@@ -17,6 +18,7 @@ import { seedReach } from './gardener/seedReach';
 import { seedStages } from './gardener/seedStages';
 import { seeds } from './gardener/seeds';
 import { shoot } from './gardener/shoot';
+import { leavers, offboard } from './offboarding/offboard';
 import { restrict } from './openshift/restrict';
 import { sccGraph } from './openshift/sccGraph';
 import { sccLevels, sccs } from './openshift/sccs';
@@ -77,6 +79,7 @@ export const QUESTIONS = {
   gardenReleases,
   whoCan,
   canI,
+  canIList,
   completions,
   object: objectProfile,
   subjects,
@@ -86,6 +89,8 @@ export const QUESTIONS = {
   reviewChoices,
   reviewGrants,
   reviewFile,
+  offboard,
+  leavers,
   usage,
   objectUsage,
   smallerRole,

@@ -107,7 +107,14 @@ export function changeScript({
   afterwards,
 }: ScriptParts): string {
   const usage = 'Run it with check (the default, a dry run on the server), apply or undo. Each is safe to run twice.';
-  const tell = (lead: string) => manual.map(({ text }) => `  ${say(`${lead}: ${text}`)}\n`).join('');
+  const tell = (lead: string, withCommands = true) =>
+    manual
+      .flatMap(({ text, command }) => [
+        `${lead}: ${text}`,
+        ...((withCommands && command?.split('\n')) || []).map((line) => `  ${line}`),
+      ])
+      .map((line) => `  ${say(line)}\n`)
+      .join('');
   const deletes = edits.some((edit) => actionOf(edit) === 'delete');
   return `${[
     scriptHead(destination, [...heading, usage]),
@@ -136,7 +143,7 @@ undo)
   advice='Undo that later change first, or restore the object by hand: undo_edits in this script has the old values.'
   for pass in look write; do undo_edits; done
   echo 'The edits are undone.' >&2
-${tell('If you did this by hand, undo it too')}  ;;
+${tell('If you did this by hand, undo it too', false)}  ;;
 *)
   echo "usage: $0 [check|apply|undo]" >&2
   exit 2

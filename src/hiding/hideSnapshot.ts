@@ -1,6 +1,7 @@
 import type { ChangeSet, Edit } from '../model/changeSet';
 import { groupOf } from '../model/kinds';
 import { isLevel, PSA_LABELS, PSA_PREFIX } from '../model/level';
+import { type ManagedBy, managedByProject, projectBehind } from '../model/managedBy';
 import type { CustomWorkload, KubeObject, Requirement } from '../model/objects';
 import type { ApiResource, KindCoverage, Notice, Snapshot } from '../model/snapshot';
 import { HIDDEN_SOURCE_NAME, sharedFields } from '../model/snapshot';
@@ -98,6 +99,8 @@ class ObjectHider {
     if (Array.isArray(value)) return value.map((each) => this.walk(each, field, parent, kind));
     if (field === 'sysctls' && value !== true) return { name: (value as Tree).name };
     if (typeof value !== 'object' || value === null || field === 'os' || field === 'serviceAccountToken') return value;
+    const project = field === 'managedBy' && projectBehind(value as ManagedBy);
+    if (project) return managedByProject(this.standIns.name(project));
     const entries = Object.entries(value);
     if (field === 'f:labels')
       return Object.fromEntries(entries.map(([key]) => [`f:${this.labelKey(key.slice(2))}`, {}]));
@@ -240,6 +243,7 @@ export function hideChanges({ edits, manual }: ChangeSet, standIns: StandIns): C
       text: 'A step whose words are hidden, as they may hold names.',
       objects: step.objects.map((each) => standIns.ref(each)),
       edits: step.edits?.map(hideEdit),
+      isPending: step.isPending,
       leaves: step.leaves?.map(({ user, group }) => ({ user: standIns.name(user), group: standIns.name(group) })),
     })),
   };

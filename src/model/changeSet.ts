@@ -22,6 +22,10 @@ export interface ManualStep {
   objects: Ref[];
   edits?: Edit[];
   leaves?: Membership[];
+  /** Set where a preview shows the cluster without this step. */
+  isPending?: boolean;
+  /** For a tool or objects that a script cannot check, or cannot undo. */
+  command?: string;
 }
 
 /** Whatever Grantmap proposes to change. The preview, the script, its undo and the Git patch are all made from this. */

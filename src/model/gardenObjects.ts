@@ -95,13 +95,27 @@ export interface ControllerDeployment extends Base<'ControllerDeployment'> {
   resources?: NamedResource[];
 }
 
+/** With every field that the server stores, since an edit replaces the whole list of members. */
+export interface ProjectMember {
+  apiGroup?: string;
+  kind?: string;
+  name?: string;
+  namespace?: string;
+  role?: string;
+  roles?: string[];
+}
+
+export interface Project extends Base<'Project'> {
+  spec?: { namespace?: string; owner?: ProjectMember; members?: ProjectMember[] };
+}
+
 export interface GardenObjectsByKind {
   Seed: Seed;
   Shoot: Shoot;
   ManagedSeed: ManagedSeed;
   BackupBucket: BackupBucket;
   ControllerInstallation: ControllerInstallation;
-  Project: Base<'Project'> & { spec?: { namespace?: string } };
+  Project: Project;
   SecretBinding: Base<'SecretBinding'> & { secretRef?: Named };
   CredentialsBinding: Base<'CredentialsBinding'> & { credentialsRef?: TypedRef };
   BackupEntry: BackupEntry;

@@ -36,6 +36,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
   '/access': { page: 'AccessPage', menu: 'Who can', topic: 'Access', questions: ['whoCan', 'canI'] },
   '/paths': { page: 'PathsPage', menu: 'Escalation paths', topic: 'Access', questions: ['pathsGraph', 'pathsFrom'] },
   '/review': { page: 'ReviewPage', menu: 'People', topic: 'Access', questions: ['review', 'reviewGrants'] },
+  '/offboard': { page: 'OffboardPage', under: '/review', questions: ['offboard'] },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
   '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
   '/object': { page: 'ObjectPage', under: '/subjects', questions: ['object'] },

@@ -96,6 +96,7 @@ export const FIELD_SETS = [
   'admissionPolicies',
   'policyInputs',
   'managers',
+  'projectMembers',
 ] as const;
 export type FieldSet = (typeof FIELD_SETS)[number];
 

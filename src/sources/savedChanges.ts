@@ -6,7 +6,7 @@ import type { KubeObject } from '../model/objects';
 import { isRecord } from '../model/records';
 import { isSameRef, refOf } from '../model/ref';
 import { refList } from './slim/objectShapes';
-import { fieldOf, list, object, type Shape, ShapeError, text } from './slim/shape';
+import { fieldOf, flag, list, object, type Shape, ShapeError, text } from './slim/shape';
 import { slim } from './slim/slim';
 
 const savedObject: Shape<KubeObject> = (raw) => {
@@ -25,7 +25,14 @@ const edits = list((value): Edit => {
 });
 
 const manualStep = object<ManualStep>(
-  { text, objects: refList, edits, leaves: list(object<Membership>({ user: text, group: text }, ['user', 'group'])) },
+  {
+    text,
+    objects: refList,
+    edits,
+    leaves: list(object<Membership>({ user: text, group: text }, ['user', 'group'])),
+    isPending: flag,
+    command: text,
+  },
   ['text', 'objects'],
 );
 

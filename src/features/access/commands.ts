@@ -1,3 +1,4 @@
+import { Option } from 'commander';
 import { InputError } from '../../model/errors';
 import { escapeControls } from '../../model/text';
 import type { Params } from '../../model/view';
@@ -6,9 +7,10 @@ import type { Call, Commands, RequestOptions } from '../../terminal/command';
 import { asking, formats } from '../../terminal/command';
 import { inputsAt } from '../../terminal/diskInputs';
 import { outputOption, repeated } from '../../terminal/options';
-import { print, printCaveats, printJson, warn } from '../../terminal/print';
+import { print, printAnswer, printCaveats, printJson, warn } from '../../terminal/print';
 import { joinGroups } from './caller';
 import { canI } from './canI';
+import { canIList } from './canIList';
 import { hideReview, reviewStatus } from './reviews';
 import { whoCan } from './whoCan';
 
@@ -16,6 +18,8 @@ interface Options extends RequestOptions {
   as?: string;
   asGroup?: string[];
   reviews?: string;
+  list?: boolean;
+  allNamespaces?: boolean;
 }
 
 /** As in kubectl, what follows a slash is always a name. */
@@ -38,8 +42,16 @@ async function runReviews(file: string, { options, load }: Call<Options>): Promi
   }
 }
 
+async function runList({ options, words, load }: Call<Options>): Promise<void> {
+  const { as, asGroup = [], namespace, allNamespaces, output } = options;
+  if (!as || words.length) throw new InputError('can-i --list needs --as USER, and takes no verb or resource.');
+  const everywhere = allNamespaces ? '1' : undefined;
+  printAnswer(canIList(await load(), { as, groups: joinGroups(asGroup), namespace, everywhere }), output);
+}
+
 async function runCanI({ options, words, load }: Call<Options>): Promise<void> {
   if (options.reviews) return runReviews(options.reviews, { options, words, load });
+  if (options.list) return runList({ options, words, load });
   if (!options.as || words.length < 2)
     throw new InputError('can-i needs VERB, RESOURCE and --as USER, or else --reviews FILE.');
   const answer = canI(await load(), requestParams(options, words));
@@ -60,6 +72,12 @@ export function addAccessCommands({ command, action, printing }: Commands): void
   )
     .option('--as <user>', 'the user to ask about')
     .option('--as-group <group>', 'a group of that user; repeatable', repeated)
+    .addOption(
+      new Option(
+        '--list',
+        'list all that the user may do, and what gives each right; -A for every namespace',
+      ).conflicts(['reviews', 'subresource']),
+    )
     .option('--reviews <file>', 'answer a file of SubjectAccessReviews, one on each line')
     .addOption(formats('table', 'json'))
     .action(action(runCanI));

@@ -1,9 +1,10 @@
-import type { GrantJson } from '../../answers/json';
+import type { GrantJson, HoldingJson } from '../../answers/json';
 import type { Outcome } from '../../apiserver/chain';
 import type { Request } from '../../apiserver/match';
 import type { Identity } from '../../apiserver/plugins';
 import type { Ref } from '../../model/ref';
 import type { Restriction } from './restriction';
+import type { ListedRule } from './ruleList';
 
 export interface CanIJson {
   allowed: boolean;
@@ -12,6 +13,14 @@ export interface CanIJson {
   request: Request;
   reasons: string[];
   grants: GrantJson[];
+}
+
+export interface CanIListJson {
+  identity: Identity;
+  namespace: string | null;
+  rules: (Omit<ListedRule, 'sources'> & { sources: (HoldingJson & { verbs: string[]; noEffect?: boolean })[] })[];
+  /** What could give more, because its rules were not read. */
+  unknown: HoldingJson[];
 }
 
 export interface SubjectAccessJson {

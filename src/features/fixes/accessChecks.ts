@@ -18,6 +18,7 @@ import { describeRef, isSubject, type Ref, refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, formatNumber, listed } from '../../model/text';
 import { grantsOfRole } from '../../plugins/rbac/authorizer';
+import { applyChanges } from '../../whatIf/applyChanges';
 import { grantedLines } from '../changes/grantedText';
 import { describeSteps } from '../findings/changeChecks/newAdmin';
 import type { Path } from '../paths/search/backwards';
@@ -37,14 +38,14 @@ const capped = (lines: string[]) =>
     : lines;
 
 /** Those whom the aimed findings are about: their subjects, or the holders of their roles. */
-function subjectsAimedAt({ before, aim: { findings = [] } }: Trial): Set<string> {
+function subjectsAimedAt({ before, aim: { findings = [], subjects: named = [] } }: Trial): Set<string> {
   const subjects = findings.flatMap(({ objects }) =>
     objects.flatMap((each) => {
       const found = isSubject(each) ? undefined : before.find(each);
       return found && isRole(found) ? grantsOfRole(before, found).map(({ subject }) => subject) : each;
     }),
   );
-  return new Set(subjects.map((each) => refKey(canonical(each))));
+  return new Set([...named, ...subjects].map((each) => refKey(canonical(each))));
 }
 
 const named = (subjects: Ref[]) => listed(subjects.map(describeRef), 2);
@@ -153,19 +154,24 @@ export function movedPaths({ before, after }: Pick<Trial, 'before' | 'after'>) {
 
 export function pathChecks(trial: Trial): Checked[] {
   const {
-    value: { closed, opened, now },
+    value: { closed: ended, opened, now },
     gaps,
   } = consult(() => movedPaths(trial));
+  const { before, changes } = trial;
+  const needsHand = ended.length > 0 && changes.manual?.some(({ edits, leaves }) => edits?.length || leaves?.length);
+  const byCommands = needsHand ? adminPathsBySubject(applyChanges(before, { ...changes, manual: [] }).cluster) : now;
+  const closed = ended.filter(({ subject }) => !byCommands.has(refKey(subject)));
+  const untilByHand = ended.flatMap(({ subject }) => byCommands.get(refKey(subject)) ?? []);
   const surviving = [...subjectsAimedAt(trial)].flatMap((key) => now.get(key) ?? []);
   const wayOf = ({ subject, steps }: Path) =>
     `${describeRef(subject)}: ${steps.length ? describeSteps(steps) : 'it is cluster-admin'}`;
-  const telling = (paths: Path[], tone: Checked['tone'], can: string): Checked[] =>
+  const telling = (paths: Path[], tone: Checked['tone'], can: string, until = ''): Checked[] =>
     paths.length
       ? [
           {
             about: 'paths',
             tone,
-            text: `${named(paths.map(({ subject }) => subject))} ${can} cluster-admin.`,
+            text: `${named(paths.map(({ subject }) => subject))} ${can} cluster-admin${until}.`,
             lines: capped(paths.map(wayOf)),
           },
         ]
@@ -183,6 +189,7 @@ export function pathChecks(trial: Trial): Checked[] {
   const checks = [
     cutOff,
     ...telling(surviving, 'warn', 'can still become'),
+    ...telling(untilByHand, 'warn', 'can still become', ' until the steps by hand are done'),
     ...telling(opened, 'bad', 'would be able to become'),
   ].filter(present);
   return checks.length
@@ -197,7 +204,9 @@ export function pathChecks(trial: Trial): Checked[] {
       ];
 }
 
-export function auditChecks({ before, after }: Trial): Checked[] {
+export function auditChecks({ before, after, aim }: Trial): Checked[] {
+  // Refusing their requests is the aim.
+  if (aim.leaver) return [];
   const { audit } = after.assumptions;
   if (!audit) {
     const isInUse = subjectChanges(after, before).some(

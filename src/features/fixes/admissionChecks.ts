@@ -167,16 +167,22 @@ export function serverChecks({ before, changes: { edits, manual = [] } }: Trial)
     }));
   });
   const isUntold = edits.some((edit) => edit.before) && !holdsFields(before.snapshot, 'managers');
+  const assumed = manual.filter(({ isPending }) => !isPending);
   const others: (Checked | false)[] = [
     isUntold && {
       about: 'managers',
       tone: 'unknown',
       text: 'This snapshot does not record whether Helm, Argo CD, Flux or an operator would undo the change.',
     },
-    manual.length > 0 && {
+    assumed.length > 0 && {
       about: 'manual',
       tone: 'warn',
-      text: `These checks assume that you also do ${count(manual.length, 'step')} by hand.`,
+      text: `These checks assume that you also do ${count(assumed.length, 'step')} by hand.`,
+    },
+    assumed.length < manual.length && {
+      about: 'manual',
+      tone: 'warn',
+      text: `These checks cover only the commands, and leave out ${count(manual.length - assumed.length, 'step')} to do by hand.`,
     },
   ];
   return [

@@ -18,13 +18,15 @@ import { InputError } from '../../model/errors';
 import type { Level } from '../../model/level';
 import { LEVELS } from '../../model/level';
 import type { Ref } from '../../model/ref';
-import { describeRef } from '../../model/ref';
+import { describeRef, isSubject } from '../../model/ref';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
 import type { ReportedFinding } from '../findings/check';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { restrictFixes } from '../openshift/restrict';
 import { levelFixes } from '../podSecurity/levelPreview';
 import { plan } from '../podSecurity/plan';
+import { leaverParam } from '../subjects/leaver/name';
+import { offboardingOf } from '../subjects/leaver/offboarding';
 import { AS_PARAM } from '../usage/caller';
 import { refusalFixes } from '../usage/refusals';
 import { requireCaller, smallerRoleFixes } from '../usage/smallerRole';
@@ -42,6 +44,7 @@ export const AIM_PARAMS = {
   restrict: nameParam,
   as: AS_PARAM,
   refusal: textParam((id) => id),
+  offboard: leaverParam,
   plan: textParam((query, hiding) => queryOf(hideParams(plan.params, paramsIn(query), hiding))),
 };
 
@@ -54,6 +57,10 @@ export interface Aim {
   /** Its next pod should be admitted, and pass `level`. */
   workload?: Ref;
   level?: { level: Level; minor: number };
+  /** Those whose access it is meant to end. */
+  subjects?: Ref[];
+  /** The user name of a person who leaves. */
+  leaver?: string;
   isWhatIf?: true;
 }
 
@@ -107,6 +114,18 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
       fixes: smallerRoleFixes(cluster, requireCaller(context, as)),
       otherwise: `The audit log shows that ${as} needs all its rights, so there is no smaller role.`,
     };
+  if (params.offboard) {
+    const {
+      person,
+      changes: { title, ...changes },
+    } = offboardingOf(context, params.offboard);
+    return {
+      fixes: [{ id: 'offboard', title, make: () => changes }],
+      otherwise: '',
+      subjects: [person.subject],
+      leaver: person.subject.name,
+    };
+  }
   if (params.plan !== undefined) {
     const { title, ...changes } = plan(context, paramsIn(params.plan)).changes();
     return { fixes: [{ id: 'plan', title, make: () => changes }], otherwise: '' };
@@ -115,6 +134,7 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
   return {
     fixes: [{ id: 'what-if', title: 'Make this change', make: () => whatIf.changes }],
     otherwise: '',
+    subjects: whatIf.removed.filter(isSubject),
     isWhatIf: true,
   };
 }

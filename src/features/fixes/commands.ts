@@ -21,7 +21,7 @@ import { findingsNamed } from './findingFixes';
 import { fix } from './fix';
 import type { Checked } from './trial';
 
-interface Options {
+export interface Options {
   workload?: string;
   level?: string;
   restrict?: string;
@@ -35,7 +35,7 @@ type Answer = ReturnType<typeof fix>;
 
 const SIGNS: Record<Checked['tone'], string> = { good: '✓', info: '·', warn: '!', bad: '✗', unknown: '?' };
 
-const checkLines = (checks: Checked[]): string[] =>
+export const checkLines = (checks: Checked[]): string[] =>
   checks
     .flatMap(({ tone, text, lines = [] }) => [`${SIGNS[tone]} ${text}`, ...lines.map((line) => `    ${line}`)])
     .map(escapeControls);
@@ -109,7 +109,7 @@ function requireFixes(context: QueryContext, ids: string[]): void {
   }
 }
 
-async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
+export async function handOut(answer: Answer, options: Call<Options>['options']): Promise<void> {
   const { changes, script } = answer.whole();
   printCaveats(answer.caption);
   warn(

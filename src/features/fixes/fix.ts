@@ -21,9 +21,19 @@ import { labelChecks, serverChecks, workloadChecks } from './admissionChecks';
 import { AIM_PARAMS, type Aim, aimOf } from './aim';
 import { findingChecks } from './findingChecks';
 import type { FixJson } from './json';
+import { leaverChecks } from './leaverChecks';
 import type { Checked, Trial } from './trial';
 
-const CHECKS = [findingChecks, rightsChecks, pathChecks, workloadChecks, labelChecks, auditChecks, serverChecks];
+const CHECKS = [
+  leaverChecks,
+  findingChecks,
+  rightsChecks,
+  pathChecks,
+  workloadChecks,
+  labelChecks,
+  auditChecks,
+  serverChecks,
+];
 
 /** Whether it reaches its aim comes first, and then what it breaks. */
 export const checksOf = (trial: Trial): Checked[] =>
@@ -44,10 +54,11 @@ function diffsOf({ edits, manual = [] }: ChangeSet): Section[] {
       diff: editDiff(edit),
     })),
     ...(more > 0 ? [{ title: `And ${count(more, 'more object')}`, text: 'The script includes them all.' }] : []),
-    ...manual.map(({ text, edits: own = [] }) => ({
+    ...manual.map(({ text, command, edits: own = [] }) => ({
       title: 'By hand',
       verdict: { text: 'no command can do this', tone: 'warn' as const },
       text,
+      code: command,
       diff: own.map(editDiff).join('\n') || undefined,
     })),
   ];
@@ -121,7 +132,11 @@ export const fix = defineQuestion({
       options,
       option,
       text: changes.text,
-      diffs: [...diffsOf(changes), ...(aim.isWhatIf ? syncerSections(original, cluster) : [])],
+      // Offboarding lists its steps by hand itself.
+      diffs: [
+        ...diffsOf(aim.leaver ? { ...changes, manual: [] } : changes),
+        ...(aim.isWhatIf ? syncerSections(original, cluster) : []),
+      ],
       checks,
       /** None while it builds on a what-if, which nobody asked to make. */
       script: chosen && whole === changes && changes.edits.length ? script() : undefined,

@@ -17,7 +17,7 @@ export interface Trial {
   before: Cluster;
   after: Cluster;
   changes: ChangeSet;
-  aim: Pick<Aim, 'findings' | 'workload' | 'level'>;
+  aim: Pick<Aim, 'findings' | 'workload' | 'level' | 'subjects' | 'leaver'>;
   policy?: Policy;
 }
 

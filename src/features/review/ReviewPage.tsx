@@ -2,6 +2,7 @@ import { Users, X } from 'lucide-react';
 import { type SubmitEvent, useLayoutEffect, useRef } from 'react';
 import { Answered } from '../../components/Answered';
 import { DataTable } from '../../components/DataTable';
+import { parseRefKey } from '../../model/ref';
 import { escapeControls, formatNumber } from '../../model/text';
 import type { Params } from '../../model/view';
 import { ask, useAnswer } from '../../state/answers';
@@ -100,14 +101,26 @@ function MembersFile({ members }: { members: string | undefined }) {
 }
 
 export function ReviewPage() {
-  const { params, set } = useView();
+  const { params, set, href } = useView();
   const { selector, namespaces, permission, changed, cell } = params;
   const scope = { selector, namespaces, permission };
   const query = useAnswer('review', { ...scope, changed });
   const files = useReviewFiles(scope);
+  const chosen = parseRefKey(cell?.replace(/^[^/]*\//, '') ?? '');
   const choices = useAnswer('reviewChoices').data;
   return (
-    <Page title="People" intro={!query.error && escapeControls(query.data?.summary ?? '')}>
+    <Page
+      title="People"
+      intro={!query.error && escapeControls(query.data?.summary ?? '')}
+      actions={
+        <a
+          className="button"
+          href={href({ path: '/offboard', params: { user: chosen.kind === 'User' ? chosen.name : undefined } })}
+        >
+          Offboard a person
+        </a>
+      }
+    >
       <div className="panel review-scope">
         <ScopeForm scope={scope} permissions={choices?.permissions ?? []} />
       </div>

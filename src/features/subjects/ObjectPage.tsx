@@ -2,7 +2,7 @@ import { clsx } from 'clsx';
 import { useLayoutEffect } from 'react';
 import { Navigate } from 'react-router';
 import { DataTable } from '../../components/DataTable';
-import { describeRef, isSubject, parseRefKey, type Ref, refKey, spellRef } from '../../model/ref';
+import { describeRef, isSubject, parseRefKey, refKey, spellRef } from '../../model/ref';
 import { escapeControls } from '../../model/text';
 import { type Cell, linkTo, usageLink } from '../../model/view';
 import { useAnswer } from '../../state/answers';
@@ -41,16 +41,22 @@ function NoObject({ headline, text }: { headline: string; text: string }) {
   );
 }
 
-function Actions({ target }: { target: Ref }) {
+function Actions({ target, isPerson }: Pick<Reply<'object'>, 'target' | 'isPerson'>) {
   const { href } = useView();
   return (
     <>
-      <a
-        className={clsx('button', isSubject(target) ? 'quiet' : 'primary')}
-        href={href({ path: '/changes', params: { without: refKey(target) } })}
-      >
-        What if it is removed?
-      </a>
+      {isPerson ? (
+        <a className="button" href={href({ path: '/offboard', params: { user: target.name } })}>
+          Offboard
+        </a>
+      ) : (
+        <a
+          className={clsx('button', isSubject(target) ? 'quiet' : 'primary')}
+          href={href({ path: '/changes', params: { without: refKey(target) } })}
+        >
+          What if it is removed?
+        </a>
+      )}
       {isSubject(target) && (
         <a className="button primary" href={href({ path: '/paths', params: { from: spellRef(target) } })}>
           What if it is compromised?
@@ -108,7 +114,7 @@ function Profile({ answer }: { answer: Reply<'object'> }) {
     <Page
       title={describeRef(target)}
       intro={!listTitle && table.size > 0 && 'Riskiest permissions first. Select a tick to see where it comes from.'}
-      actions={<Actions target={target} />}
+      actions={<Actions target={target} isPerson={answer.isPerson} />}
       tabs={
         tabs.length > 0 && (
           <Segments

@@ -36,9 +36,11 @@ import { type BindingGrant, bindingGrants } from '../../plugins/rbac/authorizer'
 import { bindingsOfRole, roleOf, roleRefOf } from '../../plugins/rbac/bindings';
 import { isBuiltIn, isDefaultSubject } from '../../plugins/rbac/builtIn';
 import { exposuresOf, sensitivityOfRules } from '../../sensitive/exposures';
+import { listRules, ruleColumns } from '../access/ruleList';
 import { describePath, stepsCell } from '../paths/paths';
 import { pathsTo } from '../paths/search/search';
 import { holdersOf } from './holders';
+import { isHuman } from './leaver/name';
 import { summarizeRisks } from './objectHeadline';
 import { LIST_IDS, PREVIEWED, type Related, related, relatedSection } from './related';
 import { hideMatrixCell, type RuleSource, rightsMatrix } from './rightsMatrix';
@@ -50,12 +52,16 @@ interface Profile {
 
   lead?: Section;
   seed?: Section;
+  /** A subject's rights as `can-i --list` gives them. It is a tab only, and is worked out once it is opened. */
+  rules?(): AnyTable;
   lists: Related[];
   notes: (string | false | undefined)[];
   warnings?: Warning[];
 }
 
 const NO_LIST: AnyTable = new Table('None', [], []);
+
+const RULES_TAB = { id: 'rules', name: 'Rules and their sources' };
 
 const refList = (id: Related['id'], title: string, items: Ref[], none?: string) =>
   related({ id, title, items, none, cell: (each) => refCell(each) });
@@ -88,6 +94,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
     ],
     isPartial: mayHoldMore([...gaps, ...ruledGaps]) || held.some(({ unread }) => unread) || warnings.length > 0,
     warnings,
+    rules: () => new Table(RULES_TAB.name, listRules(cluster, [...held, ...ruled], true), ruleColumns(true, false)),
 
     seed: client && {
       title: `${client.isExtension ? 'An extension' : 'The gardenlet'} of Seed ${client.seed}`,
@@ -246,7 +253,8 @@ export const objectProfile = defineQuestion({
     const tabs = profile.lists.filter(
       ({ id, table: { size } }) => id === params.tab || size > (id === 'holders' ? 0 : PREVIEWED),
     );
-    const opened = tabs.find(({ id }) => id === params.tab);
+    const rules = params.tab === RULES_TAB.id && profile.rules?.();
+    const opened = rules ? { title: rules.title, table: rules } : tabs.find(({ id }) => id === params.tab);
     return {
       caption: captionOf(
         context,
@@ -255,11 +263,15 @@ export const objectProfile = defineQuestion({
         profile.warnings,
       ),
       target,
+      isPerson: isHuman(cluster, target),
       /** The first section then explains the selected cell. */
       hasSelection: Boolean(grants),
       table,
       risks,
-      tabs: tabs.map(({ id, title, table: { size } }) => ({ id, name: `${title} (${formatNumber(size)})` })),
+      tabs: [
+        ...(profile.rules ? [RULES_TAB] : []),
+        ...tabs.map(({ id, title, table: { size } }) => ({ id, name: `${title} (${formatNumber(size)})` })),
+      ],
       list: opened?.table ?? NO_LIST,
       listTitle: opened?.title,
       sections: [

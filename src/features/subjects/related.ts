@@ -4,6 +4,7 @@ import { formatNumber } from '../../model/text';
 import { type Cell, linkTo, type Section } from '../../model/view';
 
 export const LIST_IDS = [
+  'rules',
   'holders',
   'bindings',
   'subjects',

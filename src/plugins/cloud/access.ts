@@ -1,6 +1,8 @@
 import type { Cluster } from '../../apiserver/cluster';
+import type { Grant } from '../../apiserver/grant';
+import { grantsNaming } from '../../apiserver/grantLookups';
 import { cached } from '../../model/collections';
-import type { Cloud, CloudAccess } from '../../model/iam';
+import { type Cloud, type CloudAccess, isIamKind } from '../../model/iam';
 import { memoize } from '../../model/memoize';
 import type { Ref } from '../../model/ref';
 import { cloudOf } from './distribution';
@@ -33,3 +35,10 @@ const aliasFinder = memoize(({ aliases }: CloudAccess) => {
 
 /** The other subjects that IAM takes a user for: its role's sessions, its domain, or its name in another letter case. */
 export const aliasesOf = (access: CloudAccess, userName: string): Ref[] => aliasFinder(access)(userName);
+
+/** What IAM gives a user under another name. It is listed under the user's own only where the cluster shows that. */
+export const grantsUnderAliases = (cluster: Cluster, userName: string): Grant[] =>
+  cloudAccesses(cluster)
+    .flatMap((access) => aliasesOf(access, userName))
+    .flatMap((subject) => (subject.kind === 'User' ? grantsNaming(cluster, subject) : []))
+    .filter(({ source }) => source && isIamKind(source.kind));

@@ -31,3 +31,5 @@ const aks = (): string[] => [
 /** The commands that write a cloud's IAM into one file. They only read. */
 export const iamCommands = (cloud: Cloud, context: string): string =>
   ({ EKS: eks, GKE: gke, AKS: aks })[cloud](context).join('\n');
+
+export const regionOfContext = (context: string): string | undefined => context.match(EKS_CONTEXT)?.[1];

@@ -72,9 +72,8 @@ function authorizerOf(cloud: Cloud): Authorizer {
   }
 
   const logged = derive((cluster: Cluster) => {
-    const { audit, without = [] } = cluster.assumptions;
+    const { audit } = cluster.assumptions;
     const isExplained = (name: string, request: Request) =>
-      without.includes(refKey(user(name))) ||
       grantsAmong(assigned(cluster, identityOf(cluster, user(name)), request), request).length > 0;
     return audit ? loggedGrants(audit, cloud, isExplained) : [];
   });

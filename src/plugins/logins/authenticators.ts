@@ -6,8 +6,8 @@ import { workloadsIn } from '../../apiserver/workloads';
 import { loggedMembers } from '../../model/audit';
 import { unique } from '../../model/collections';
 import { accountNameOf } from '../../model/pod';
-import { type Ref, refKey, refOf } from '../../model/ref';
-import { account, namespaceOfGroup, user } from '../../model/subjects';
+import { type Ref, refOf } from '../../model/ref';
+import { account, namespaceOfGroup } from '../../model/subjects';
 
 /** Accounts that must exist though no object shows them: each namespace's default, and those that workloads run as. */
 function impliedAccounts(cluster: Cluster): Ref[] {
@@ -33,10 +33,9 @@ export const membersFile: Authenticator = { logins: ({ assumptions }) => assumpt
 export const loggedUsers: Authenticator = {
   isSample: true,
   logins(cluster) {
-    const { audit, without = [] } = cluster.assumptions;
+    const { audit } = cluster.assumptions;
     return (
       (audit ? loggedMembers(audit) : [])
-        .filter(({ user: name }) => !without.includes(refKey(user(name))))
         // A Group object says who is in it now, and the log only who was.
         .map(({ user: name, groups }) => ({ user: name, groups: groups.filter((each) => !cluster.get('Group', each)) }))
     );

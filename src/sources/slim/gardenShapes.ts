@@ -13,6 +13,15 @@ const resources = list(some<Garden.NamedResource>({ resourceRef: typedRef }));
 const helm = some<Garden.Helm>({ ociRepository: object({ pullSecretRef: named, caBundleSecretRef: named }) });
 const config = some<Garden.GardenletConfig>({ seedConfig: some({ spec: some({ backup: credentials, resources }) }) });
 
+const member = object<Garden.ProjectMember>({
+  apiGroup: text,
+  kind: text,
+  name: text,
+  namespace: text,
+  role: text,
+  roles: texts,
+});
+
 const kubeAPIServer = some<Garden.ShootApiServer>({
   auditConfig: some({ auditPolicy: some({ configMapRef: named }) }),
   structuredAuthentication: some({ configMapName: text }),
@@ -85,7 +94,10 @@ export const GARDEN_SHAPES: { [K in keyof Objects]: Shape<Objects[K]> } = {
     spec: object({ seedRef: named, shootRef: named, deploymentRef: named }),
   }),
   ControllerDeployment: object<Garden.ControllerDeployment>({ metadata: metadata(), helm, resources }),
-  Project: object<Objects['Project']>({ metadata: metadata(), spec: object({ namespace: text }) }),
+  Project: object<Objects['Project']>({
+    metadata: metadata(),
+    spec: object({ namespace: text, owner: member, members: list(member) }),
+  }),
   SecretBinding: object<Objects['SecretBinding']>({ metadata: metadata(), secretRef: named }),
   CredentialsBinding: object<Objects['CredentialsBinding']>({ metadata: metadata(), credentialsRef: typedRef }),
   Bastion: object<Objects['Bastion']>({ metadata: metadata(), spec: object({ seedName: text }) }),

@@ -13,6 +13,13 @@ const MARKS: [ManagedBy['tool'], 'labels' | 'annotations', string][] = [
   ['helm', 'annotations', 'meta.helm.sh/release-name'],
 ];
 
+/** An OpenShift Group that is copied from LDAP, by the group sync operator, or from a login's claims. */
+const SYNC_MARKS = [
+  ['annotations', 'openshift.io/ldap.uid'],
+  ['labels', 'group-sync-operator.redhat-cop.io/sync-provider'],
+  ['annotations', 'oauth.openshift.io/generated'],
+] as const;
+
 const FIELD_MANAGERS: Record<string, ManagedBy['tool']> = {
   'argocd-controller': 'argo',
   'kustomize-controller': 'flux',
@@ -22,6 +29,7 @@ const FIELD_MANAGERS: Record<string, ManagedBy['tool']> = {
 /** Read from the whole metadata, most of which is not kept. */
 export function managedByOf(metadata: unknown): ManagedBy | undefined {
   const at = (map: string, key: string) => fieldOf(fieldOf(metadata, map), key);
+  if (SYNC_MARKS.some(([map, key]) => at(map, key))) return { tool: 'directory' };
   for (const [tool, map, key] of MARKS) {
     const value = at(map, key);
     // A tracking id goes on with the object's own name.

@@ -141,9 +141,8 @@ const runAs: Takeover = (cluster, grants, target) => {
   return way && step(said(way.technique, way.how, ' to run as it'), target, way.needs, way.via);
 };
 
-/** The most direct first. docs/answers.md lists them. */
-const TAKEOVERS: Takeover[] = [
-  byNameAlone(impersonate),
+/** The ways that put an account's token into one's hands. */
+const TOKEN_WAYS: Takeover[] = [
   onAccount((_, grants, target) =>
     step(
       said('token-request', 'request a token', ' for it'),
@@ -165,9 +164,13 @@ const TAKEOVERS: Takeover[] = [
       ifAll(grants.has(SENSITIVE.createSecrets), grants.has(SENSITIVE.readSecrets, '')),
     ),
   ),
-  joinGroup,
-  byNameAlone(certificate),
 ];
+
+/** The most direct first. docs/answers.md lists them. */
+const TAKEOVERS: Takeover[] = [byNameAlone(impersonate), ...TOKEN_WAYS, joinGroup, byNameAlone(certificate)];
+
+export const takeToken: Takeover = (cluster, grants, target) =>
+  firstOf(TOKEN_WAYS, (takeover) => takeover(cluster, grants, target));
 
 export const takeOver: Takeover = (cluster, grants, target) =>
   firstOf(TAKEOVERS, (takeover) => takeover(cluster, grants, target));
