@@ -108,7 +108,7 @@ function manualWarnings(whatIf: WhatIf | undefined): Warning[] {
     manual.filter(({ isPending = false, objects }) => isPending === is && objects.length),
   );
   return [
-    ...telling(pending ?? [], 'Some access remains. The what-if leaves out'),
+    ...telling(pending ?? [], 'Access may remain, because the what-if leaves out'),
     ...telling(assumed ?? [], 'The what-if includes'),
   ];
 }

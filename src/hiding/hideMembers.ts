@@ -9,11 +9,12 @@ export function hideMembers({ name, users, format, mapsAccounts, ignored }: Memb
     format,
     mapsAccounts,
     ignored: ignored?.map((each) => ({ name: hide(each.name), user: hide(each.user), why: each.why })),
-    users: users.map(({ user, groups, roles, credential }) => ({
+    users: users.map(({ user, groups, roles, credential, credentials }) => ({
       user: hide(user),
       groups: groups.map(hide),
       roles: roles?.map(hide),
       credential: credential && hide(credential),
+      credentials: credentials?.map(hide),
     })),
   };
 }

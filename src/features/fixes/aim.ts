@@ -11,6 +11,7 @@ import {
   textParam,
   type ValuesOf,
 } from '../../answers/params';
+import type { Cluster } from '../../apiserver/cluster';
 import { workloadAt } from '../../apiserver/workloads';
 import { queryOf } from '../../formats/links';
 import type { Fix } from '../../model/changeSet';
@@ -20,6 +21,7 @@ import { LEVELS } from '../../model/level';
 import type { Ref } from '../../model/ref';
 import { describeRef, isSubject } from '../../model/ref';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
+import type { Leaver } from '../../whatIf/leaving/leaver';
 import type { ReportedFinding } from '../findings/check';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { restrictFixes } from '../openshift/restrict';
@@ -59,8 +61,8 @@ export interface Aim {
   level?: { level: Level; minor: number };
   /** Those whose access it is meant to end. */
   subjects?: Ref[];
-  /** The user name of a person who leaves. */
-  leaver?: string;
+  /** A person who leaves, as a cluster knows them. */
+  leaver?(cluster: Cluster): Leaver;
   isWhatIf?: true;
 }
 
@@ -117,13 +119,14 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
   if (params.offboard) {
     const {
       person,
+      leaverIn,
       changes: { title, ...changes },
     } = offboardingOf(context, params.offboard);
     return {
       fixes: [{ id: 'offboard', title, make: () => changes }],
       otherwise: '',
       subjects: [person.subject],
-      leaver: person.subject.name,
+      leaver: leaverIn,
     };
   }
   if (params.plan !== undefined) {

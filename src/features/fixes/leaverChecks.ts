@@ -2,18 +2,23 @@ import { iamWarnings } from '../../answers/cloud';
 import { describeHolding } from '../../answers/grants';
 import { unique } from '../../model/collections';
 import { consult } from '../../model/gaps';
-import { user } from '../../model/subjects';
-import { grantsOfLeaver, leaverOf } from '../../whatIf/leaving/leaver';
+import { allProjects, isOwnedBy } from '../../plugins/gardener/projectMembers';
+import { grantsOfLeaver } from '../../whatIf/leaving/leaver';
 import { isEveryones } from '../subjects/leaver/offboarding';
 import { type Checked, claim, type Trial } from './trial';
 
 /** What a person who leaves still has once the commands have run. */
-export function leaverChecks({ after, aim: { leaver } }: Trial): Checked[] {
-  if (!leaver) return [];
-  const { value: held, gaps } = consult(() => grantsOfLeaver(after, leaverOf(after, user(leaver))));
-  const left = held.filter((each) => !isEveryones(each));
-  if (left.length) {
-    const lines = unique(left.map((each) => (each.roleRef || !each.why ? describeHolding(each) : each.why)));
+export function leaverChecks({ after, aim }: Trial): Checked[] {
+  const person = aim.leaver?.(after);
+  if (!person) return [];
+  const leaver = person.subject.name;
+  const { value: held, gaps } = consult(() => grantsOfLeaver(after, person));
+  const owned = allProjects(after).filter((project) => isOwnedBy(project, person.ownNames));
+  const lines = unique([
+    ...owned.map(({ metadata }) => `They own Project ${metadata.name}`),
+    ...held.filter((each) => !isEveryones(each)).map((each) => (!each.roleRef && each.why) || describeHolding(each)),
+  ]);
+  if (lines.length) {
     return [
       {
         about: 'aim',

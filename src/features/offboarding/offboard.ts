@@ -11,26 +11,26 @@ import { InputError } from '../../model/errors';
 import { describeRef } from '../../model/ref';
 import { holdsFields } from '../../model/snapshot';
 import { group } from '../../model/subjects';
-import { count, formatTime, listed } from '../../model/text';
+import { count, formatNumber, formatTime, listed } from '../../model/text';
 import type { Section, Warning } from '../../model/view';
 import { cloudOf } from '../../plugins/cloud/distribution';
 import { isKnownGroup } from '../access/caller';
+import { memberWarnings } from '../review/memberWarnings';
 import { leaverParam, peopleIn, similarPeople } from '../subjects/leaver/name';
-import { isEndedBy, isEveryones, type Offboarding, offboardingOf } from '../subjects/leaver/offboarding';
+import { type Offboarding, offboardingOf } from '../subjects/leaver/offboarding';
 import type { OffboardJson, OffboardStep } from './json';
 import { accessTable, accountsTable, type Way, waysOf } from './tables';
 
-function headline({ person: { subject }, isFound, changes }: Offboarding, ways: Way[]): string {
+function headline({ person: { subject }, isFound }: Offboarding, ways: Way[]): string {
   if (!isFound) return `No user named “${subject.name}” was found`;
-  const own = ways.filter(({ grants }) => !isEveryones(grants[0]));
-  if (!own.length)
-    return changes.edits.length
-      ? `${subject.name} is named in ${count(changes.edits.length, 'object')}`
-      : `No access was found for ${subject.name}, beyond what every login has`;
+  const own = ways.filter((way) => !way.isEveryones);
+  if (!own.length) return `No access was found for ${subject.name}, beyond what every login has`;
   const manual = own.filter(({ byHand }) => byHand.length).length;
   const has = `${subject.name} has access in ${count(own.length, 'way')}`;
   if (!manual) return has;
-  return `${has}, and ${manual < own.length ? manual : own.length > 1 ? 'all' : 'it'} must be ended by hand`;
+  return manual < own.length
+    ? `${has}; ${formatNumber(manual)} must be ended by hand`
+    : `${has}, which must be ended by hand`;
 }
 
 const offering = (text: string, names: string[]): Warning => ({
@@ -121,7 +121,7 @@ export const offboard = defineQuestion({
         context,
         headline(plan, ways),
         [lastSeen(cluster, plan), ...iamNotes(cluster)],
-        [...warnings, ...unreadWarnings(cluster)],
+        [...warnings, ...unreadWarnings(cluster), ...memberWarnings(context)],
       ),
       user: person.subject.name,
       isFound,
@@ -142,7 +142,7 @@ export const offboard = defineQuestion({
         access: held.map((grant) => ({
           ...holdingJson(grant),
           steps: unique([
-            ...changes.edits.flatMap((edit, at) => (isEndedBy(grant, edit) ? at : [])),
+            ...[plan.editEnding(grant) ?? []].flat(),
             ...byHand.flatMap(({ grants }, at) => (grants.includes(grant) ? changes.edits.length + at : [])),
           ]),
         })),

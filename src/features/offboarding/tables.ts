@@ -3,35 +3,81 @@ import { type Rated, RISK_COLUMNS, rate, riskiestFirst, scopesCell } from '../..
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { describeGrantor, type Grant } from '../../apiserver/grant';
-import { groupBy, present, unique } from '../../model/collections';
-import type { Ref } from '../../model/ref';
+import { groupBy, present, sortBy, unique } from '../../model/collections';
+import { describeRef, isSameRef, refOf } from '../../model/ref';
 import { count } from '../../model/text';
-import { type Cell, nameCell } from '../../model/view';
-import { isEndedBy, isEveryones, type Offboarding } from '../subjects/leaver/offboarding';
+import { type Cell, nameCell, namespaceCell } from '../../model/view';
+import { allProjects, isAmong, isOwnedBy } from '../../plugins/gardener/projectMembers';
+import { isMadeFrom } from '../../whatIf/leaving/edits';
+import type { StepByHand } from '../../whatIf/leaving/steps';
+import { isEveryones, type Offboarding } from '../subjects/leaver/offboarding';
 
-/** One binding, SCC or assignment as it reaches the person, or all that any login has. */
+/** One object that gives the person access, or all that any login has. */
 export interface Way extends Rated {
-  grants: [Grant, ...Grant[]];
-  /** Numbered from 1. */
+  source: Cell;
+  through: Cell;
+  role: Cell;
+  where: Cell;
+  /** The steps by hand that it takes, numbered from 1. */
   byHand: number[];
   byCommands: boolean;
+  isEveryones?: true;
 }
 
-export function waysOf(cluster: Cluster, { held, byHand, changes }: Offboarding): Way[] {
+const BY_NAME = { text: 'Their user name' };
+
+function grantWays(cluster: Cluster, { held, byHand, editEnding }: Offboarding): Way[] {
   const keyOf = (grant: Grant) =>
     isEveryones(grant) ? '' : `${describeGrantor(grant)}\0${grant.subject.kind === 'Group' ? grant.subject.name : ''}`;
-  const ways = Array.from(groupBy(held, keyOf).values(), (grants) => ({
-    ...rate(cluster, grants),
-    grants: grants as Way['grants'],
-    byHand: byHand.flatMap((step, at) => (grants.some((each) => step.grants.includes(each)) ? at + 1 : [])),
-    byCommands: changes.edits.some((edit) => grants.some((each) => isEndedBy(each, edit))),
-  }));
-  const [own, everyones] = [false, true].map((is) => ways.filter(({ grants }) => isEveryones(grants[0]) === is));
-  return [...riskiestFirst(own ?? [], () => 0), ...(everyones ?? [])];
+  return Array.from(groupBy(held, keyOf).values(), (grants): Way => {
+    const first = grants[0] as Grant;
+    const { subject } = first;
+    const common = {
+      ...rate(cluster, grants),
+      where: scopesCell(unique(grants.map(({ namespace }) => namespace))),
+      byHand: byHand.flatMap((step, at) => (grants.some((each) => step.grants.includes(each)) ? at + 1 : [])),
+      byCommands: editEnding(first) !== undefined,
+    };
+    if (!isEveryones(first))
+      return {
+        ...common,
+        source: grantorCell(first),
+        through: subject.kind === 'Group' ? nameCell(subject, describeRef(subject)) : BY_NAME,
+        role: rolesCell(grants),
+      };
+    const source = {
+      text: 'Being logged in',
+      sub: `${count(unique(grants.map(describeGrantor)).length, 'grant')} to everyone`,
+    };
+    return { ...common, source, through: { text: 'Any login' }, role: { text: '' }, isEveryones: true };
+  });
 }
 
-const throughCell = (subject: Ref): Cell =>
-  subject.kind === 'Group' ? nameCell(subject, `Group ${subject.name}`) : { text: 'Their user name' };
+/** A Project gives nothing by itself, so it is rated by the bindings that Gardener makes from it. */
+const projectWays = (cluster: Cluster, { person: { ownNames }, held, byHand }: Offboarding): Way[] =>
+  allProjects(cluster).flatMap((project) => {
+    const { members = [], namespace } = project.spec ?? {};
+    const [own, isOwner] = [members.filter((each) => isAmong(each, ownNames)), isOwnedBy(project, ownNames)];
+    if (!own.length && !isOwner) return [];
+    const made = held.filter(({ source, subject }) => subject.kind === 'User' && isMadeFrom(source, project));
+    const isItsStep = ({ objects }: StepByHand) => objects.some((each) => isSameRef(each, refOf(project)));
+    return {
+      ...rate(cluster, made),
+      isPartial: !made.length,
+      source: { text: project.metadata.name, sub: 'Project' },
+      through: { text: isOwner ? 'Its owner' : 'Its members' },
+      role: { text: unique(own.flatMap(({ role, roles = [] }) => [role, ...roles]).filter(present)).join(', ') },
+      where: namespaceCell(namespace),
+      byHand: byHand.flatMap((step, at) => (isItsStep(step) ? at + 1 : [])),
+      byCommands: !isOwner,
+    };
+  });
+
+export const waysOf = (cluster: Cluster, plan: Offboarding): Way[] =>
+  sortBy(
+    riskiestFirst([...projectWays(cluster, plan), ...grantWays(cluster, plan)], () => 0),
+    (way) => Number(Boolean(way.isEveryones)),
+  );
 
 function endCell({ byHand, byCommands }: Way): Cell {
   const parts = [byCommands && 'the commands', ...byHand.map((number) => `step ${number}`)].filter(present);
@@ -43,28 +89,10 @@ export const accessTable = (ways: Way[]) =>
     'What gives them access',
     ways,
     [
-      {
-        id: 'source',
-        title: 'Given by',
-        cell: ({ grants }) =>
-          isEveryones(grants[0])
-            ? {
-                text: 'Being logged in',
-                sub: `${count(unique(grants.map(describeGrantor)).length, 'grant')} to everyone`,
-              }
-            : grantorCell(grants[0]),
-      },
-      {
-        id: 'through',
-        title: 'Through',
-        cell: ({ grants: [first] }) => (isEveryones(first) ? 'Any login' : throughCell(first.subject)),
-      },
-      { id: 'role', title: 'Role', cell: ({ grants }) => (isEveryones(grants[0]) ? '' : rolesCell(grants)) },
-      {
-        id: 'where',
-        title: 'Where',
-        cell: ({ grants }) => scopesCell(unique(grants.map(({ namespace }) => namespace))),
-      },
+      { id: 'source', title: 'Given by', cell: ({ source }) => source },
+      { id: 'through', title: 'Through', cell: ({ through }) => through },
+      { id: 'role', title: 'Role', cell: ({ role }) => role },
+      { id: 'where', title: 'Where', cell: ({ where }) => where },
       ...RISK_COLUMNS.slice(0, 1),
       { id: 'end', title: 'Ended by', cell: endCell },
     ],

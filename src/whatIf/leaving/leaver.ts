@@ -5,6 +5,7 @@ import { identityOf } from '../../apiserver/identity';
 import type { Identity } from '../../apiserver/plugins';
 import { unique } from '../../model/collections';
 import { PLACEHOLDER } from '../../model/iam';
+import type { Member } from '../../model/members';
 import type { Ref } from '../../model/ref';
 import { canonical, user } from '../../model/subjects';
 import { aliasesOf, cloudAccesses, grantsUnderAliases } from '../../plugins/cloud/access';
@@ -36,12 +37,18 @@ function awsLogins(cluster: Cluster): AwsLogin[] {
   const { members } = cluster.assumptions;
   const mapped = members?.format === 'aws-auth' ? members.users : [];
   const entries = cloudAccesses(cluster).flatMap(({ logins }) => logins);
+  const loginsOf = (by: AwsLogin['by'], { credential, credentials, user: name, groups, roles = [] }: Member) =>
+    (credentials ?? [credential ?? []].flat()).map((arn) => ({
+      by,
+      arn,
+      user: name,
+      groups,
+      isRole: roles.includes(arn),
+    }));
   return [
-    ...mapped.map((each) => ({ ...each, by: 'aws-auth' as const })),
-    ...entries.map((each) => ({ ...each, by: 'accessEntry' as const })),
-  ].flatMap(({ by, credential, user: name, groups, roles }) =>
-    credential ? { by, arn: credential, user: name, groups, isRole: Boolean(roles?.length) } : [],
-  );
+    ...mapped.flatMap((each) => loginsOf('aws-auth', each)),
+    ...entries.flatMap((each) => loginsOf('accessEntry', each)),
+  ];
 }
 
 /** `realName` sees through stand-ins, which fit no pattern. */

@@ -84,7 +84,7 @@ function groupSteps(cluster: Cluster, leaver: Leaver, held: Grant[]): StepByHand
         : step(name, `${leave(name)} The ${source} shows them in it, and no command in the cluster can change that.`),
     ),
     ...synced.map((name) => step(name, `${leave(name)} The Group is synced from there, so they would be put back.`)),
-  ];
+  ].filter(({ grants }) => grants.length);
 }
 
 function awsStep(cluster: Cluster, { subject, sharedName }: Leaver, held: Grant[], login: AwsLogin): StepByHand {

@@ -6,7 +6,7 @@ import { grantsNaming } from '../../../apiserver/grantLookups';
 import { type ChangeSet, type Edit, targetOf } from '../../../model/changeSet';
 import { present, unique } from '../../../model/collections';
 import { consultApart } from '../../../model/gaps';
-import { isSameRef, type Ref, refOf } from '../../../model/ref';
+import { type Ref, refKey, refOf } from '../../../model/ref';
 import { AUTHENTICATED, OAUTH_LOGINS } from '../../../model/wellKnown';
 import { editsWithout } from '../../../whatIf/leaving/edits';
 import { grantsOfLeaver, type Leaver, leaverOf } from '../../../whatIf/leaving/leaver';
@@ -19,9 +19,11 @@ import { exposedAccounts, REACHES, surestOf } from './tokens';
 export const isEveryones = ({ subject }: Grant): boolean =>
   subject.kind === 'Group' && [AUTHENTICATED, OAUTH_LOGINS].includes(subject.name);
 
-/** Whether an edit takes a grant from the one who leaves: it changes what gives it, or the Group that it comes through. */
-export const isEndedBy = ({ source, subject }: Grant, edit: Edit): boolean =>
-  isSameRef(targetOf(edit), subject.kind === 'Group' ? subject : source ? refOf(source) : subject);
+/** Finds the place of the edit that takes a grant away: one to what gives it, or to the Group that it comes through. */
+function editFinder(edits: Edit[]): (grant: Grant) => number | undefined {
+  const places = new Map(edits.map((edit, at) => [refKey(targetOf(edit)), at]));
+  return ({ source, subject }) => places.get(refKey(source && subject.kind !== 'Group' ? refOf(source) : subject));
+}
 
 /** All that it takes to end one person's access. */
 export function offboardingOf({ cluster, baseline, whatIf, hiding }: QueryContext, typed: string) {
@@ -31,9 +33,10 @@ export function offboardingOf({ cluster, baseline, whatIf, hiding }: QueryContex
   const person = leaverIn(cluster);
   const held = grantsOfLeaver(cluster, person);
   const edits = editsWithout(cluster, person.ownNames);
+  const editEnding = editFinder(edits);
   const outside = stepsOutside(cluster, person);
   const withLogin = held.filter(
-    (grant) => !edits.some((edit) => isEndedBy(grant, edit)) && !outside.some(({ grants }) => grants.includes(grant)),
+    (grant) => editEnding(grant) === undefined && !outside.some(({ grants }) => grants.includes(grant)),
   );
 
   // What they could take while they had more rights, they may still have.
@@ -67,7 +70,7 @@ export function offboardingOf({ cluster, baseline, whatIf, hiding }: QueryContex
   ];
   const changes: ChangeSet = { title: `Offboard ${person.subject.name}`, edits, manual: byHand.map(asManualStep) };
   const isFound = edits.length + outside.length > 0 || peopleIn(cluster).includes(person.subject.name);
-  return { person, isFound, held, byHand, accounts, changes };
+  return { person, leaverIn, isFound, held, editEnding, byHand, accounts, changes };
 }
 
 export type Offboarding = ReturnType<typeof offboardingOf>;

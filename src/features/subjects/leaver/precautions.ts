@@ -74,7 +74,7 @@ export function openShiftSteps(cluster: Cluster, { subject }: Leaver): StepByHan
     {
       about: 'openshift-user',
       title: 'Delete their OAuth tokens, Identities and User',
-      text: `Delete the OAuth tokens, Identities and User of ${subject.name}. OpenShift’s tokens keep working after the identity provider has disabled an account. Do it after that, or their next login makes new ones. This has no undo.`,
+      text: `Delete the OAuth tokens, Identities and User of ${subject.name}. OpenShift’s own tokens keep working when the identity provider disables an account. Disable it first all the same, or their next login makes new ones. There is no undo.`,
       objects: [subject],
       // No OpenShift user has such a name, and a line break would not survive being printed.
       command: /[/%\p{C}]/u.test(subject.name) ? undefined : lines.join('\n'),
@@ -85,9 +85,15 @@ export function openShiftSteps(cluster: Cluster, { subject }: Leaver): StepByHan
 
 export function unknownGroupSteps(cluster: Cluster, { subject, identity }: Leaver): StepByHand[] {
   const { members } = cluster.assumptions;
+  // IAM's own rules say who is in these: a mail domain, or one principal.
+  const ofIam = cloudAccesses(cluster).flatMap(({ aliases, logins }) => [
+    ...aliases.flatMap((each) => (each.subject.kind === 'Group' ? each.subject.name : [])),
+    ...logins.map(({ credential }) => credential),
+  ]);
   const isUnknown = ({ name }: Ref) =>
     !identity.groups.includes(name) &&
-    !/^(system:|gardener\.cloud:system:|domain:|arn:)/.test(name) &&
+    !/^(system:|gardener\.cloud:system:)/.test(name) &&
+    !ofIam.includes(name) &&
     !cluster.get('Group', name) &&
     !hasListedMembers(cluster, name);
   const rated = [...principalsOf(cluster).groups.values()]
@@ -125,7 +131,8 @@ export function tokenSteps({ subject }: Leaver, accounts: ExposedAccount[]): Ste
   const named = accounts.filter(({ reach }) => reach !== 'admin').map(({ account }) => fullName(account));
   const whose = [
     named.length > 0 && `of ${listed(named, 8)}`,
-    named.length < accounts.length && `as cluster-admin of any ${named.length ? 'other ' : ''}service account`,
+    named.length < accounts.length &&
+      (named.length ? 'as cluster-admin of any other service account' : 'of any service account, as cluster-admin'),
   ];
   return [
     {

@@ -1,9 +1,9 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { principalOf, principalsOf } from '../../../apiserver/principals';
 import { callersByUser, joinSeen } from '../../../model/audit';
-import { firstOf, sortBy, uniqueBy } from '../../../model/collections';
+import { firstOf, groupBy, sortBy, uniqueBy } from '../../../model/collections';
 import { describeRef, isSubject, type Ref, refKey } from '../../../model/ref';
-import { account, group } from '../../../model/subjects';
+import { account, group, user } from '../../../model/subjects';
 import { formatTime } from '../../../model/text';
 import type { Leaver } from '../../../whatIf/leaving/leaver';
 import { type Foothold, footholdsFrom } from '../../paths/search/forwards';
@@ -48,21 +48,37 @@ function requestedInLog({ assumptions: { audit } }: Cluster, { identity }: Leave
 
 export function exposedAccounts(cluster: Cluster, leaver: Leaver): ExposedAccount[] {
   const index = grantIndexOf(cluster);
-  const starts = [leaver.subject, ...leaver.ownNames, ...leaver.logins.flatMap(({ groups }) => groups.map(group))];
+  // ARNs that log in alike are one subject, under their user name.
+  const shared = leaver.sharedName && !principalOf(cluster, leaver.subject) ? [user(leaver.sharedName)] : [];
+  const starts = [
+    leaver.subject,
+    ...leaver.ownNames,
+    ...shared,
+    ...leaver.logins.flatMap(({ groups }) => groups.map(group)),
+  ];
   const footholds = sortBy(
     uniqueBy(starts, refKey).flatMap((start) => footholdsFrom(cluster, start)),
     ({ steps }) => steps.length,
   );
   const own = footholds.filter(({ steps, state }) => steps.length === state.steps.length);
+  const byScope = groupBy(
+    footholds.flatMap((foothold) => foothold.state.scopes.map((scope) => ({ scope, foothold }))),
+    ({ scope }) => scope,
+  );
   /** A path takes the most direct way, and so hides that there is one to the token too. */
   function wayToToken({ steps, state: { principal } }: Foothold): ExposedAccount | undefined {
     const [last, { subject }] = [steps.at(-1) as Step, principal];
     if (!WITHOUT_TOKEN.includes(last.technique)) return exposedBy(steps.slice(0, -1), last);
-    const before = footholds.filter((each) => each.steps.length === steps.length - 1);
-    return firstOf([...own, ...before], ({ state, steps: earlier }) => {
-      const step = takeToken(cluster, index.grantSet(state.principal, subject.namespace, state.gained), subject);
-      return step && exposedBy(earlier, step);
-    });
+    const able = [undefined, subject.namespace]
+      .flatMap((scope) => byScope.get(scope) ?? [])
+      .map(({ foothold }) => foothold);
+    return firstOf(
+      sortBy(able, (each) => each.steps.length),
+      ({ state, steps: earlier }) => {
+        const step = takeToken(cluster, index.grantSet(state.principal, subject.namespace, state.gained), subject);
+        return step && exposedBy(earlier, step);
+      },
+    );
   }
   const taken = footholds
     .filter(({ state }) => state.principal.subject.kind === 'ServiceAccount' && !state.gained.length)
