@@ -12,6 +12,7 @@ const NAMED = [
   '/subjects',
   '/roles',
   '/review',
+  '/offboard?user=break-glass',
   '/review?selector=env%3Dprod&cell=payments/User//shop-developer@example.com',
   '/namespaces/payments?tab=access',
   '/seeds?cell=azure-old/User//gardener.cloud:system:seed:soil-eu',

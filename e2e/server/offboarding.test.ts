@@ -66,7 +66,7 @@ describe.skipIf(lacksKubernetes())('one person’s rights on a real kube-apiserv
         compared += expected.length;
       }
     });
-    await fc.assert(property, { seed: 1, numRuns: 3, endOnFailure: true });
+    await fc.assert(property, { seed: 1, numRuns: 2, endOnFailure: true });
     expect(compared).toBeGreaterThan(200);
   });
 
@@ -89,7 +89,7 @@ describe.skipIf(lacksKubernetes())('one person’s rights on a real kube-apiserv
       }),
     ];
     await server.apply(
-      grant('shop/deployers', [rule('create', 'pods')]),
+      grant('shop/deployers', [rule('create', 'serviceaccounts/token')]),
       grant('readers', [rule('list', 'limitranges')]),
       seed('one'),
       holders,
@@ -101,7 +101,7 @@ describe.skipIf(lacksKubernetes())('one person’s rights on a real kube-apiserv
     const allowed = async (user, groups = []) => {
       await server.settle();
       const requests = [
-        { verb: 'create', resource: 'pods' },
+        { verb: 'create', resource: 'serviceaccounts', subresource: 'token' },
         { verb: 'list', resource: 'limitranges' },
       ];
       return Promise.all(

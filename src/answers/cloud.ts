@@ -51,6 +51,9 @@ const described = (accesses: CloudAccess[], isDoubtful: boolean): string[] =>
       .map(({ about, names }) => NOTE_WORDS[about](listed(names), cloud)),
   );
 
+export const AWS_AUTH_UNREAD =
+  'The ConfigMap aws-auth may let further IAM principals in. Give it as the members file to count them.';
+
 /** What was skipped or assumed of the IAM files. */
 export function iamNotes(cluster: Cluster): string[] {
   const counted = cloudAccesses(cluster);
@@ -59,9 +62,7 @@ export function iamNotes(cluster: Cluster): string[] {
     others.length > 0 &&
       `This is a cluster of ${cloudOf(cluster)}, so the IAM files of ${listed(others.map(({ cloud }) => cloud))} were skipped.`,
     ...described(counted, false),
-    cloudAccessIn(cluster, 'EKS') &&
-      cluster.assumptions.members?.format !== 'aws-auth' &&
-      'The ConfigMap aws-auth may let further IAM principals in. Give it as the members file to count them.',
+    cloudAccessIn(cluster, 'EKS') && cluster.assumptions.members?.format !== 'aws-auth' && AWS_AUTH_UNREAD,
   ].filter(present);
 }
 

@@ -30,7 +30,8 @@ export function useFileDrop(): boolean {
     for (const [part, file] of others.length && loadError() ? [] : own) await setOwnFile(part, file);
     if (!logs.length || (!isOnlyLogs && loadError())) return;
     const isOpen = await openAudit(logs);
-    if (isOpen && isOnlyLogs && !['/usage', '/changes', '/plan', '/review'].includes(path)) go({ path: '/usage' });
+    if (isOpen && isOnlyLogs && !['/usage', '/changes', '/plan', '/review', '/offboard'].includes(path))
+      go({ path: '/usage' });
   });
   useEffect(() => {
     const onDrag = (event: DragEvent) => {

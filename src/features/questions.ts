@@ -18,6 +18,7 @@ import { seedReach } from './gardener/seedReach';
 import { seedStages } from './gardener/seedStages';
 import { seeds } from './gardener/seeds';
 import { shoot } from './gardener/shoot';
+import { offboardChecklist } from './offboarding/checklist';
 import { leavers, offboard } from './offboarding/offboard';
 import { restrict } from './openshift/restrict';
 import { sccGraph } from './openshift/sccGraph';
@@ -90,6 +91,7 @@ export const QUESTIONS = {
   reviewGrants,
   reviewFile,
   offboard,
+  offboardChecklist,
   leavers,
   usage,
   objectUsage,

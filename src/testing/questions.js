@@ -69,6 +69,7 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
     ],
     canIList: [...callers.map((caller) => ({ ...caller, namespace })), { as: user, everywhere: '1' }],
     offboard: [{ user }],
+    offboardChecklist: [{ user }],
     object: [
       ...[`User//${user}`, `Group//${group}`, role, binding].map((ref) => ({ ref })),
       { ref: accountRef, groups: 'off', cell: `create|${namespace}||serviceaccounts|token|${account}||` },

@@ -22,7 +22,7 @@ import { grantsUnderAliases } from '../../plugins/cloud/access';
 import { CALLER_PARAMS, isKnownGroup, likelyGroup, likelyUsers, splitGroups } from './caller';
 import type { CanIListJson } from './json';
 import { suggesting } from './nearMisses';
-import { listRules, ruleColumns } from './ruleList';
+import { kubectlColumns, listRules } from './ruleList';
 
 function nameWarnings(cluster: Cluster, as: string, groups: string[], namespace: string | undefined): Warning[] {
   const likely = likelyUsers(cluster, as);
@@ -90,7 +90,7 @@ export const canIList = defineQuestion({
           ...(isPerson(subject) ? iamWarnings(cluster) : []),
         ],
       ),
-      table: new Table('Rules', rules, ruleColumns(everywhere, true)),
+      table: new Table('Rules', rules, kubectlColumns(everywhere)),
       json: (): CanIListJson => ({
         identity,
         namespace: namespace ?? null,

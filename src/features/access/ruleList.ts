@@ -103,21 +103,33 @@ function sourcesCell({ sources, verbs: all }: ListedRule): Cell {
     const [source] = sourceRefs([grant]);
     return { text: describeGiver(grant), sub: remarks.join(', ') || undefined, link: source && linkTo(source) };
   });
-  return { text: '', items: uniqueBy(items, ({ text, sub }) => `${text}\0${sub}`) };
+  const distinct = uniqueBy(items, ({ text, sub }) => `${text}\0${sub}`);
+  return (distinct.length === 1 && distinct[0]) || { text: '', items: distinct };
 }
 
-/** `bracketed` prints lists as kubectl does. */
-export function ruleColumns(byScope: boolean, bracketed: boolean): Column<ListedRule>[] {
-  const list = (words: (string | undefined)[]) => {
-    const given = words.filter((word) => word !== undefined);
-    return bracketed ? `[${given.join(' ')}]` : given.join(', ');
-  };
-  return [
-    ...(byScope ? [{ id: 'scope', title: 'Scope', cell: ({ namespace }: ListedRule) => scopeCell(namespace) }] : []),
-    { id: 'resources', title: 'Resources', cell: spell },
-    { id: 'urls', title: 'Non-Resource URLs', cell: ({ nonResourceURL }) => list([nonResourceURL]) },
-    { id: 'names', title: 'Resource Names', cell: ({ resourceName }) => list([resourceName]) },
-    { id: 'verbs', title: 'Verbs', cell: ({ verbs }) => list(verbs) },
-    { id: 'from', title: 'From', cell: sourcesCell },
-  ];
-}
+const SCOPE: Column<ListedRule> = { id: 'scope', title: 'Scope', cell: ({ namespace }) => scopeCell(namespace) };
+const FROM: Column<ListedRule> = { id: 'from', title: 'From', cell: sourcesCell };
+
+export const kubectlColumns = (byScope: boolean): Column<ListedRule>[] => [
+  ...(byScope ? [SCOPE] : []),
+  { id: 'resources', title: 'Resources', cell: spell },
+  { id: 'urls', title: 'Non-Resource URLs', cell: ({ nonResourceURL = '' }) => `[${nonResourceURL}]` },
+  { id: 'names', title: 'Resource Names', cell: ({ resourceName = '' }) => `[${resourceName}]` },
+  { id: 'verbs', title: 'Verbs', cell: ({ verbs }) => `[${verbs.join(' ')}]` },
+  FROM,
+];
+
+/** The same lines, without two columns that are mostly empty. */
+export const PAGE_COLUMNS: Column<ListedRule>[] = [
+  SCOPE,
+  {
+    id: 'resource',
+    title: 'Resource or URL',
+    cell: (rule) => ({
+      text: rule.nonResourceURL ?? spell(rule),
+      sub: rule.resourceName === undefined ? undefined : `only ${rule.resourceName || 'requests without a name'}`,
+    }),
+  },
+  { id: 'verbs', title: 'Verbs', cell: ({ verbs }) => verbs.join(', ') },
+  FROM,
+];

@@ -17,9 +17,9 @@ import { fingerprint, problemOf } from '../findings/acceptance';
 import { fixesFor } from '../findings/fixes/fixes';
 import { judged } from '../findings/judged';
 import { bestFixes } from './bestFixes';
+import { checkLines, SIGNS } from './checkText';
 import { findingsNamed } from './findingFixes';
 import { fix } from './fix';
-import type { Checked } from './trial';
 
 export interface Options {
   workload?: string;
@@ -32,13 +32,6 @@ export interface Options {
 }
 
 type Answer = ReturnType<typeof fix>;
-
-const SIGNS: Record<Checked['tone'], string> = { good: '✓', info: '·', warn: '!', bad: '✗', unknown: '?' };
-
-export const checkLines = (checks: Checked[]): string[] =>
-  checks
-    .flatMap(({ tone, text, lines = [] }) => [`${SIGNS[tone]} ${text}`, ...lines.map((line) => `    ${line}`)])
-    .map(escapeControls);
 
 function printFix({ options, option, text, diffs, checks }: Answer): void {
   const others = options.map(({ id, title }) => `${id === option ? '>' : ' '} ${id}. ${escapeControls(title)}`);

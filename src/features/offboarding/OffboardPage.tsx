@@ -3,7 +3,8 @@ import { Answered } from '../../components/Answered';
 import { DataTable } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { HandedOut } from '../../components/HandedOut';
-import { useAnswer } from '../../state/answers';
+import { ask, useAnswer } from '../../state/answers';
+import { download, fileName, share } from '../../state/sharing';
 import { useView } from '../../state/view';
 import { Sections } from '../../ui/content';
 import { Button, Field } from '../../ui/controls';
@@ -34,10 +35,21 @@ function PersonForm({ user }: { user: string | undefined }) {
 }
 
 function Plan({ answer: { caption, user, steps, table, accounts, sections } }: { answer: Reply<'offboard'> }) {
+  const { options } = useView();
+  const saveChecklist = () =>
+    share(async () =>
+      download(fileName(`Offboard ${user}`, 'md'), (await ask('offboardChecklist', { user }, options)).text),
+    );
   const hasEdits = steps.some(({ manual }) => !manual);
   return (
     <>
-      <DataTable isHeadline caption={caption} table={table} empty="No access found" />
+      <DataTable
+        isHeadline
+        caption={caption}
+        table={table}
+        empty="No access found"
+        exports={[{ name: 'Checklist for a ticket (Markdown)', run: saveChecklist }]}
+      />
       <div className={hasEdits ? 'columns' : 'stack'}>
         {hasEdits && (
           <Panel title="Commands">
@@ -45,7 +57,7 @@ function Plan({ answer: { caption, user, steps, table, accounts, sections } }: {
           </Panel>
         )}
         <Panel title="Steps by hand" className="by-hand">
-          {!hasEdits && <p>There is nothing in the cluster that a command could take them out of.</p>}
+          {!hasEdits && <p>Nothing was found that a command in the cluster could change.</p>}
           <Sections sections={sections} />
         </Panel>
       </div>
@@ -66,7 +78,7 @@ export function OffboardPage() {
   const { user } = useView().params;
   const query = useAnswer('offboard', { user }, Boolean(user));
   return (
-    <Page title="Offboard a person" intro="All that gives a person access to this cluster, and the steps that end it.">
+    <Page title="Offboard a person" intro="Offboarding: all that gives a person access, and the steps that end it.">
       <PersonForm user={user} />
       {user && <Answered query={query}>{(answer) => <Plan answer={answer} />}</Answered>}
     </Page>

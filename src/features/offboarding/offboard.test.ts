@@ -57,6 +57,7 @@ test('a person is taken out of bindings, Groups and SCCs, and out of other group
   ]);
   expect(stepsAbout(answer, 'unknown-groups').map(named)).toEqual(['Group others']);
   expect(stepsAbout(answer, 'openshift-user')[0].command).toContain('--field-selector=userName=kim');
+  expect(checksOf(context, { offboard: 'kim' })).toContain('unknown: kim may also have access as a member of others');
   expect(answer.caption.title).toBe('kim has access in 4 ways; 1 must be ended by hand');
   expect(structuredClone(answer.steps)).toEqual(answer.steps);
   expect(checksOf(context, { offboard: 'kim' })).toMatch(
@@ -208,7 +209,7 @@ describe('in a cloud', () => {
       const answer = offboard(context, { user: name });
       expect(edited(answer)).toEqual(['RoleBinding shop/viewers']);
       expect(stepsAbout(answer, 'iam').map(({ command }) => command)).toEqual([
-        `aws eks delete-access-entry --cluster-name=prod --principal-arn=${userArn('kim')}`,
+        `aws eks delete-access-entry --cluster-name=prod --region=REGION --principal-arn=${userArn('kim')}`,
       ]);
     }
   });

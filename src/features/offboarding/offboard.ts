@@ -1,6 +1,6 @@
-import { iamJson, iamNotes, iamWarnings } from '../../answers/cloud';
+import { AWS_AUTH_UNREAD, iamJson, iamNotes, iamWarnings } from '../../answers/cloud';
 import { captionOf, type QueryContext } from '../../answers/context';
-import { holdingJson } from '../../answers/grants';
+import { holdingJson, UNSEEN_GROUPS } from '../../answers/grants';
 import { defineQuestion } from '../../answers/question';
 import type { Cluster } from '../../apiserver/cluster';
 import { listedMembers } from '../../apiserver/identity';
@@ -56,7 +56,8 @@ function nameWarnings(context: QueryContext, { person, isFound }: Offboarding) {
       ? `“${subject.name}” is a group, not a user.`
       : 'Check the spelling, and any prefix that the API server adds.',
     hint,
-    !isGroup && 'If the name is right, they may still have access through groups, so the steps by hand apply.',
+    !isGroup &&
+      'If the name is right, nothing that was read names them, but they may still have access through a group, so the steps by hand apply.',
   ];
   const arns = logins.length > 1 ? logins.map(({ arn }) => arn) : [];
   const warnings = [
@@ -79,9 +80,7 @@ function nameWarnings(context: QueryContext, { person, isFound }: Offboarding) {
 const unreadWarnings = (cluster: Cluster): Warning[] => [
   ...iamWarnings(cluster),
   ...[
-    cloudOf(cluster) === 'EKS' &&
-      cluster.assumptions.members?.format !== 'aws-auth' &&
-      'The ConfigMap aws-auth may let them in too, and it was not read. Give it as the members file.',
+    cloudOf(cluster) === 'EKS' && cluster.assumptions.members?.format !== 'aws-auth' && AWS_AUTH_UNREAD,
     cluster.isGarden &&
       !holdsFields(cluster.snapshot, 'projectMembers') &&
       'This snapshot does not record the members of Projects, and Gardener puts a member back into its bindings. Read the cluster again.',
@@ -120,7 +119,7 @@ export const offboard = defineQuestion({
       caption: captionOf(
         context,
         headline(plan, ways),
-        [lastSeen(cluster, plan), ...iamNotes(cluster)],
+        [lastSeen(cluster, plan), UNSEEN_GROUPS, ...iamNotes(cluster).filter((note) => note !== AWS_AUTH_UNREAD)],
         [...warnings, ...unreadWarnings(cluster), ...memberWarnings(context)],
       ),
       user: person.subject.name,

@@ -36,7 +36,7 @@ import { type BindingGrant, bindingGrants } from '../../plugins/rbac/authorizer'
 import { bindingsOfRole, roleOf, roleRefOf } from '../../plugins/rbac/bindings';
 import { isBuiltIn, isDefaultSubject } from '../../plugins/rbac/builtIn';
 import { exposuresOf, sensitivityOfRules } from '../../sensitive/exposures';
-import { listRules, ruleColumns } from '../access/ruleList';
+import { listRules, PAGE_COLUMNS } from '../access/ruleList';
 import { describePath, stepsCell } from '../paths/paths';
 import { pathsTo } from '../paths/search/search';
 import { holdersOf } from './holders';
@@ -94,7 +94,7 @@ function ofSubject(cluster: Cluster, subject: Ref, withImplied: boolean): Profil
     ],
     isPartial: mayHoldMore([...gaps, ...ruledGaps]) || held.some(({ unread }) => unread) || warnings.length > 0,
     warnings,
-    rules: () => new Table(RULES_TAB.name, listRules(cluster, [...held, ...ruled], true), ruleColumns(true, false)),
+    rules: () => new Table(RULES_TAB.name, listRules(cluster, [...held, ...ruled], true), PAGE_COLUMNS),
 
     seed: client && {
       title: `${client.isExtension ? 'An extension' : 'The gardenlet'} of Seed ${client.seed}`,

@@ -5,12 +5,13 @@ import type { Ref } from '../../model/ref';
 import { outputsOf } from './draft';
 
 // Each names its cluster or project in full, and there is none where the files do not tell which that is.
+// A region that is not known is left to fill in, as the default one may have a cluster of the same name.
 
-export function deleteAccessEntry({ records = [] }: Iam, arn: string, region?: string): string | undefined {
+export function deleteAccessEntry({ records = [] }: Iam, arn: string, region = 'REGION'): string | undefined {
   const entries = outputsOf(records, 'eksEntry').map(({ accessEntry }) => accessEntry);
   const [cluster, another] = unique(entries.map(({ clusterName }) => clusterName).filter(present));
-  const words = [`--cluster-name=${cluster}`, region && `--region=${region}`, `--principal-arn=${arn}`];
-  return cluster && !another ? join(['aws', 'eks', 'delete-access-entry', ...words.filter(present)]) : undefined;
+  const words = [`--cluster-name=${cluster}`, `--region=${region}`, `--principal-arn=${arn}`];
+  return cluster && !another ? join(['aws', 'eks', 'delete-access-entry', ...words]) : undefined;
 }
 
 const GCLOUD_GROUPS: Record<string, string[]> = {

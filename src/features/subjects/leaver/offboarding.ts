@@ -39,10 +39,12 @@ export function offboardingOf({ cluster, baseline, whatIf, hiding }: QueryContex
     (grant) => editEnding(grant) === undefined && !outside.some(({ grants }) => grants.includes(grant)),
   );
 
+  const isNamedIn = (each: Cluster) => peopleIn(each).includes(person.subject.name);
   // What they could take while they had more rights, they may still have.
   const earlier = [whatIf?.original, baseline].filter(present).map(
     (each) =>
       consultApart(() => ({
+        isNamed: isNamedIn(each),
         held: grantsOfLeaver(each, leaverIn(each)),
         accounts: exposedAccounts(each, leaverIn(each)),
       })).value,
@@ -69,7 +71,7 @@ export function offboardingOf({ cluster, baseline, whatIf, hiding }: QueryContex
     ...secretSteps(person, everHeld),
   ];
   const changes: ChangeSet = { title: `Offboard ${person.subject.name}`, edits, manual: byHand.map(asManualStep) };
-  const isFound = edits.length + outside.length > 0 || peopleIn(cluster).includes(person.subject.name);
+  const isFound = edits.length + outside.length > 0 || isNamedIn(cluster) || earlier.some(({ isNamed }) => isNamed);
   return { person, leaverIn, isFound, held, editEnding, byHand, accounts, changes };
 }
 

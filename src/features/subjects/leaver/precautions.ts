@@ -14,6 +14,7 @@ import { count, listed } from '../../../model/text';
 import { GARDENER_GROUP } from '../../../model/wellKnown';
 import { cloudAccesses } from '../../../plugins/cloud/access';
 import { cloudOf } from '../../../plugins/cloud/distribution';
+import { displayNameOf } from '../../../plugins/cloud/grants';
 import { isDefaultSubject } from '../../../plugins/rbac/builtIn';
 import type { Leaver } from '../../../whatIf/leaving/leaver';
 import type { StepByHand } from '../../../whatIf/leaving/steps';
@@ -83,8 +84,8 @@ export function openShiftSteps(cluster: Cluster, { subject }: Leaver): StepByHan
   ];
 }
 
-export function unknownGroupSteps(cluster: Cluster, { subject, identity }: Leaver): StepByHand[] {
-  const { members } = cluster.assumptions;
+/** Groups with access here that someone may be in without anything showing it, riskiest first. */
+export function unknownGroups(cluster: Cluster, { identity }: Leaver): Ref[] {
   // IAM's own rules say who is in these: a mail domain, or one principal.
   const ofIam = cloudAccesses(cluster).flatMap(({ aliases, logins }) => [
     ...aliases.flatMap((each) => (each.subject.kind === 'Group' ? each.subject.name : [])),
@@ -100,9 +101,20 @@ export function unknownGroupSteps(cluster: Cluster, { subject, identity }: Leave
     .map((each) => each.subject)
     .filter((each) => isUnknown(each) && !isDefaultSubject(each))
     .map((each) => ({ group: each, ...rate(cluster, grantsNaming(cluster, each)) }));
-  const groups = riskiestFirst(rated, () => 0).map((each) => each.group);
+  return riskiestFirst(rated, () => 0).map((each) => each.group);
+}
+
+export const groupNames = (cluster: Cluster, groups: Ref[], most: number): string =>
+  listed(
+    groups.map((each) => displayNameOf(cluster, each) ?? each.name),
+    most,
+    'or',
+  );
+
+export function unknownGroupSteps(cluster: Cluster, leaver: Leaver): StepByHand[] {
+  const [{ subject }, { members }, groups] = [leaver, cluster.assumptions, unknownGroups(cluster, leaver)];
   if (!groups.length) return [];
-  const names = listed(groups.map(fullName), 8, 'or');
+  const names = groupNames(cluster, groups, 8);
   return [
     {
       about: 'unknown-groups',
