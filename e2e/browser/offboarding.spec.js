@@ -5,7 +5,7 @@ test('a person is offboarded from the People screen, and what is left is confirm
   await open(['--demo']);
   await screen(page, 'People');
   await page.getByRole('link', { name: 'Offboard a person' }).click();
-  await page.getByLabel('Who leaves').fill('break-glas');
+  await page.getByRole('combobox', { name: 'Who leaves' }).fill('break-glas');
   await page.keyboard.press('Enter');
   await expect(heading(page, 'No user named “break-glas” was found')).toBeVisible();
   await page.getByRole('link', { name: 'Offboard break-glass' }).click();
@@ -24,7 +24,7 @@ test('a person is offboarded from the People screen, and what is left is confirm
   await page.keyboard.press('Escape');
   await settled(page);
   await expect(heading(page, /^No access was found for anon-/)).toBeVisible();
-  expect(page.url() + (await page.content()) + (await page.getByLabel('Who leaves').inputValue())).not.toContain(
+  expect(page.url() + (await page.content()) + (await page.getByRole('combobox', { name: 'Who leaves' }).inputValue())).not.toContain(
     'break-glass',
   );
 });
