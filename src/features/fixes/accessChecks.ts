@@ -89,7 +89,8 @@ export function rightsChecks(trial: Trial): Checked[] {
         about: 'rights',
         tone: way === 'lost' && running.length ? 'warn' : 'info',
         text: `${named(subjects)} ${subjects.length > 1 ? many : one} rights${affected}.`,
-        lines: capped(lines.split('\n')),
+        // Offboarding has listed them, by what gives them.
+        lines: trial.aim.leaver && way === 'lost' ? undefined : capped(lines.split('\n')),
       };
     });
     const more = [...alike.values()]
