@@ -86,7 +86,9 @@ test('members count in can-i, who-can and a what-if', async () => {
       .json()
       .subjects.filter(({ lost }) => lost.length)
       .map(({ subject }) => subject.name);
-  expect([await losing('RoleBinding/shop/own'), await losing('User//bob')]).toEqual([[], ['bob']]);
+  // No command takes bob out of devs.
+  expect([await losing('RoleBinding/shop/own'), await losing('User//bob')]).toEqual([[], []]);
+  expect(await losing('Group//devs')).toContain('devs');
 });
 
 test('a path, a limit to names and a whole namespace are told apart, and a cell gives its reasons', async () => {

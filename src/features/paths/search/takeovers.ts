@@ -166,7 +166,7 @@ const TOKEN_WAYS: Takeover[] = [
   ),
 ];
 
-/** The most direct first. docs/answers.md lists them. */
+/** The most direct first. docs/paths.md lists them. */
 const TAKEOVERS: Takeover[] = [byNameAlone(impersonate), ...TOKEN_WAYS, joinGroup, byNameAlone(certificate)];
 
 export const takeToken: Takeover = (cluster, grants, target) =>
