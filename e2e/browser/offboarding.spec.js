@@ -24,7 +24,7 @@ test('a person is offboarded from the People screen, and what is left is confirm
   await page.keyboard.press('Escape');
   await settled(page);
   await expect(heading(page, /^No access was found for anon-/)).toBeVisible();
-  expect(page.url() + (await page.content()) + (await page.getByRole('combobox', { name: 'Who leaves' }).inputValue())).not.toContain(
-    'break-glass',
-  );
+  expect(
+    page.url() + (await page.content()) + (await page.getByRole('combobox', { name: 'Who leaves' }).inputValue()),
+  ).not.toContain('break-glass');
 });

@@ -9,10 +9,11 @@ import { type Grant, grantKey } from '../../apiserver/grant';
 import { grantsAnywhere, grantsByReference, grantsOf } from '../../apiserver/grantLookups';
 import { credentialsOf, impersonated, isPerson } from '../../apiserver/identity';
 import { namespaceNames } from '../../apiserver/namespaces';
+import { principalsOf } from '../../apiserver/principals';
 import { applyingIn } from '../../apiserver/subjectIndex';
 import { present } from '../../model/collections';
 import { InputError } from '../../model/errors';
-import { consultApart } from '../../model/gaps';
+import { consultApart, noteGaps } from '../../model/gaps';
 import { fullName, ref } from '../../model/ref';
 import { likelyWord } from '../../model/similar';
 import { canonical, user } from '../../model/subjects';
@@ -72,6 +73,9 @@ export const canIList = defineQuestion({
     const grants = [...bound, ...(everywhere ? further : applyingIn(further, namespace))];
     const rules = listRules(cluster, grants, everywhere);
     const unread = grants.filter((each) => each.unread);
+    const doubts = consultApart(() => nameWarnings(cluster, as, groups, namespace)).value;
+    // That a name is unknown holds only as far as all that names anyone was read.
+    if (doubts.length) noteGaps(consultApart(() => [principalsOf(cluster), namespaceNames(cluster)]).gaps);
     const where = everywhere ? 'anywhere' : namespace ? `in ${namespace}` : 'cluster-wide';
     return {
       caption: captionOf(
@@ -85,7 +89,7 @@ export const canIList = defineQuestion({
           ...(isPerson(subject) ? iamNotes(cluster) : []),
         ],
         [
-          ...consultApart(() => nameWarnings(cluster, as, groups, namespace)).value,
+          ...doubts,
           ...unread.map((grant) => ({ text: `The list may be incomplete. ${describeUnread(grant)}` })),
           ...(isPerson(subject) ? iamWarnings(cluster) : []),
         ],

@@ -73,10 +73,7 @@ export function addAccessCommands({ command, action, printing }: Commands): void
     .option('--as <user>', 'the user to ask about')
     .option('--as-group <group>', 'a group of that user; repeatable', repeated)
     .addOption(
-      new Option(
-        '--list',
-        'list all that the user may do, and what gives each right; -A for every namespace',
-      ).conflicts(['reviews', 'subresource']),
+      new Option('--list', 'list all its rights; -A for every namespace').conflicts(['reviews', 'subresource']),
     )
     .option('--reviews <file>', 'answer a file of SubjectAccessReviews, one on each line')
     .addOption(formats('table', 'json'))

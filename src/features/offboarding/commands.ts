@@ -46,7 +46,7 @@ async function runOffboard({ options, words: [user], load }: Call<Pick<Options, 
 export function addOffboardingCommands({ command, action }: Commands): void {
   command(
     'offboard <user>',
-    'list all that gives a person access, and the steps that end it',
+    'list what gives a person access, and how to end it',
     'offboard kim@example.com --format script',
   )
     .addOption(

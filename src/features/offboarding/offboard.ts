@@ -129,7 +129,7 @@ export const offboard = defineQuestion({
       nameHint: isFound ? undefined : hint,
       steps,
       table: accessTable(ways),
-      accounts: accountsTable(cluster, plan),
+      accounts: accountsTable(plan),
       sections: byHand.map(
         ({ title, text, command }, at): Section => ({ title: `${at + 1}. ${title}`, text, code: command }),
       ),

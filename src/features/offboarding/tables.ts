@@ -1,4 +1,4 @@
-import { grantorCell, rolesCell, subjectCell } from '../../answers/grants';
+import { grantorCell, rolesCell } from '../../answers/grants';
 import { type Rated, RISK_COLUMNS, rate, riskiestFirst, scopesCell } from '../../answers/risk';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
@@ -99,12 +99,12 @@ export const accessTable = (ways: Way[]) =>
     { pageSize: 15 },
   );
 
-export const accountsTable = (cluster: Cluster, { accounts }: Offboarding) =>
+export const accountsTable = ({ accounts }: Offboarding) =>
   new Table<Offboarding['accounts'][number]>(
     'Service accounts whose tokens they could have taken',
     accounts,
     [
-      { id: 'account', title: 'Service account', cell: ({ account }) => subjectCell(cluster, account) },
+      { id: 'account', title: 'Service account', cell: ({ account }) => nameCell(account) },
       {
         id: 'how',
         title: 'How',

@@ -5,7 +5,7 @@ import type { Cluster } from '../../../apiserver/cluster';
 import { isPerson } from '../../../apiserver/identity';
 import { principalOf, principalsOf } from '../../../apiserver/principals';
 import { sortBy, unique } from '../../../model/collections';
-import { deriveIndex } from '../../../model/derive';
+import { derive } from '../../../model/derive';
 import { InputError } from '../../../model/errors';
 import { consultApart } from '../../../model/gaps';
 import { describeRef, parseTypedRef, type Ref, SUBJECT_KINDS } from '../../../model/ref';
@@ -18,7 +18,7 @@ export const isHuman = (cluster: Cluster, subject: Ref): boolean =>
   isPerson(subject) && !isDefaultSubject(subject) && !isCloudAgent(cluster, subject);
 
 /** Every person whom anything that was read names. */
-export const peopleIn = deriveIndex((cluster: Cluster): string[] => {
+export const peopleIn = derive((cluster: Cluster): string[] => {
   const inProjects = allProjects(cluster).flatMap(({ spec }) => [...(spec?.members ?? []), spec?.owner ?? {}]);
   const subjects = [
     ...principalsOf(cluster).principals.map(({ subject }) => subject),
@@ -63,7 +63,7 @@ const MOST_SUGGESTED = 5;
 /** Those who may be the same person, or the one who was meant. Stand-ins are never alike, so it goes by real names. */
 export function similarPeople({ cluster, hiding }: QueryContext, names: string[], isFound: boolean) {
   const own = names.map((name) => hiding?.standIns.realName(name) ?? name);
-  const others = peopleIn(hiding?.real ?? cluster).filter((name) => !own.includes(name));
+  const others = consultApart(() => peopleIn(hiding?.real ?? cluster)).value.filter((name) => !own.includes(name));
   const [typed = ''] = own;
   const stem = stemOf(typed);
   const isNear = (name: string) =>
