@@ -55,6 +55,20 @@ test('a cluster that cannot be read keeps its row, and a gate exits 2 whatever i
   ]);
 });
 
+test('offboard gives each cluster’s steps under its name, and a script only for one', () => {
+  const edits = (user, ...words) => json('offboard', user, ...words).steps.filter(({ manual }) => !manual);
+  expect(edits('ann', ...BOTH).map(({ cluster, objects }) => [cluster, objects[0].name])).toEqual([
+    ['prod', 'read'],
+    ['staging', 'read'],
+  ]);
+  expect(edits('dana', '--cluster', `live=${prod}`).map(({ cluster }) => cluster)).toEqual(['live']);
+  expect(json('offboard', 'dnaa', ...BOTH)).toMatchObject({
+    found: false,
+    warnings: [expect.stringContaining('dana?')],
+  });
+  expect(grantmap(['offboard', 'ann', ...BOTH, '--format', 'script'])).toMatchObject({ status: 2, stdout: '' });
+});
+
 test('one --cluster is one cluster, and a command about one refuses several', () => {
   const { subjects } = json('who-can', 'get', 'secrets', '-f', prod);
   expect(json('who-can', 'get', 'secrets', '--cluster', `prod=${prod}`).subjects).toEqual(subjects);

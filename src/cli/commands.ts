@@ -10,6 +10,7 @@ import { addRoleForCommand } from '../features/fixes/roleForCommand';
 import { addWhyCommand } from '../features/fixes/whyCommand';
 import { RUN_ACROSS, runFleet } from '../features/fleet/commands';
 import { addGardenerCommands } from '../features/gardener/commands';
+import { addOffboardingCommands } from '../features/offboarding/commands';
 import { addOpenshiftCommands } from '../features/openshift/commands';
 import { addPathsCommands } from '../features/paths/commands';
 import { addPodSecurityCommands } from '../features/podSecurity/commands';
@@ -94,6 +95,7 @@ const TOPICS = [
   addAccessCommands,
   addPathsCommands,
   addReviewCommands,
+  addOffboardingCommands,
   addUsageCommands,
   addPodSecurityCommands,
   addOpenshiftCommands,

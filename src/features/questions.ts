@@ -1,4 +1,5 @@
 import { canI } from './access/canI';
+import { canIList } from './access/canIList';
 import { completions } from './access/completions';
 import { whoCan } from './access/whoCan';
 import { changes, changesMarkdown } from './changes/changes';
@@ -10,6 +11,7 @@ import { bestFixes } from './fixes/bestFixes';
 import { fix } from './fixes/fix';
 import { findingsPart } from './fleet/findings';
 import { fleetPart } from './fleet/fleet';
+import { offboardPart } from './fleet/offboarding';
 import { peoplePart } from './fleet/people';
 import { whoCanPart } from './fleet/whoCan';
 import { seedChecklist } from './gardener/checklist';
@@ -22,6 +24,8 @@ import { seedReach } from './gardener/seedReach';
 import { seedStages } from './gardener/seedStages';
 import { seeds } from './gardener/seeds';
 import { shoot } from './gardener/shoot';
+import { offboardChecklist } from './offboarding/checklist';
+import { leavers, offboard } from './offboarding/offboard';
 import { restrict } from './openshift/restrict';
 import { sccGraph } from './openshift/sccGraph';
 import { sccLevels, sccs } from './openshift/sccs';
@@ -61,6 +65,7 @@ export const QUESTIONS = {
   peoplePart,
   whoCanPart,
   findingsPart,
+  offboardPart,
   sources,
   platform,
   search,
@@ -88,6 +93,7 @@ export const QUESTIONS = {
   gardenReleases,
   whoCan,
   canI,
+  canIList,
   completions,
   object: objectProfile,
   subjects,
@@ -97,6 +103,9 @@ export const QUESTIONS = {
   reviewChoices,
   reviewGrants,
   reviewFile,
+  offboard,
+  offboardChecklist,
+  leavers,
   usage,
   objectUsage,
   smallerRole,

@@ -52,6 +52,7 @@ export const SCREENS: Record<string, ScreenInfo> = {
     topic: 'Access',
     questions: ['review', 'reviewGrants'],
   },
+  '/offboard': { page: 'OffboardPage', across: 'OffboardAcrossPage', under: '/review', questions: ['offboard'] },
   '/subjects': { page: 'SubjectsPage', menu: 'Accounts and groups', topic: 'Access', questions: ['subjects'] },
   '/roles': { page: 'RolesPage', menu: 'Roles', topic: 'Access', questions: ['roles'] },
   '/deployer': { page: 'DeployerPage', menu: 'Deployer role', topic: 'Access', questions: ['deployerRole'] },

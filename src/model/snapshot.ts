@@ -99,6 +99,7 @@ export const FIELD_SETS = [
   'admissionPolicies',
   'policyInputs',
   'managers',
+  'projectMembers',
 ] as const;
 export type FieldSet = (typeof FIELD_SETS)[number];
 

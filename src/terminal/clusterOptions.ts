@@ -113,7 +113,12 @@ export function clustersOf({ context, cluster, ...shared }: GivenOptions): [Name
     return {
       id: digestOf(JSON.stringify([kubeContext ?? paths, sources[index]?.name])),
       name,
-      options: { ...shared, ...source, ...ownOptions.get(name) },
+      options: {
+        ...shared,
+        ...source,
+        ...ownOptions.get(name),
+        ...(paths && !shared.hideNames && { clusterName: name }),
+      },
     };
   });
   return [first ?? { id: 'first', name: '', options: shared }, ...others];

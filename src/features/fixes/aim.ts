@@ -19,14 +19,17 @@ import { InputError } from '../../model/errors';
 import type { Level } from '../../model/level';
 import { LEVELS } from '../../model/level';
 import type { Ref } from '../../model/ref';
-import { describeRef } from '../../model/ref';
+import { describeRef, isSubject } from '../../model/ref';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
+import type { Leaver } from '../../whatIf/leaving/leaver';
 import { ROLE_PARAMS } from '../deployer/params';
 import type { ReportedFinding } from '../findings/check';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { restrictFixes } from '../openshift/restrict';
 import { levelFixes } from '../podSecurity/levelPreview';
 import { plan } from '../podSecurity/plan';
+import { leaverParam } from '../subjects/leaver/name';
+import { offboardingOf } from '../subjects/leaver/offboarding';
 import { AS_PARAM } from '../usage/caller';
 import { refusalFixes } from '../usage/refusals';
 import { requireCaller, smallerRoleFixes } from '../usage/smallerRole';
@@ -50,6 +53,7 @@ export const AIM_PARAMS = {
   refusal: textParam((id) => id),
   errors: MESSAGE_PARAM,
   deployer: textParam((query, hiding) => queryOf(hideParams(ROLE_PARAMS, paramsIn(query), hiding))),
+  offboard: leaverParam,
   plan: textParam((query, hiding) => queryOf(hideParams(plan.params, paramsIn(query), hiding))),
 };
 
@@ -62,6 +66,10 @@ export interface Aim {
   /** Its next pod should be admitted, and pass `level`. */
   workload?: Ref;
   level?: { level: Level; minor: number };
+  /** Those whose access it is meant to end. */
+  subjects?: Ref[];
+  /** A person who leaves, as a cluster knows them. */
+  leaver?(cluster: Cluster): Leaver;
   isWhatIf?: true;
   /** Whether the changed cluster reaches an aim that none of the above describes. */
   confirm?(after: Cluster): { tone: 'good' | 'bad' | 'unknown'; text: string; lines?: string[] }[];
@@ -123,6 +131,19 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
       otherwise: `The audit log shows that ${as} needs all its rights, so there is no smaller role.`,
     };
   if (params.deployer) return deployerAim(context, paramsIn(params.deployer));
+  if (params.offboard) {
+    const {
+      person,
+      leaverIn,
+      changes: { title, ...changes },
+    } = offboardingOf(context, params.offboard);
+    return {
+      fixes: [{ id: 'offboard', title, make: () => changes }],
+      otherwise: '',
+      subjects: [person.subject],
+      leaver: leaverIn,
+    };
+  }
   if (params.plan !== undefined) {
     const { title, ...changes } = plan(context, paramsIn(params.plan)).changes();
     return { fixes: [{ id: 'plan', title, make: () => changes }], otherwise: '' };
@@ -131,6 +152,7 @@ export function aimOf(context: QueryContext, params: ValuesOf<typeof AIM_PARAMS>
   return {
     fixes: [{ id: 'what-if', title: 'Make this change', make: () => whatIf.changes }],
     otherwise: '',
+    subjects: whatIf.removed.filter(isSubject),
     isWhatIf: true,
   };
 }

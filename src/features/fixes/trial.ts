@@ -17,7 +17,7 @@ export interface Trial {
   before: Cluster;
   after: Cluster;
   changes: ChangeSet;
-  aim: Pick<Aim, 'findings' | 'workload' | 'level' | 'confirm'>;
+  aim: Pick<Aim, 'findings' | 'workload' | 'level' | 'subjects' | 'leaver' | 'confirm'>;
   policy?: Policy;
 }
 

@@ -10,6 +10,7 @@ import { useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { Page } from '../../ui/page';
 import type { TableHandle } from '../../worker/protocol';
+import { PersonForm } from '../offboarding/OffboardPage';
 import { ScopeForm } from '../review/ReviewPage';
 
 export const BY_NAME = 'Users and groups are matched by name across clusters; service accounts never are.';
@@ -53,16 +54,43 @@ export function AccessAcrossPage() {
 }
 
 export function ReviewAcrossPage() {
-  const { selector, namespaces, permission } = useView().params;
+  const { params, href } = useView();
+  const { selector, namespaces, permission } = params;
+  const offboarding = (
+    <a className="button" href={href({ path: '/offboard' })}>
+      Offboard a person
+    </a>
+  );
   const scope = { selector, namespaces, permission };
   const query = useAnswerAcross('reviewAcross', scope);
   const permissions = useAnswer('reviewChoices').data?.permissions ?? [];
   return (
-    <Page title="People" intro={`${BY_NAME} Select a coloured label to see the bindings behind it.`}>
+    <Page
+      title="People"
+      intro={`${BY_NAME} Select a coloured label to see the bindings behind it.`}
+      actions={offboarding}
+    >
       <div className="panel review-scope">
         <ScopeForm scope={scope} permissions={permissions} />
       </div>
       <AnswerAcross query={query} empty="No one found" />
+    </Page>
+  );
+}
+
+const Steps = ({ user }: { user: string }) => (
+  <AnswerAcross query={useAnswerAcross('offboardAcross', { user })} empty="No steps found" />
+);
+
+export function OffboardAcrossPage() {
+  const { user } = useView().params;
+  return (
+    <Page
+      title="Offboard a person"
+      intro="Users are matched by name. Choose a cluster in a row for its checked script."
+    >
+      <PersonForm user={user} />
+      {user && <Steps user={user} />}
     </Page>
   );
 }

@@ -1,5 +1,6 @@
 import { findingsAcross } from './findings';
 import { clustersAcross } from './fleet';
+import { offboardAcross } from './offboarding';
 import { reviewAcross } from './people';
 import { whoCanAcross } from './whoCan';
 
@@ -9,6 +10,7 @@ export const ACROSS = {
   whoCanAcross: { part: 'whoCanPart', join: whoCanAcross },
   findingsAcross: { part: 'findingsPart', join: findingsAcross },
   reviewAcross: { part: 'peoplePart', join: reviewAcross },
+  offboardAcross: { part: 'offboardPart', join: offboardAcross },
 } as const;
 
 export type AcrossName = keyof typeof ACROSS;

@@ -7,10 +7,12 @@ import { requestParams } from '../access/commands';
 import { findings } from '../findings/findings';
 import { locator } from '../findings/locate';
 import { toSarif } from '../findings/sarif';
+import type { Options as HandingOut } from '../fixes/commands';
 import { type ReviewOptions, reviewParams } from '../review/commands';
 import { findingsAcross, findingsPart } from './findings';
 import { clustersAcross, fleetPart } from './fleet';
 import { commonJson, fleetOf, namesOf, unreadOf } from './join';
+import { offboardAcross, offboardPart } from './offboarding';
 import { peoplePart, reviewAcross } from './people';
 import { whoCanAcross, whoCanPart } from './whoCan';
 
@@ -37,6 +39,12 @@ async function runReview({ options, askEach }: CallAcross<ReviewOptions>): Promi
     throw new InputError('The review’s document is of one cluster. For several, use -o csv, or report --view /review.');
   const params = reviewParams(options);
   printAnswer(reviewAcross(fleetOf(await askEach((context) => peoplePart(context, params)))), options.output);
+}
+
+async function runOffboard({ options, words: [user], askEach }: CallAcross<HandingOut>): Promise<void> {
+  if (options.format ?? options.write)
+    throw new InputError('A script or an edit is for one cluster. Give one at a time, as --context or --cluster.');
+  printAnswer(offboardAcross(fleetOf(await askEach((context) => offboardPart(context, { user })))), options.output);
 }
 
 /** Each cluster is a run of its own, so that GitHub keeps their alerts apart. */
@@ -89,4 +97,5 @@ export const RUN_ACROSS: Record<string, (call: CallAcross<never>) => Promise<voi
   findings: runFindings,
   'who-can': runWhoCan,
   review: runReview,
+  offboard: runOffboard,
 };
