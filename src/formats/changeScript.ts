@@ -122,7 +122,12 @@ export function changeScript({
       : []),
     editsFunction('make_edits', edits, 'create', afterwards),
     // Deleting a namespace would delete all that has been put there since.
-    editsFunction('undo_edits', inverted(edits.filter((edit) => !createsNamespace(edit))), 'delete', afterwards),
+    editsFunction(
+      'undo_edits',
+      inverted(edits.filter((edit) => !edit.outlivesUndo && !createsNamespace(edit))),
+      'delete',
+      afterwards,
+    ),
   ].join('\n\n')}
 
 object= place= advice='Load the cluster in Grantmap again to get a new script.'

@@ -9,6 +9,8 @@ import { type Ref, refKey, refOf } from './ref';
 export interface Edit {
   before?: KubeObject;
   after?: KubeObject;
+  /** Set where others come to rely on what it creates, so that an undo leaves it. */
+  outlivesUndo?: true;
 }
 
 export interface Membership {

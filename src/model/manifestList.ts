@@ -15,6 +15,7 @@ export interface ListedManifest {
   seemsClusterScoped?: boolean;
   isGenerated?: boolean;
   isHelmHook?: boolean;
+  isFirstInFile?: boolean;
   /** It came in a list of its own kind, such as a RoleList. */
   isInTypedList?: boolean;
   /** What a server asks of its writer because of its content. */

@@ -64,6 +64,7 @@ const manifestList = list(
       seemsClusterScoped: flag,
       isGenerated: flag,
       isHelmHook: flag,
+      isFirstInFile: flag,
       isInTypedList: flag,
       alsoNeeds: list(
         object<Pick<Rule, 'verbs' | 'apiGroups' | 'resources'>>({ verbs: texts, apiGroups: texts, resources: texts }),

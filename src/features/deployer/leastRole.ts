@@ -1,7 +1,7 @@
 import { dequal } from 'dequal';
 import type { QueryContext } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
-import { storedRule } from '../../formats/asStored';
+import { manifestOf, storedRule } from '../../formats/asStored';
 import type { Edit } from '../../model/changeSet';
 import { sortBy } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
@@ -29,6 +29,8 @@ export interface ScopedRole {
 export interface LeastRole {
   /** A Role cannot be made before its namespace, and the only other way is to grant its rules cluster-wide. */
   namespaces: Namespace[];
+  /** The manifests' own roles that come only after a binding to them, which the server would refuse. */
+  early: Role[];
   scopes: ScopedRole[];
   unbindable: Unbindable[];
 }
@@ -74,21 +76,23 @@ function namespaceToMake({ writes }: Deployment, rollout: Rollout, name: string)
 /** For the cluster as it really is, since the role must be there before the manifests. */
 export function leastRoleOf(context: QueryContext, deployment: Deployment, options: RoleOptions): LeastRole {
   const start = context.whatIf?.original ?? context.cluster;
-  const { byNamespace, unbindable } = needsOf(context, deployment, options);
+  const { byNamespace, places, early, unbindable } = needsOf(context, deployment, options);
   const scopes = sortBy(byNamespace, ([namespace]) => namespace ?? '').map(
     ([namespace, needs]) => consultApart(() => scopedRole(start, deployment.subject, namespace, needs)).value,
   );
   const rollout = new Rollout(start, context.cluster);
-  const namespaces = scopes.flatMap(({ namespace }) =>
-    namespace ? namespaceToMake(deployment, rollout, namespace) : [],
-  );
-  return { namespaces, scopes, unbindable };
+  const namespaces = places.flatMap((name) => namespaceToMake(deployment, rollout, name));
+  return { namespaces, early: early.map(({ manifest }) => manifestOf(manifest as Role) as Role), scopes, unbindable };
 }
 
-export const objectsOf = ({ namespaces, scopes }: LeastRole): KubeObject[] => [
-  ...namespaces,
-  ...scopes.flatMap(({ role, binding }) => [role, binding]),
-];
+/** Objects of the manifests that must be there before the deployer starts. */
+export const groundworkOf = ({ namespaces, early }: LeastRole): KubeObject[] => [...namespaces, ...early];
 
-export const editsOf = (least: LeastRole): Edit[] =>
-  objectsOf({ ...least, scopes: least.scopes.filter(({ isInPlace }) => !isInPlace) }).map((after) => ({ after }));
+const grantsOf = (scopes: ScopedRole[]) => scopes.flatMap(({ role, binding }) => [role, binding]);
+
+export const objectsOf = (least: LeastRole): KubeObject[] => [...groundworkOf(least), ...grantsOf(least.scopes)];
+
+export const editsOf = (least: LeastRole): Edit[] => [
+  ...groundworkOf(least).map((after): Edit => ({ after, outlivesUndo: true })),
+  ...grantsOf(least.scopes.filter(({ isInPlace }) => !isInPlace)).map((after) => ({ after })),
+];

@@ -1,16 +1,24 @@
 import type { QueryContext } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
 import { type Permission, permissionKey, ruleOf } from '../../apiserver/permissions';
-import { cached, groupBy, unique, uniqueBy } from '../../model/collections';
-import { isBinding, isRole, type Rule } from '../../model/objects';
-import { isSameRef, type Ref } from '../../model/ref';
+import { cached, groupBy, present, unique, uniqueBy } from '../../model/collections';
+import { isBinding, type Role, type Rule } from '../../model/objects';
+import { type Ref, refKey } from '../../model/ref';
 import { isEveryone } from '../../model/subjects';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
 import { roleRefOf } from '../../plugins/rbac/bindings';
 import { isBuiltIn } from '../../plugins/rbac/builtIn';
 import { type Demand, demanded, ruleCovers } from '../../plugins/rbac/escalation';
 import type { Deployment, RoleOptions } from './params';
-import { carriesName, contentRequests, helmRequests, releaseRequests, requestFor, requestsOf } from './requests';
+import {
+  carriesName,
+  contentRequests,
+  helmRequests,
+  releaseRequests,
+  requestFor,
+  requestsOf,
+  validationRequests,
+} from './requests';
 import { Rollout } from './rollout';
 import { isNamespace, isValid, type Write } from './writes';
 
@@ -18,6 +26,7 @@ import { isNamespace, isValid, type Write } from './writes';
 export const GROUNDS = {
   apply: 'To create and update the objects.',
   content: 'The server asks for these because of what the objects hold.',
+  validation: 'kubectl lists these to validate a typed list, such as a RoleList.',
   helm: 'For Helm: the records of the release, hooks, rollbacks and uninstalling.',
   prune: 'To find and delete objects that have left the manifests.',
   excuse: 'To write roles and bindings without holding what they grant.',
@@ -29,11 +38,11 @@ export interface Need {
   ground: keyof typeof GROUNDS;
 }
 
-/** A binding that no held rule lets anyone write. `later`: the manifests bring its role only after it. */
+/** A binding whose role is missing or was not read, so that no rule but `bind` is known to allow it. */
 export interface Unbindable {
   binding: Ref;
   role: Ref;
-  why: 'later' | 'missing' | 'unread';
+  isUnread: boolean;
 }
 
 const needing = (ground: Need['ground'], permissions: Permission[]): Need[] =>
@@ -94,53 +103,60 @@ export function needsOf({ cluster, whatIf }: QueryContext, deployment: Deploymen
   const { tool, release } = deployment;
   const [start, writes] = [whatIf?.original ?? cluster, deployment.writes.filter(isValid)];
   const rollout = new Rollout(start, cluster);
+  const byTarget = new Map(writes.map((write) => [refKey(write.target), write]));
   const unbindable: Unbindable[] = [];
+  /** The server refuses a binding that comes before its role, so such a role is made beforehand. */
+  const early = new Set<Write>();
 
-  function ofDemand({ manifest, target }: Write, demand: Demand): Need[] {
-    const role = manifest && isBinding(manifest) ? roleRefOf(manifest) : undefined;
-    if (role ? options.bind : options.escalate) return needing('excuse', [demand.excuse]);
-    const coming = role && writes.findLast((each) => isSameRef(each.target, role))?.manifest;
-    if (role && !demand.rules)
-      unbindable.push({
-        binding: target,
-        role,
-        why: rollout.has(role) !== 'no' && !coming ? 'unread' : coming ? 'later' : 'missing',
-      });
-    // The next apply finds the role as the manifests have it.
-    const rules = [...(demand.rules ?? []), ...((coming && isRole(coming) && coming.rules) || [])];
+  function ofRole(write: Write): Need[] {
+    const demand = rollout.demandOf(write, carriesName(tool, early.has(write)));
+    if (!demand) return [];
+    return options.escalate ? needing('excuse', [demand.excuse]) : needing('granted', demanded(demand));
+  }
+
+  function ofBinding(write: Write, role: Ref): Need[] {
+    const own = byTarget.get(refKey(role));
+    if (own?.manifest && !options.bind && rollout.has(role) !== 'yes') {
+      early.add(own);
+      rollout.store(own);
+    }
+    const demand = rollout.demandOf(write, true) as Demand;
+    if (options.bind) return needing('excuse', [demand.excuse]);
+    if (!demand.rules) unbindable.push({ binding: write.target, role, isUnread: rollout.has(role) !== 'no' });
+    // This apply may find an older role, and the next finds the manifests' own.
+    const rules = [...(demand.rules ?? []), ...((own?.manifest as Role | undefined)?.rules ?? [])];
     return needing('granted', demanded({ rules, namespace: demand.namespace }));
   }
 
-  const ofWrites = writes.flatMap((write) => {
-    const demand = rollout.demandOf(write, carriesName(tool, false));
+  const ofContent = writes.flatMap((write) => {
+    const { manifest } = write;
     const needs = [
-      ...needing('apply', [...requestsOf(write, tool, false), ...requestsOf(write, tool, true)]),
       ...needing('content', [...contentRequests(write), ...rollout.parameterReads(write)]),
-      ...needing('helm', release ? helmRequests(write) : []),
-      ...(demand ? ofDemand(write, demand) : []),
+      ...needing('validation', write.listed.isInTypedList ? validationRequests(write, tool) : []),
+      ...(manifest && isBinding(manifest) ? ofBinding(write, roleRefOf(manifest)) : ofRole(write)),
     ];
     rollout.store(write);
     return needs;
   });
-  const all = [
-    ...ofWrites,
-    ...needing('helm', release ? releaseRequests(release) : []),
-    ...needing('prune', options.prune ? pruneRequests(writes, tool === 'helm') : []),
-  ];
   const heldIn = heldRules(start, deployment, options.missing);
-  const needs = least(all, heldIn);
-  // A namespace that holds one of these roles is there before the deployer starts.
-  const places = new Set(needs.map(({ permission }) => permission.namespace));
-  const createsOnly = writes.filter((write) => isNamespace(write) && !places.has(write.target.name));
-  const isIdle = ({ permission: { verb, group, resource, name }, ground }: Need) =>
-    ground === 'apply' &&
-    verb === 'create' &&
-    !group &&
-    resource === 'namespaces' &&
-    !createsOnly.some(({ target }) => !name || target.name === name);
-  const kept = least(
-    all.filter((need) => !isIdle(need)),
-    heldIn,
-  );
-  return { byNamespace: groupBy(kept, ({ permission }) => permission.namespace), unbindable };
+  const needsGiven = (isThere: (write: Write) => boolean) => {
+    const sent = writes.flatMap((write) => [
+      ...(isThere(write) ? [] : requestsOf(write, tool, false)),
+      ...requestsOf(write, tool, true),
+    ]);
+    const all = [
+      ...needing('apply', sent),
+      ...needing('helm', release ? [...writes.flatMap(helmRequests), ...releaseRequests(release)] : []),
+      ...needing('prune', options.prune ? pruneRequests(writes, tool === 'helm') : []),
+      ...ofContent,
+    ];
+    return groupBy(least(all, heldIn), ({ permission }) => permission.namespace);
+  };
+  // A namespace that holds one of the deployer's roles is there before the deployer starts.
+  const places = new Set([
+    ...needsGiven((write) => early.has(write)).keys(),
+    ...Array.from(early, ({ target }) => target.namespace),
+  ]);
+  const byNamespace = needsGiven((write) => early.has(write) || (isNamespace(write) && places.has(write.target.name)));
+  return { byNamespace, places: [...places].filter(present).sort(), early: [...early], unbindable };
 }

@@ -17,7 +17,7 @@ import { bindingGrants } from '../../plugins/rbac/authorizer';
 import { roleRefOf } from '../../plugins/rbac/bindings';
 import { judgeEscalation } from '../../plugins/rbac/escalation';
 import type { Deployment } from './params';
-import { carriesName, contentRequests, releaseRequests, requestFor, requestsOf } from './requests';
+import { carriesName, contentRequests, releaseRequests, requestFor, requestsOf, validationRequests } from './requests';
 import { Rollout } from './rollout';
 import { isNamespace, isValid, type Write } from './writes';
 
@@ -60,6 +60,9 @@ class Attempt {
   private readonly rollout: Rollout;
   /** The cluster as far as it bears on the deployer's own rights, which the manifests can change on the way. */
   private rights: Cluster;
+  private readonly atStart: Cluster;
+  /** Set once kubectl has given up on the file under way. */
+  private unreadable?: Objection;
   private readonly doubtful = new Set<string>();
   private readonly identity: Identity;
   private readonly ownNamespaces: string[];
@@ -71,13 +74,14 @@ class Attempt {
   ) {
     this.rollout = new Rollout(start, end);
     this.rights = start;
+    this.atStart = start;
     this.identity = deployment.identity;
     this.ownNamespaces = deployment.writes.filter(isNamespace).map(({ target }) => target.name);
   }
 
   send(write: Write, isRefusedAnyway: boolean): Objection | undefined {
     const objection: Objection | undefined = isValid(write)
-      ? (unfit(write, this.deployment) ?? this.objectionTo(write))
+      ? gravest([unfit(write, this.deployment), this.failedValidation(write), this.objectionTo(write)])
       : { outcome: 'no', stage: 'manifest', cause: 'its apiVersion, kind, name or namespace is not valid' };
     if (objection?.outcome === 'no' || isRefusedAnyway) return objection;
     const [stored, isNew] = [this.rollout.find(write.target), this.rollout.exists(write) !== 'yes'];
@@ -93,6 +97,17 @@ class Attempt {
     const stage = 'authorization';
     if (denied) return { outcome: 'no', stage, cause: `it may not ${describeRequests(denied)}` };
     return open && { outcome: 'unknown', stage, cause: `nothing that was read lets it ${describeRequests(open)}` };
+  }
+
+  /** kubectl reads all files before it sends anything, and drops the rest of a file that it cannot validate. */
+  private failedValidation(write: Write): Objection | undefined {
+    if (write.listed.isFirstInFile) this.unreadable = undefined;
+    const [request] = validationRequests(write, this.deployment.tool);
+    const outcome = request ? decide(this.atStart, this.identity, request).authorized : 'yes';
+    const at = write.listed.isInTypedList ? `a ${write.target.kind}List` : describeRef(write.target);
+    const cause = `kubectl stops reading the file at ${at}, which it cannot validate without list on customresourcedefinitions`;
+    if (outcome !== 'yes') this.unreadable ??= { outcome, stage: 'authorization', cause };
+    return this.unreadable;
   }
 
   private authorized(request: Request): Outcome {

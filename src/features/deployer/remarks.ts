@@ -1,7 +1,7 @@
 import type { QueryContext } from '../../answers/context';
 import { sourceRefs } from '../../apiserver/grant';
 import { ALL_RULES, describeTarget } from '../../apiserver/match';
-import { groupBy, present, unique } from '../../model/collections';
+import { present, unique } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
 import { isRole } from '../../model/objects';
 import { describeRef, isSameRef, refOf } from '../../model/ref';
@@ -17,14 +17,16 @@ import { isNamespace, isValid, type Write } from './writes';
 
 const named = (writes: Write[]) => listed(unique(writes.map(({ target }) => describeRef(target))));
 
-const UNBINDABLE: Record<Unbindable['why'], (bindings: string, roles: string) => string> = {
-  later: (bindings, roles) =>
-    `The first apply is refused ${bindings}, because ${roles} comes later in the manifests. Move each role before its binding, apply twice, or allow bind.`,
-  missing: (bindings, roles) =>
-    `${bindings} stays refused, because neither the cluster nor the manifests have ${roles}. Create that first and ask again, or allow bind.`,
-  unread: (bindings, roles) =>
-    `Incomplete: ${roles} was not read, and writing ${bindings} takes all that it grants. Read the cluster’s roles too, or allow bind.`,
-};
+function describeUnbindable(all: Unbindable[], isUnread: boolean): string | undefined {
+  const same = all.filter((each) => each.isUnread === isUnread);
+  const [bindings, roles] = (['binding', 'role'] as const).map((part) =>
+    listed(unique(same.map((each) => describeRef(each[part])))),
+  );
+  if (!same.length) return undefined;
+  return isUnread
+    ? `Incomplete: writing ${bindings} takes all the permissions of ${roles}, which could not be read. Read the cluster’s roles too, or allow bind.`
+    : `The server still refuses ${bindings}, because neither the cluster nor the manifests have ${roles}. Create that first and ask again, or allow bind.`;
+}
 
 /** Where the role may not be enough. */
 export function shortfallsOf({ cluster, whatIf }: QueryContext, deployment: Deployment, least: LeastRole): string[] {
@@ -51,14 +53,8 @@ export function shortfallsOf({ cluster, whatIf }: QueryContext, deployment: Depl
   return [
     isLost && 'Incomplete: some of the manifests could not be read, and the role may lack what they need.',
     invalid.length && `No API server takes ${named(invalid)}, so the role has no rule for that.`,
-    ...Array.from(
-      groupBy(least.unbindable, ({ why }) => why),
-      ([why, same]) =>
-        UNBINDABLE[why](
-          listed(unique(same.map(({ binding }) => describeRef(binding)))),
-          listed(unique(same.map(({ role }) => describeRef(role)))),
-        ),
-    ),
+    describeUnbindable(least.unbindable, true),
+    describeUnbindable(least.unbindable, false),
     guessed.length &&
       `No CustomResourceDefinition was found for some kinds, so the role guesses ${listed(guesses, 6)}. Add the definitions to be sure.`,
     tool !== 'helm' &&
@@ -77,7 +73,7 @@ export function shortfallsOf({ cluster, whatIf }: QueryContext, deployment: Depl
 export function remarksOn(
   { cluster, whatIf }: QueryContext,
   { subject, writes }: Deployment,
-  { namespaces, scopes }: LeastRole,
+  { namespaces, early, scopes }: LeastRole,
   options: RoleOptions,
 ): string[] {
   const aggregating = writes.filter(
@@ -93,7 +89,9 @@ export function remarksOn(
   const names = listed(namespaces.map(({ metadata }) => metadata.name));
   return [
     namespaces.length &&
-      `A Role needs its namespace, so this also creates ${namespaces.length > 1 ? 'the namespaces' : 'the namespace'} ${names}, which an undo leaves in place.`,
+      `A Role needs its namespace, so this also creates ${namespaces.length > 1 ? 'the namespaces' : 'the namespace'} ${names}.`,
+    early.length &&
+      `The server refuses a binding that comes before its role, so this also creates ${listed(early.map((each) => describeRef(refOf(each))))} from the manifests.`,
     aggregating.length &&
       !options.escalate &&
       `Only a cluster-admin may write an aggregationRule, as in ${named(aggregating)}. For a smaller role, let an administrator apply that.`,

@@ -24,6 +24,12 @@ export function requestsOf(write: Write, tool: Tool, isUpdate: boolean): Request
 export const contentRequests = ({ listed, target }: Write): Request[] =>
   permissionsOf(listed.alsoNeeds ?? []).map((each) => ({ ...each, namespace: target.namespace }));
 
+/** kubectl validates a typed list, or a kind that it cannot find, by looking through the definitions. */
+export const validationRequests = ({ listed, unserved }: Write, tool: Tool): Request[] =>
+  tool !== 'helm' && (listed.isInTypedList || unserved)
+    ? [{ verb: 'list', group: 'apiextensions.k8s.io', resource: 'customresourcedefinitions' }]
+    : [];
+
 /** Helm finds a release's Secrets by label, so no rule can name them. It deletes those past the history's limit. */
 export const releaseRequests = (namespace: string): Request[] =>
   ['get', 'list', 'create', 'update', 'delete'].map((verb) => ({ verb, group: '', resource: 'secrets', namespace }));

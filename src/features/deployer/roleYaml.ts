@@ -4,7 +4,7 @@ import { comment } from '../../formats/shell';
 import { toYaml } from '../../formats/yaml';
 import { unique } from '../../model/collections';
 import type { Role } from '../../model/objects';
-import type { LeastRole, ScopedRole } from './leastRole';
+import { groundworkOf, type LeastRole, type ScopedRole } from './leastRole';
 import { GROUNDS, isPruned } from './needs';
 import type { Deployment } from './params';
 import { isValid } from './writes';
@@ -26,10 +26,10 @@ export function pruneHint({ writes }: Deployment): string[] {
 }
 
 /** The objects to apply as an administrator, with the reason for each rule. */
-export function roleYaml({ namespaces, scopes }: LeastRole, heading: string[]): string {
+export function roleYaml(least: LeastRole, heading: string[]): string {
   const documents = [
-    ...namespaces.map((each) => toYaml(manifestOf(each))),
-    ...scopes.flatMap((scope) => [withReasons(scope), toYaml(manifestOf(scope.binding))]),
+    ...groundworkOf(least).map((each) => `${comment('Made beforehand.')}\n${toYaml(manifestOf(each))}`),
+    ...least.scopes.flatMap((scope) => [withReasons(scope), toYaml(manifestOf(scope.binding))]),
   ];
   return `${heading.map(comment).join('\n')}\n${documents.join('---\n')}`;
 }

@@ -4,7 +4,7 @@ import { describeRef } from '../../model/ref';
 import type { Params } from '../../model/view';
 import { applyChanges } from '../../whatIf/applyChanges';
 import { manifestNames, NOT_ASKED } from '../deployer/deployer';
-import { editsOf, leastRoleOf } from '../deployer/leastRole';
+import { editsOf, groundworkOf, leastRoleOf } from '../deployer/leastRole';
 import { deploymentOf, ROLE_PARAMS } from '../deployer/params';
 import { describeRefusals } from '../deployer/prediction';
 import { reachOf } from '../deployer/reach';
@@ -39,7 +39,8 @@ export function deployerAim(context: QueryContext, given: Params): Aim {
     { about: 'aim', tone: leadsToAdmin ? 'bad' : leadsToAdmin === false ? 'info' : 'unknown', text },
     ...shortfalls.map((each): Checked => ({ about: 'aim', tone: 'warn', text: each })),
   ];
-  const remarks = remarksOn(context, deployment, least, params).join(' ') || undefined;
+  const kept = groundworkOf(least).length ? ['An undo removes only the deployer’s own roles and bindings.'] : [];
+  const remarks = [...remarksOn(context, deployment, least, params), ...kept].join(' ') || undefined;
   return {
     fixes: [{ id: 'deployer', title, make: () => ({ text: remarks, edits }) }],
     otherwise: '',

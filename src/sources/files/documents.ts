@@ -124,7 +124,7 @@ export class FileContent {
     if (!this.isWhatIf || this.header || isTemplate(raw)) return;
     const [listKind, listVersion] = [(list && itemKindOf(list)) || undefined, list?.apiVersion];
     const listed = listManifest(raw, this.defaultNamespace, { listKind, listVersion });
-    if (listed) this.listed.push(listed);
+    if (listed) this.listed.push(this.listed.length ? listed : { ...listed, isFirstInFile: true });
   }
 
   /** Takes what tells about a cluster and is no object of it: its version, or its cloud's IAM. */
