@@ -152,7 +152,7 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
     await server.apply(given);
     const { refused } = changes(await (await on.read())(documents), { as: AS }).json();
     expect(named(refused)).toEqual(on.refusedIn(documents, AS).sort());
-    expect(named(refused)).toEqual(['ServiceAccount/after', 'Widget/red']);
+    expect(named(refused)).toEqual(['Widget/red']);
     await until(() => on.apply(documents, AS).status === 0, 'the second apply');
     await on.remove([...given, documents[2]]);
   });

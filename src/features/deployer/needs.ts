@@ -132,7 +132,7 @@ export function needsOf({ cluster, whatIf }: QueryContext, deployment: Deploymen
     const { manifest } = write;
     const needs = [
       ...needing('content', [...contentRequests(write), ...rollout.parameterReads(write)]),
-      ...needing('validation', write.listed.isInTypedList ? validationRequests(write, tool) : []),
+      ...needing('validation', validationRequests(write, tool)),
       ...(manifest && isBinding(manifest) ? ofBinding(write, roleRefOf(manifest)) : ofRole(write)),
     ];
     rollout.store(write);

@@ -104,8 +104,7 @@ class Attempt {
     if (write.listed.isFirstInFile) this.unreadable = undefined;
     const [request] = validationRequests(write, this.deployment.tool);
     const outcome = request ? decide(this.atStart, this.identity, request).authorized : 'yes';
-    const at = write.listed.isInTypedList ? `a ${write.target.kind}List` : describeRef(write.target);
-    const cause = `kubectl stops reading the file at ${at}, which it cannot validate without list on customresourcedefinitions`;
+    const cause = `kubectl stops reading the file at a ${write.target.kind}List, which it cannot validate without list on customresourcedefinitions`;
     if (outcome !== 'yes') this.unreadable ??= { outcome, stage: 'authorization', cause };
     return this.unreadable;
   }

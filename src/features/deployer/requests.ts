@@ -24,9 +24,9 @@ export function requestsOf(write: Write, tool: Tool, isUpdate: boolean): Request
 export const contentRequests = ({ listed, target }: Write): Request[] =>
   permissionsOf(listed.alsoNeeds ?? []).map((each) => ({ ...each, namespace: target.namespace }));
 
-/** kubectl validates a typed list, or a kind that it cannot find, by looking through the definitions. */
-export const validationRequests = ({ listed, unserved }: Write, tool: Tool): Request[] =>
-  tool !== 'helm' && (listed.isInTypedList || unserved)
+/** kubectl validates a typed list by looking through the definitions. */
+export const validationRequests = ({ listed }: Write, tool: Tool): Request[] =>
+  tool !== 'helm' && listed.isInTypedList
     ? [{ verb: 'list', group: 'apiextensions.k8s.io', resource: 'customresourcedefinitions' }]
     : [];
 

@@ -73,6 +73,8 @@ export class FileContent {
   readonly inLists = new Set<Kind>();
   readonly customResources: ApiResource[] = [];
   readonly listed: ListedManifest[] = [];
+  /** Items of a list whose own kind comes only after them. */
+  private readonly aheadOfList: ListedManifest[] = [];
   header?: SnapshotHeader;
   admissionConfig?: PodSecurityConfig;
   readonly iam: IamRecord[] = [];
@@ -124,7 +126,10 @@ export class FileContent {
     if (!this.isWhatIf || this.header || isTemplate(raw)) return;
     const [listKind, listVersion] = [(list && itemKindOf(list)) || undefined, list?.apiVersion];
     const listed = listManifest(raw, this.defaultNamespace, { listKind, listVersion });
-    if (listed) this.listed.push(this.listed.length ? listed : { ...listed, isFirstInFile: true });
+    if (!listed) return;
+    if (!this.listed.length) listed.isFirstInFile = true;
+    this.listed.push(listed);
+    if (list && !list.kind) this.aheadOfList.push(listed);
   }
 
   /** Takes what tells about a cluster and is no object of it: its version, or its cloud's IAM. */
@@ -140,6 +145,7 @@ export class FileContent {
   private addList(list: Record<string, unknown>, depth: number): void {
     this.isKubernetes ||= typeof list.kind === 'string';
     if (list.grantmap) this.header = readHeader(list.grantmap);
+    for (const item of this.aheadOfList.splice(0)) if (itemKindOf(list)) item.isInTypedList = true;
     const kind = kindOf(itemKindOf(list), list.apiVersion);
     if (kind && !KINDS[kind].only) this.listedKinds.set(kind, (this.listedKinds.get(kind) ?? 0) + 1);
     if (isRecord(list.metadata) && list.metadata.continue) {
