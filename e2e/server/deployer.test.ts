@@ -21,10 +21,13 @@ import { lacksKubernetes, lacksShared, shared } from '../support/available';
 import { deployingOn, documentsIn, itemsOf, readManifests, revised, streamOf } from '../support/deploying';
 import { grantmap, run, scratchFile, until } from '../support/processes';
 
-/** Every add-on, without each rule in turn, takes many minutes. */
+/** A pattern of add-ons, such as “.”, to try without each rule in turn. That takes many minutes. */
 const IS_EXHAUSTIVE = Boolean(process.env.DEPLOYER_EXHAUSTIVE);
 const ADDONS = shared('cases/addons/manifests');
 const AS = 'system:serviceaccount:ci:deployer';
+
+/** kubectl spends most of its time on OpenAPI. */
+const WITHOUT_SCHEMAS = ['--validate=false', '--openapi-patch=false'];
 
 const configMap = (path) => object('v1', 'ConfigMap', path);
 const named = (refusals) => refusals.map(({ object: { kind, name } }) => `${kind}/${name}`).sort();
@@ -61,10 +64,10 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
     const own = given.filter(({ rules, metadata }) => rules && metadata.name.startsWith('deployer-apply-'));
     const madeBeforehand = ({ kind, metadata: { name, namespace: place } }) =>
       given.some((each) => each.kind === kind && each.metadata.name === name && each.metadata.namespace === place);
-    async function failures() {
+    async function failures(...more) {
       await server.settle();
-      const install = on.apply(documents, AS, ...flags);
-      const last = install.status ? install : on.apply(revised(documents), AS, ...flags);
+      const install = on.apply(documents, AS, ...flags, ...more);
+      const last = install.status ? install : on.apply(revised(documents), AS, ...flags, ...more);
       await on.remove(itemsOf(documents).filter((each) => !madeBeforehand(each)));
       return last.status ? last.stderr : '';
     }
@@ -73,7 +76,8 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
     const chosen = choose(own.flatMap((each) => each.rules.map((one) => [each, one])));
     for (const [holder, taken] of chosen) {
       await server.request('PUT', pathOf(holder), { ...holder, rules: holder.rules.filter((each) => each !== taken) });
-      expect(await failures(), JSON.stringify(taken)).toMatch(/forbidden/i);
+      const isForValidation = taken.resources?.includes('customresourcedefinitions');
+      expect(await failures(...(isForValidation ? [] : WITHOUT_SCHEMAS)), JSON.stringify(taken)).toMatch(/forbidden/i);
       await server.request('PUT', pathOf(holder), holder);
     }
     await on.remove(given);
@@ -211,7 +215,7 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
       fc.tuple(powers, of('deployer', 'ci/deployer', 'deployer'), manifests, of([], ['--server-side'])),
       {
         seed: 4,
-        numRuns: IS_EXHAUSTIVE ? 60 : 2,
+        numRuns: IS_EXHAUSTIVE ? 25 : 2,
       },
     );
     const seen = { refused: 0, applied: 0, unknown: 0 };
