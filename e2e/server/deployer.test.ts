@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { changes } from '../../src/features/changes/changes';
 import { deployerRole } from '../../src/features/deployer/deployer';
 import {
@@ -71,6 +71,7 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
       await on.remove(itemsOf(documents).filter((each) => !madeBeforehand(each)));
       return last.status ? last.stderr : '';
     }
+    onTestFinished(() => on.remove(given));
     expect(on.apply(given).stderr).toBe('');
     expect(await failures()).toBe('');
     const chosen = choose(own.flatMap((each) => each.rules.map((one) => [each, one])));
@@ -80,7 +81,6 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
       expect(await failures(...(isForValidation ? [] : WITHOUT_SCHEMAS)), JSON.stringify(taken)).toMatch(/forbidden/i);
       await server.request('PUT', pathOf(holder), holder);
     }
-    await on.remove(given);
     if (IS_EXHAUSTIVE) console.info(`${itemsOf(documents).length} objects, ${chosen.length} rules`);
     return given;
   }

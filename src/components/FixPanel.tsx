@@ -133,12 +133,14 @@ function Actions({
 interface Props {
   /** What to fix, as the question `fix` takes it. Nothing stands for the what-if. */
   aim: Params;
+  /** Set where the page shows the objects itself. */
+  withoutDiffs?: boolean;
   /** Further buttons. */
   children?: ReactNode;
 }
 
 /** Every change that Grantmap proposes is shown by this: the ways, the diff, what a what-if showed, and the commands. */
-export function FixPanel({ aim, children }: Props) {
+export function FixPanel({ aim, withoutDiffs, children }: Props) {
   const { params: address, set } = useView();
   const params = { ...aim, option: address.option };
   const query = useAnswer('fix', params);
@@ -178,7 +180,7 @@ export function FixPanel({ aim, children }: Props) {
               </div>
             )}
             {/* A long diff must not push a warning out of view while the buttons are in it. */}
-            <Sections sections={diffs} />
+            {!withoutDiffs && <Sections sections={diffs} />}
             <Actions answer={answer} params={params} isStale={query.isPlaceholderData}>
               {children}
             </Actions>

@@ -113,7 +113,7 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
     findingGroup: [{ all: '1', group: 'missing-account' }],
     changes: [{}, { all: '1', ...deployer }],
     deployerRefusals: [deployer],
-    deployerRole: [{ ...deployer, prune: '1', bind: '1', escalate: '1', missing: '1' }],
+    deployerRole: [{ ...deployer, prune: '1', wait: '1', bind: '1', escalate: '1', missing: '1' }],
     changesGraph: [{ open }],
   };
   return Object.keys(QUESTIONS).flatMap((name) => (ways[name] ?? [{}]).map((params) => ({ name, params })));

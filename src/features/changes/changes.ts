@@ -19,7 +19,7 @@ import { canonical } from '../../model/subjects';
 import { type Cell, nameCell, refCell } from '../../model/view';
 import { sensitivityOf } from '../../sensitive/exposures';
 import { DEPLOYER_PARAMS, deploymentOf } from '../deployer/params';
-import { predictionOf, subjectWarnings } from '../deployer/prediction';
+import { predictionOf } from '../deployer/prediction';
 import { findingId } from '../findings/acceptance';
 import { findingJson } from '../findings/findings';
 import { gateOf, isAccepted, type JudgedFinding, withoutRepeats } from '../findings/judged';
@@ -64,13 +64,8 @@ export const changes = defineQuestion({
     const caption = comparisonCaption(context);
     const deployment = deploymentOf(context, deployer);
     const prediction = deployment && predictionOf(context, deployment);
-    if (prediction) {
-      // A refusal can be mended with a role, so it must not hide from a reviewer what the manifests grant.
-      if (prediction.refusals.length)
-        caption.warnings.unshift({ text: `${prediction.title}. The changes shown are those of all the manifests.` });
-      else caption.notes.push(`${prediction.title}.`);
-      caption.warnings.push(...subjectWarnings(context, deployment));
-    }
+    caption.warnings.unshift(...(prediction?.warnings ?? []));
+    caption.notes.push(...(prediction?.notes ?? []));
     const effects = effectsOf(before, cluster);
     const leftovers = whatIf ? [] : leftoversOf(before, cluster, roles);
     // What is gone has no page to link to.

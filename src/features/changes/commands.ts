@@ -14,9 +14,10 @@ async function runDiff({ options, load }: Call<GateOptions & DeployerOptions>): 
       'diff needs something to compare: an earlier snapshot with --baseline, or a change with --apply or --without.',
     );
   const deployer = deployerParams(options);
-  if (deployer.as && !givesFiles(options, 'manifests'))
-    throw new InputError('--as says who applies the manifests, so it goes with --apply.');
-  const answer = changes(await load(true), { all: options.all ? '1' : undefined, ...deployer });
+  const context = await load(true);
+  if (deployer.as && !context.whatIf?.hasManifests)
+    throw new InputError('--as says who applies the manifests, so give some with --apply.');
+  const answer = changes(context, { all: options.all ? '1' : undefined, ...deployer });
   if (answer.isAbridged && options.output === 'json')
     warn(
       'So many permissions change that each binding lists only one, and the field `more` counts the rest. Add --all to list them all.',

@@ -4,7 +4,7 @@ import { Field } from '../../ui/controls';
 export function DeployerField({ as }: { as?: string }) {
   return (
     <Field
-      label="Who applies them"
+      label="Who applies the manifests"
       name="as"
       required
       defaultValue={as}

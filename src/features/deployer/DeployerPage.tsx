@@ -1,17 +1,18 @@
 import { FilePlus } from 'lucide-react';
-import type { FormEvent } from 'react';
+import { type FormEvent, useMemo } from 'react';
 import { Answered } from '../../components/Answered';
 import { DataTable } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
 import { typedIn } from '../../components/RequestFields';
 import { queryOf } from '../../formats/links';
 import { escapeControls } from '../../model/text';
-import type { Params } from '../../model/view';
-import { ask, useAnswer } from '../../state/answers';
+import type { Params, Warning } from '../../model/view';
+import { useAnswer } from '../../state/answers';
 import { tryFiles, uploadsOf } from '../../state/loading';
-import { copyText, download, share } from '../../state/sharing';
+import { copyText, download } from '../../state/sharing';
+import { setDefaultNamespace, useStore } from '../../state/store';
 import { useView } from '../../state/view';
-import { Empty } from '../../ui/content';
+import { Code, Empty } from '../../ui/content';
 import { Button, Field, FileButton, Segments, Select, Toggle } from '../../ui/controls';
 import { useExport } from '../../ui/exportMenu';
 import { Page, Panel } from '../../ui/page';
@@ -30,9 +31,10 @@ const VIEWS = [
 
 const OPTIONS = {
   prune: 'May prune',
+  wait: 'May wait for rollouts',
   missing: 'Only what it lacks today',
-  bind: 'May bind these roles without holding them',
-  escalate: 'May write roles with any rules',
+  bind: 'May bind its roles by name',
+  escalate: 'May escalate',
 };
 
 function Question({ release }: { release?: string }) {
@@ -43,7 +45,7 @@ function Question({ release }: { release?: string }) {
     set({ ...typedIn(event.currentTarget), page: undefined });
   };
   return (
-    <form key={[as, groups, release].join()} className="form deployer" onSubmit={submit} aria-label="Deployer">
+    <form key={[as, groups, release].join()} className="form" onSubmit={submit} aria-label="Deployer">
       <DeployerField as={as} />
       <Field label="Further groups" name="groups" defaultValue={groups} placeholder="none" />
       <Select label="With" choices={TOOLS} value={tool} onChange={(id) => set({ tool: id })} />
@@ -57,17 +59,20 @@ function Question({ release }: { release?: string }) {
   );
 }
 
-function Role({ deployer }: { deployer: Params }) {
-  const { params, options, set } = useView();
+function Role({ deployer, warnings }: { deployer: Params; warnings: Warning[] }) {
+  const { params, set } = useView();
   const chosen = { ...deployer, ...Object.fromEntries(Object.keys(OPTIONS).map((key) => [key, params[key]])) };
-  const yaml = () => ask('deployerRole', chosen, options).then((answer) => answer.yaml);
+  const query = useAnswer('deployerRole', chosen);
+  const { caption: own, yaml = '' } = query.data ?? {};
+  // The checks beside the role say what its own warnings would.
+  const caption = useMemo(() => own && { ...own, warnings }, [own, warnings]);
   const items = [
-    { name: 'Copy YAML', run: () => copyText(yaml(), 'YAML') },
-    { name: 'Download YAML', run: () => share(async () => download('deployer-role.yaml', await yaml())) },
+    { name: 'Copy YAML', run: () => copyText(yaml, 'YAML') },
+    { name: 'Download YAML', run: () => download('deployer-role.yaml', yaml) },
   ];
-  useExport({ title: 'The role', items, isMain: true });
+  useExport(yaml ? { title: 'The role', items, isMain: true } : undefined);
   return (
-    <>
+    <Panel caption={caption} isHeadline className="deployer-role">
       <div className="row">
         {Object.entries(OPTIONS).map(([key, label]) => (
           <Toggle
@@ -78,8 +83,13 @@ function Role({ deployer }: { deployer: Params }) {
           />
         ))}
       </div>
-      <FixPanel aim={{ deployer: queryOf(chosen) }} />
-    </>
+      <div className="split wide">
+        <Answered query={query}>
+          {({ objects }) => (objects ? <Code text={objects} what="YAML" /> : <Empty title="No role is needed" />)}
+        </Answered>
+        <FixPanel aim={{ deployer: queryOf(chosen) }} withoutDiffs />
+      </div>
+    </Panel>
   );
 }
 
@@ -87,6 +97,7 @@ export function DeployerPage() {
   const { params, options, set } = useView();
   const { as, groups, tool, release } = params;
   const deployer = { as, groups, tool, release, shortAccounts: '1' };
+  const defaultNamespace = useStore((state) => state.defaultNamespace);
   const choices = useAnswer('deployerChoices');
   const manifests = choices.data?.manifests;
   const query = useAnswer('deployerRefusals', deployer, Boolean(manifests && as));
@@ -109,9 +120,7 @@ export function DeployerPage() {
             <Segments label="View" choices={VIEWS} value={tab} onChange={(id) => set({ tab: id })} />
           </div>
           {tab === 'role' ? (
-            <Panel caption={caption} isHeadline>
-              <Role deployer={deployer} />
-            </Panel>
+            <Role deployer={deployer} warnings={caption.warnings} />
           ) : (
             <DataTable isHeadline caption={caption} table={table} actions={getRole} empty="Nothing is refused" />
           )}
@@ -142,6 +151,11 @@ export function DeployerPage() {
             <div className="panel">
               <Empty title="Which manifests are to be applied?">
                 <p>Open or drop them here: YAML files, a folder, or the output of helm template or kustomize build.</p>
+                <Field
+                  label="Namespace for objects that name none"
+                  value={defaultNamespace}
+                  onChange={({ target }) => setDefaultNamespace(target.value)}
+                />
                 {opener}
                 <small>They never leave this browser, and the cluster is never touched.</small>
               </Empty>

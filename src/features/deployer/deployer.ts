@@ -1,7 +1,9 @@
 import { captionOf, type QueryContext } from '../../answers/context';
 import { defineQuestion } from '../../answers/question';
+import { isPerson } from '../../apiserver/identity';
 import { principalsOf } from '../../apiserver/principals';
 import { manifestOf } from '../../formats/asStored';
+import { comment } from '../../formats/shell';
 import { present, sortBy } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
 import { describeRef, fullName } from '../../model/ref';
@@ -10,7 +12,7 @@ import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import type { DeployerJson } from './json';
 import { leastRoleOf, objectsOf } from './leastRole';
 import { DEPLOYER_PARAMS, deploymentOf, ROLE_PARAMS } from './params';
-import { predictionOf, refusalsTable, subjectWarnings } from './prediction';
+import { predictionOf, refusalsTable, subjectWarnings, UNSEEN_GROUPS } from './prediction';
 import { reachOf } from './reach';
 import { remarksOn, shortfallsOf } from './remarks';
 import { pruneHint, roleYaml } from './roleYaml';
@@ -47,7 +49,12 @@ export const deployerRefusals = defineQuestion({
     const note =
       'This counts authorization, escalation prevention and the order of the objects. Webhooks may refuse more.';
     return {
-      caption: captionOf(context, title, [note], subjectWarnings(context, deployment)),
+      caption: captionOf(
+        context,
+        title,
+        [note, isPerson(deployment.subject) && UNSEEN_GROUPS],
+        subjectWarnings(context, deployment),
+      ),
       table,
       release: deployment.release,
     };
@@ -61,7 +68,7 @@ export const deployerRole = defineQuestion({
     const deployment = deploymentOf(context, params);
     if (!deployment) {
       const json = (): DeployerJson => ({ refused: [], mayBeRefused: [], items: [], leadsToAdmin: null });
-      return { caption: captionOf(context, NOT_ASKED), yaml: '', json };
+      return { caption: captionOf(context, NOT_ASKED), yaml: '', objects: '', json };
     }
     const least = leastRoleOf(context, deployment, params);
     const reach = reachOf(context.cluster, least);
@@ -72,6 +79,7 @@ export const deployerRole = defineQuestion({
     ];
     const prediction = predictionOf(context, deployment);
     const warnings = [reach.leadsToAdmin && reach.text, ...shortfalls].filter(present).map((text) => ({ text }));
+    const objects = roleYaml(least);
     const heading = [
       `${title}, for a first install and for updates.`,
       least.scopes.length ? reach.text : 'It needs nothing that it does not hold already.',
@@ -81,7 +89,9 @@ export const deployerRole = defineQuestion({
     ];
     return {
       caption: captionOf(context, title, remarks, [...subjectWarnings(context, deployment), ...warnings]),
-      yaml: roleYaml(least, heading),
+      yaml: `${heading.map(comment).join('\n')}\n${objects}`,
+      /** The YAML without its heading. */
+      objects,
       json: (): DeployerJson => ({
         ...prediction.json(),
         items: objectsOf(least).map(manifestOf),

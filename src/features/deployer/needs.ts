@@ -1,14 +1,15 @@
 import type { QueryContext } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
 import { type Permission, permissionKey, ruleOf } from '../../apiserver/permissions';
-import { cached, groupBy, present, unique, uniqueBy } from '../../model/collections';
+import { cached, groupBy, present, sortBy, unique, uniqueBy } from '../../model/collections';
 import { isBinding, type Role, type Rule } from '../../model/objects';
 import { type Ref, refKey } from '../../model/ref';
 import { isEveryone } from '../../model/subjects';
+import { RBAC_GROUP } from '../../model/wellKnown';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
 import { roleRefOf } from '../../plugins/rbac/bindings';
 import { isBuiltIn } from '../../plugins/rbac/builtIn';
-import { type Demand, demanded, ruleCovers } from '../../plugins/rbac/escalation';
+import { demanded, ruleCovers } from '../../plugins/rbac/escalation';
 import type { Deployment, RoleOptions } from './params';
 import {
   carriesName,
@@ -18,6 +19,7 @@ import {
   requestFor,
   requestsOf,
   validationRequests,
+  waitRequests,
 } from './requests';
 import { Rollout } from './rollout';
 import { isNamespace, isValid, type Write } from './writes';
@@ -29,6 +31,7 @@ export const GROUNDS = {
   validation: 'kubectl lists these to validate a typed list, such as a RoleList.',
   helm: 'For Helm: the records of the release, hooks, rollbacks and uninstalling.',
   prune: 'To find and delete objects that have left the manifests.',
+  wait: 'To watch the objects until they are ready.',
   excuse: 'To write roles and bindings without holding what they grant.',
   granted: 'The manifests grant these, and nobody may grant what they do not hold.',
 };
@@ -98,47 +101,81 @@ function heldRules(cluster: Cluster, { identity }: Deployment, countsOwn: boolea
     );
 }
 
+/** One role or binding of the manifests, as escalation prevention sees it. */
+interface Granting {
+  granted: Permission[];
+  excuse: Permission;
+  isExcusedByChoice: boolean;
+  unbindable?: Unbindable;
+}
+
+const gives = (held: Permission, wanted: Permission) =>
+  (!held.namespace || held.namespace === wanted.namespace) && ruleCovers(ruleOf(held), wanted);
+
+/** Where the manifests grant escalate or bind, the deployer must hold that too, and then needs none of the rest. */
+function needsToGrant(grantings: Granting[], heldIn: (namespace: string | undefined) => Rule[]) {
+  const narrowness = ({ namespace, name, verb, group, resource }: Permission) =>
+    [namespace, name, resource !== '*', group !== '*', verb !== '*'].map((each) => Number(Boolean(each))).join('');
+  const excusing = sortBy(
+    grantings
+      .flatMap(({ granted, isExcusedByChoice }) => (isExcusedByChoice ? [] : granted))
+      .filter(({ verb, group }) => ['*', 'bind', 'escalate'].includes(verb) && ['*', RBAC_GROUP].includes(group ?? '')),
+    narrowness,
+  );
+  const unbindable: Unbindable[] = [];
+  const needs = grantings.flatMap((granting) => {
+    const { granted, excuse, isExcusedByChoice } = granting;
+    if (heldIn(excuse.namespace).some((rule) => ruleCovers(rule, excuse))) return [];
+    if (isExcusedByChoice) return needing('excuse', [excuse]);
+    const instead = excusing.find((each) => gives(each, excuse));
+    if (!instead && granting.unbindable) unbindable.push(granting.unbindable);
+    return needing('granted', instead ? [instead] : granted);
+  });
+  return { needs, unbindable };
+}
+
 /** All that a deployer must hold for a first install and for updates, by namespace. */
 export function needsOf({ cluster, whatIf }: QueryContext, deployment: Deployment, options: RoleOptions) {
   const { tool, release } = deployment;
   const [start, writes] = [whatIf?.original ?? cluster, deployment.writes.filter(isValid)];
   const rollout = new Rollout(start, cluster);
   const byTarget = new Map(writes.map((write) => [refKey(write.target), write]));
-  const unbindable: Unbindable[] = [];
   /** The server refuses a binding that comes before its role, so such a role is made beforehand. */
   const early = new Set<Write>();
 
-  function ofRole(write: Write): Need[] {
-    const demand = rollout.demandOf(write, carriesName(tool, early.has(write)));
-    if (!demand) return [];
-    return options.escalate ? needing('excuse', [demand.excuse]) : needing('granted', demanded(demand));
-  }
-
-  function ofBinding(write: Write, role: Ref): Need[] {
-    const own = byTarget.get(refKey(role));
-    if (own?.manifest && !options.bind && rollout.has(role) !== 'yes') {
+  function grantingOf(write: Write): Granting[] {
+    const role = write.manifest && isBinding(write.manifest) ? roleRefOf(write.manifest) : undefined;
+    const own = role && byTarget.get(refKey(role));
+    if (role && own?.manifest && !options.bind && rollout.has(role) !== 'yes') {
       early.add(own);
       rollout.store(own);
     }
-    const demand = rollout.demandOf(write, true) as Demand;
-    if (options.bind) return needing('excuse', [demand.excuse]);
-    if (!demand.rules) unbindable.push({ binding: write.target, role, isUnread: rollout.has(role) !== 'no' });
+    const demand = rollout.demandOf(write, carriesName(tool, early.has(write)));
+    if (!demand) return [];
     // This apply may find an older role, and the next finds the manifests' own.
     const rules = [...(demand.rules ?? []), ...((own?.manifest as Role | undefined)?.rules ?? [])];
-    return needing('granted', demanded({ rules, namespace: demand.namespace }));
+    const isUnread = role && rollout.has(role) !== 'no';
+    return [
+      {
+        granted: demanded({ ...demand, rules }),
+        excuse: demand.excuse,
+        isExcusedByChoice: role ? options.bind : options.escalate,
+        unbindable: role && !demand.rules ? { binding: write.target, role, isUnread: Boolean(isUnread) } : undefined,
+      },
+    ];
   }
 
-  const ofContent = writes.flatMap((write) => {
-    const { manifest } = write;
-    const needs = [
+  const [grantings, ofContent]: [Granting[], Need[]] = [[], []];
+  for (const write of writes) {
+    grantings.push(...grantingOf(write));
+    ofContent.push(
       ...needing('content', [...contentRequests(write), ...rollout.parameterReads(write)]),
       ...needing('validation', validationRequests(write, tool)),
-      ...(manifest && isBinding(manifest) ? ofBinding(write, roleRefOf(manifest)) : ofRole(write)),
-    ];
+    );
     rollout.store(write);
-    return needs;
-  });
+  }
   const heldIn = heldRules(start, deployment, options.missing);
+  const { needs: ofGrants, unbindable } = needsToGrant(grantings, heldIn);
   const needsGiven = (isThere: (write: Write) => boolean) => {
     const sent = writes.flatMap((write) => [
       ...(isThere(write) ? [] : requestsOf(write, tool, false)),
@@ -148,7 +185,9 @@ export function needsOf({ cluster, whatIf }: QueryContext, deployment: Deploymen
       ...needing('apply', sent),
       ...needing('helm', release ? [...writes.flatMap(helmRequests), ...releaseRequests(release)] : []),
       ...needing('prune', options.prune ? pruneRequests(writes, tool === 'helm') : []),
+      ...needing('wait', options.wait ? writes.flatMap((write) => waitRequests(write, tool)) : []),
       ...ofContent,
+      ...ofGrants,
     ];
     return groupBy(least(all, heldIn), ({ permission }) => permission.namespace);
   };

@@ -22,13 +22,14 @@ export const DEPLOYER_PARAMS = {
 export const ROLE_PARAMS = {
   ...DEPLOYER_PARAMS,
   prune: flagParam,
+  wait: flagParam,
   bind: flagParam,
   escalate: flagParam,
   /** Leaves out what its present bindings give. */
   missing: flagParam,
 };
 
-export type RoleOptions = Pick<ValuesOf<typeof ROLE_PARAMS>, 'prune' | 'bind' | 'escalate' | 'missing'>;
+export type RoleOptions = Pick<ValuesOf<typeof ROLE_PARAMS>, 'prune' | 'wait' | 'bind' | 'escalate' | 'missing'>;
 
 export interface Deployment {
   subject: Ref;

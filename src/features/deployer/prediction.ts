@@ -2,6 +2,7 @@ import type { QueryContext } from '../../answers/context';
 import { permissionLines } from '../../answers/permissionText';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
+import { isPerson } from '../../apiserver/identity';
 import { allEditsOf } from '../../model/changeSet';
 import { present, uniqueBy } from '../../model/collections';
 import { memoize } from '../../model/memoize';
@@ -15,7 +16,7 @@ import { isKnownGroup, likelyUsers } from '../access/caller';
 import { suggesting } from '../access/nearMisses';
 import type { RefusalJson } from './json';
 import type { Deployment } from './params';
-import { describeCause, type Refusal, refusalsOf } from './refusals';
+import { describeCause, RELEASE_RECORDS, type Refusal, refusalsOf } from './refusals';
 
 /** The cluster that the manifests meet: the rest of the what-if is taken to come first. */
 const startOf = memoize(({ cluster, whatIf }: QueryContext): Cluster => {
@@ -30,6 +31,8 @@ const STAGES = {
   order: 'Order of the manifests',
   manifest: 'The manifest itself',
 };
+
+export const UNSEEN_GROUPS = 'Groups from an identity provider are not visible in the cluster. Add them to count them.';
 
 const capitalized = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -72,22 +75,26 @@ export function subjectWarnings({ cluster, notices }: QueryContext, { subject }:
   return [
     likely && (likely.length > 0 || isAccount) && suggesting(taken, 'as', likely),
     likely && isKnownGroup(cluster, name) && { text: `“${name}” was taken as a user, but it is a group.` },
-    assumed === 'default' && { text: 'Objects that name no namespace are taken to go into the namespace default.' },
+    assumed === 'default' && {
+      text: 'Objects that name no namespace are taken to go into the namespace default. If they go elsewhere, set the default namespace and open them again.',
+    },
   ].filter(present);
 }
 
-/** "2 of 14 objects are refused, and 1 more may be" */
+/** "User ann cannot apply 2 of 14 objects, and perhaps 1 more" */
 export function describeRefusals(refusals: Refusal[], { subject, writes }: Deployment): string {
+  const who = describeRef(subject);
+  if (refusals.some(({ object, outcome }) => object.name === RELEASE_RECORDS && outcome === 'no'))
+    return `${who} cannot use Helm, which keeps a release in Secrets`;
   const sure = refusals.filter(({ outcome }) => outcome === 'no').length;
-  const [open, who, all] = [refusals.length - sure, describeRef(subject), count(writes.length, 'object')];
-  const share = (amount: number) =>
+  const open = refusals.length - sure;
+  const share = (amount: number, all: string) =>
     writes.length === 1
-      ? 'the one object'
-      : amount >= writes.length
-        ? `all ${all}`
-        : `${formatNumber(amount)} of ${all}`;
-  if (sure) return `${who} would be refused ${share(sure)}${open ? `, and perhaps ${formatNumber(open)} more` : ''}`;
-  return open ? `${who} may be refused ${share(open)}` : `${who} may apply ${share(writes.length)}`;
+      ? 'the object'
+      : `${amount < writes.length ? `${formatNumber(amount)} of` : all} ${count(writes.length, 'object')}`;
+  if (sure)
+    return `${who} cannot apply ${share(sure, 'any of the')}${open ? `, and perhaps ${formatNumber(open)} more` : ''}`;
+  return `${who} ${open ? `may be unable to apply ${share(open, 'the')}` : `can apply ${share(writes.length, 'all')}`}`;
 }
 
 /** What happens when a deployer applies the manifests with the rights that it has. */
@@ -103,8 +110,14 @@ export function predictionOf(context: QueryContext, deployment: Deployment) {
     cause: describeCause(refusal),
     stage: refusal.stage,
   });
+  const title = describeRefusals(refusals, deployment);
+  // A refusal can be mended with a role, so it must not hide from a reviewer what the manifests grant.
+  const refusing = refusals.length ? [{ text: `${title}. The changes shown are those of all the manifests.` }] : [];
   return {
-    title: describeRefusals(refusals, deployment),
+    title,
+    /** For the caption of a comparison. */
+    warnings: [...refusing, ...subjectWarnings(context, deployment)],
+    notes: !refusals.length ? [`${title}.`] : isPerson(deployment.subject) ? [UNSEEN_GROUPS] : [],
     refusals,
     table: refusalsTable(`What ${describeRef(deployment.subject)} cannot apply`, refusals),
     json: () => ({

@@ -35,6 +35,9 @@ export interface Refusal extends Objection {
   object: Ref;
 }
 
+/** Stands for the Secrets in which Helm keeps a release. */
+export const RELEASE_RECORDS = 'sh.helm.release.v1.*';
+
 const outcomeOf = (objection: Objection | undefined): Outcome => objection?.outcome ?? 'yes';
 
 const gravest = (all: (Objection | undefined | false)[]): Objection | undefined =>
@@ -95,7 +98,7 @@ class Attempt {
     const byOutcome = groupBy(requests, (each) => this.authorized(each));
     const [denied, open] = [byOutcome.get('no'), byOutcome.get('unknown')];
     const stage = 'authorization';
-    if (denied) return { outcome: 'no', stage, cause: `it may not ${describeRequests(denied)}` };
+    if (denied) return { outcome: 'no', stage, cause: `it is not allowed to ${describeRequests(denied)}` };
     return open && { outcome: 'unknown', stage, cause: `nothing that was read lets it ${describeRequests(open)}` };
   }
 
@@ -143,9 +146,7 @@ class Attempt {
       ),
     );
     if (others.every((each) => outcomeOf(each) === outcomeOf(likeliest))) return likeliest;
-    const cause = likeliest
-      ? `${likeliest.cause}, though the name and scope of that resource are guessed`
-      : `it may write ${describeRequests([requestFor(write, 'patch', true)]).slice('patch '.length)}, but the name and scope of that resource are guessed`;
+    const cause = `it depends on the name and scope of its resource, which may be ${describeTarget(write)}, but no CustomResourceDefinition was found`;
     return { outcome: 'unknown', stage: 'authorization', cause };
   }
 
@@ -193,7 +194,7 @@ class Attempt {
         ? {
             outcome,
             stage: 'order',
-            cause: `${describeRef(role)} does not exist at that point, and it may not bind it`,
+            cause: `${describeRef(role)} does not exist at that point, and it is not allowed to bind it`,
           }
         : {
             outcome: 'unknown',
@@ -230,7 +231,7 @@ export function refusalsOf({ cluster, whatIf }: QueryContext, deployment: Deploy
   const refusedAnyway = new Set(whatIf?.outcome.refused.map(({ object }) => refKey(object)));
   const ofRelease = release && attempt.unauthorized(releaseRequests(release).filter(({ verb }) => verb !== 'delete'));
   return [
-    ...(ofRelease ? [{ ...ofRelease, object: ref('Secret', 'sh.helm.release.v1.*', release) }] : []),
+    ...(ofRelease ? [{ ...ofRelease, object: ref('Secret', RELEASE_RECORDS, release) }] : []),
     ...writes.flatMap((write) => {
       const objection = attempt.send(write, refusedAnyway.has(refKey(write.target)));
       return objection ? { ...objection, object: write.target } : [];

@@ -99,6 +99,6 @@ export function remarksOn(
     others.length &&
       (options.missing
         ? `It is enough only together with ${listed(others.map(describeRef))}.`
-        : `It takes nothing away: the deployer keeps ${count(others.length, 'other binding')} (${listed(others.map(describeRef))}), which these manifests do not need.`),
+        : `It takes nothing away: the deployer keeps ${count(others.length, 'other binding')} (${listed(others.map(describeRef))}), which this apply does not need.`),
   ].filter(present);
 }

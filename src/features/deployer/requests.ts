@@ -1,5 +1,6 @@
 import type { Request } from '../../apiserver/match';
 import { permissionsOf } from '../../apiserver/permissions';
+import { WORKLOAD_KINDS } from '../../model/kinds';
 import type { Tool, Write } from './writes';
 
 /** A request of a deployer for an object, by name or for its whole kind. */
@@ -41,4 +42,17 @@ export function helmRequests(write: Write): Request[] {
     requestFor(write, 'delete', !isGenerated),
     ...(isHelmHook ? ['list', 'watch'].map((verb) => requestFor(write, verb, false)) : []),
   ];
+}
+
+/** kubectl rollout status watches one workload by name. Helm watches every kind, and the pods below a workload. */
+export function waitRequests(write: Write, tool: Tool): Request[] {
+  const isWorkload = WORKLOAD_KINDS.some((kind) => kind === write.target.kind);
+  const watching = (each: Write, isByName: boolean) =>
+    ['list', 'watch'].map((verb) => requestFor(each, verb, isByName));
+  if (tool !== 'helm') return isWorkload && !write.listed.isGenerated ? watching(write, true) : [];
+  const below = [
+    ...(write.target.kind === 'Deployment' ? [{ ...write, resource: 'replicasets' }] : []),
+    ...(isWorkload ? [{ ...write, group: '', resource: 'pods' }] : []),
+  ];
+  return [write, ...below].flatMap((each) => watching(each, false));
 }

@@ -26,10 +26,10 @@ export function pruneHint({ writes }: Deployment): string[] {
 }
 
 /** The objects to apply as an administrator, with the reason for each rule. */
-export function roleYaml(least: LeastRole, heading: string[]): string {
+export function roleYaml(least: LeastRole): string {
   const documents = [
     ...groundworkOf(least).map((each) => `${comment('Made beforehand.')}\n${toYaml(manifestOf(each))}`),
     ...least.scopes.flatMap((scope) => [withReasons(scope), toYaml(manifestOf(scope.binding))]),
   ];
-  return `${heading.map(comment).join('\n')}\n${documents.join('---\n')}`;
+  return documents.join('---\n');
 }

@@ -1,6 +1,6 @@
 import type { QueryContext } from '../../answers/context';
 import { parseParams } from '../../answers/params';
-import { describeRef } from '../../model/ref';
+import { describeRef, refKey } from '../../model/ref';
 import type { Params } from '../../model/view';
 import { applyChanges } from '../../whatIf/applyChanges';
 import { manifestNames, NOT_ASKED } from '../deployer/deployer';
@@ -10,6 +10,7 @@ import { describeRefusals } from '../deployer/prediction';
 import { reachOf } from '../deployer/reach';
 import { describeCause, refusalsOf } from '../deployer/refusals';
 import { remarksOn, shortfallsOf } from '../deployer/remarks';
+import { adminPathsBySubject } from '../paths/search/search';
 import type { Aim } from './aim';
 import type { Checked } from './trial';
 
@@ -27,6 +28,8 @@ export function deployerAim(context: QueryContext, given: Params): Aim {
   const title = `Let ${who} apply ${manifestNames(context)}`;
   const refusals = refusalsOf(context, deployment, applyChanges(context.whatIf.original, { title, edits }).cluster);
   const { leadsToAdmin, text } = reachOf(context.cluster, least);
+  // The check of paths shows the way, unless the deployer has one already.
+  const isWayShown = leadsToAdmin && !adminPathsBySubject(context.cluster).has(refKey(deployment.subject));
   const checks: Checked[] = [
     {
       about: 'aim',
@@ -36,7 +39,11 @@ export function deployerAim(context: QueryContext, given: Params): Aim {
         ? refusals.slice(0, MOST_LINES).map((each) => `${describeRef(each.object)}: ${describeCause(each)}`)
         : undefined,
     },
-    { about: 'aim', tone: leadsToAdmin ? 'bad' : leadsToAdmin === false ? 'info' : 'unknown', text },
+    {
+      about: 'aim',
+      tone: leadsToAdmin ? 'bad' : leadsToAdmin === false ? 'info' : 'unknown',
+      text: isWayShown ? 'This role amounts to cluster-admin.' : text,
+    },
     ...shortfalls.map((each): Checked => ({ about: 'aim', tone: 'warn', text: each })),
   ];
   const kept = groundworkOf(least).length ? ['An undo removes only the deployer’s own roles and bindings.'] : [];

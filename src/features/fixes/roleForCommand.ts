@@ -12,6 +12,7 @@ import { fix } from './fix';
 
 interface Options extends DeployerOptions {
   prune?: boolean;
+  wait?: boolean;
   bind?: boolean;
   escalate?: boolean;
   onlyMissing?: boolean;
@@ -19,12 +20,15 @@ interface Options extends DeployerOptions {
 }
 
 async function runRoleFor({ options, load }: Call<Options>): Promise<void> {
-  const { as, prune, bind, escalate, onlyMissing: missing, format, output } = options;
+  const { as, prune, wait, bind, escalate, onlyMissing: missing, format, output } = options;
   if (!as || !givesFiles(options, 'manifests'))
     throw new InputError('role-for needs the manifests with --apply, and who applies them with --as.');
   const context = await load();
   if (!context.whatIf?.hasManifests) throw new InputError('role-for needs manifests, and this is a saved change set.');
-  const flags = Object.entries({ prune, bind, escalate, missing }).map(([key, isOn]) => [key, isOn ? '1' : undefined]);
+  const flags = Object.entries({ prune, wait, bind, escalate, missing }).map(([key, isOn]) => [
+    key,
+    isOn ? '1' : undefined,
+  ]);
   const params = { ...deployerParams(options), ...Object.fromEntries(flags) };
   if (format) {
     if (context.hiding) throw new InputError('A fix needs the real names. Leave out --hide-names.');
@@ -47,6 +51,7 @@ export function addRoleForCommand({ command, action }: Commands): void {
     ),
   )
     .option('--prune', 'also let it delete objects of these kinds that have left the manifests')
+    .option('--wait', 'also let it watch the objects until they are ready')
     .option('--bind', 'let it bind the roles by name, in place of holding what they grant')
     .option('--escalate', 'let it write roles with any rules, in place of holding what they grant')
     .option('--only-missing', 'leave out what its present bindings give')

@@ -167,7 +167,7 @@ function skippedKinds(contents: FileContent[], names: string, objects: KubeObjec
         {
           type: 'skipped',
           file,
-          message: `Skipped, as they grant no access and run no pods: ${counted.join(', ')}.`,
+          message: `${holding.some(({ isWhatIf }) => isWhatIf) ? 'Only their names were read' : 'Skipped'}, as they grant no access and run no pods: ${counted.join(', ')}.`,
         },
       ]
     : [];
