@@ -4,7 +4,19 @@ import { readFiles, textInput } from '../../sources/files/readFiles';
 import { readWorkspace } from '../../sources/savedWorkspace';
 import { writeWorkspace } from '../../sources/snapshotFormat';
 import { contextOf, KEY, NOW, readWhole } from '../../testing/contexts';
-import { account, binding, ENFORCE, EVERYTHING, grant, namespace, object, RBAC, role, rule, workload } from '../../testing/objects';
+import {
+  account,
+  binding,
+  ENFORCE,
+  EVERYTHING,
+  grant,
+  namespace,
+  object,
+  RBAC,
+  role,
+  rule,
+  workload,
+} from '../../testing/objects';
 import { verdictsOf, writtenOut } from '../../testing/questions';
 import { shownWorkspace } from '../../workspace/createContext';
 import { canI } from '../access/canI';
@@ -16,7 +28,18 @@ const BASE = [namespace('ci'), namespace('shop'), account('ci/deployer')];
 const WRITES_RBAC = rule('get create patch', 'roles rolebindings clusterroles clusterrolebindings', RBAC);
 
 const read = (documents) =>
-  readFiles([textInput('app.json', documents.flat().map((each) => JSON.stringify(each)).join('\n'))], { now: NOW, isWhatIf: true });
+  readFiles(
+    [
+      textInput(
+        'app.json',
+        documents
+          .flat()
+          .map((each) => JSON.stringify(each))
+          .join('\n'),
+      ),
+    ],
+    { now: NOW, isWhatIf: true },
+  );
 const trying = async (documents, objects = [], { unread, options } = {}) =>
   contextOf(await readWhole([BASE, objects], unread), options, { manifests: await read(documents) });
 
@@ -39,14 +62,23 @@ const configMap = (path) => object('v1', 'ConfigMap', path);
 
 describe('the role', () => {
   test('covers kinds that are not read, by name wherever a request carries one', async () => {
-    const context = await trying([configMap('shop/a'), object('v1', 'Secret', 'shop/a', { data: { key: 'c2VjcmV0' } })]);
-    expect(linesOf(roleFor(context))).toEqual(['shop get,patch configmaps,secrets a', 'shop create configmaps,secrets']);
+    const context = await trying([
+      configMap('shop/a'),
+      object('v1', 'Secret', 'shop/a', { data: { key: 'c2VjcmV0' } }),
+    ]);
+    expect(linesOf(roleFor(context))).toEqual([
+      'shop get,patch configmaps,secrets a',
+      'shop create configmaps,secrets',
+    ]);
     expect(linesOf(roleFor(context, { tool: 'server-side' }))).toEqual(['shop create,patch configmaps,secrets a']);
     expect(JSON.stringify(context.whatIf.manifests)).not.toContain('c2VjcmV0');
   });
 
   test('stands alone, unless only what is missing is asked for', async () => {
-    const context = await trying([configMap('shop/a')], grant('shop/old', [rule('get create', 'configmaps')], 'ci/deployer'));
+    const context = await trying(
+      [configMap('shop/a')],
+      grant('shop/old', [rule('get create', 'configmaps')], 'ci/deployer'),
+    );
     expect(linesOf(roleFor(context))).toHaveLength(2);
     expect(roleFor(context).yaml).toContain('keeps 1 other binding (RoleBinding shop/old)');
     expect(linesOf(roleFor(context, { missing: '1' }))).toEqual(['shop patch configmaps a']);
@@ -56,14 +88,19 @@ describe('the role', () => {
     const fresh = namespace('fresh', { [ENFORCE]: 'restricted' }, { 'openshift.io/node-selector': 'apps=' });
     const answer = roleFor(await trying([fresh, configMap('fresh/a')]));
     expect(loadAll(answer.yaml)[0]).toEqual(fresh);
-    expect(linesOf(answer).filter((line) => line.includes('namespaces'))).toEqual(['ClusterRole get,patch namespaces fresh']);
+    expect(linesOf(answer).filter((line) => line.includes('namespaces'))).toEqual([
+      'ClusterRole get,patch namespaces fresh',
+    ]);
   });
 
   test('is everything for an aggregationRule, and says so', async () => {
     const whole = role('whole', [], {}, { aggregationRule: { clusterRoleSelectors: [{ matchLabels: { a: 'b' } }] } });
     const context = await trying([whole]);
     expect(linesOf(roleFor(context))).toEqual(['ClusterRole * *']);
-    expect([roleFor(context).json().leadsToAdmin, warningsOf(roleFor(context))]).toEqual([true, expect.stringContaining('cluster-admin')]);
+    expect([roleFor(context).json().leadsToAdmin, warningsOf(roleFor(context))]).toEqual([
+      true,
+      expect.stringContaining('cluster-admin'),
+    ]);
   });
 
   test('leads to cluster-admin through an account of the cluster, but not through the deployer’s other bindings', async () => {
@@ -76,7 +113,9 @@ describe('the role', () => {
 
   test('says where a bound role is missing or was not read', async () => {
     const bound = [binding('shop/b', 'elsewhere', ['ann'])];
-    expect(warningsOf(roleFor(await trying(bound)))).toContain('neither the cluster nor the manifests have ClusterRole elsewhere');
+    expect(warningsOf(roleFor(await trying(bound)))).toContain(
+      'neither the cluster nor the manifests have ClusterRole elsewhere',
+    );
     const context = await trying(bound, [], { unread: ['ClusterRole'] });
     expect(warningsOf(roleFor(context))).toMatch(/^Incomplete: .*ClusterRole elsewhere/);
     expect(linesOf(roleFor(context, { bind: '1' }))).toContain('shop bind clusterroles elsewhere');
@@ -86,7 +125,12 @@ describe('the role', () => {
   test('takes a custom kind from its definition, and otherwise says that it guesses', async () => {
     const mouse = object('zoo.example/v1', 'Mouse', 'shop/a');
     const spec = { group: 'zoo.example', scope: 'Cluster', names: { kind: 'Mouse', plural: 'mice' } };
-    const defined = roleFor(await trying([object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'mice.zoo.example', { spec }), mouse]));
+    const defined = roleFor(
+      await trying([
+        object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'mice.zoo.example', { spec }),
+        mouse,
+      ]),
+    );
     expect(linesOf(defined)).toContain('ClusterRole create mice');
     expect(warningsOf(defined)).toContain('apply the CustomResourceDefinitions before Mouse a');
     expect(warningsOf(roleFor(await trying([mouse])))).toContain('guesses Mouse as the namespaced mouses.zoo.example');
@@ -101,8 +145,12 @@ describe('the role', () => {
 
   test('has Helm’s Secrets in the namespace of the release, and never prunes a namespace', async () => {
     const context = await trying([namespace('shop'), configMap('shop/a')]);
-    expect(linesOf(roleFor(context, { tool: 'helm', release: 'ci' }))).toContain('ci create,delete,get,list,update secrets');
-    expect(linesOf(roleFor(context, { prune: '1' })).filter((line) => line.includes('delete'))).toEqual(['shop delete,list configmaps']);
+    expect(linesOf(roleFor(context, { tool: 'helm', release: 'ci' }))).toContain(
+      'ci create,delete,get,list,update secrets',
+    );
+    expect(linesOf(roleFor(context, { prune: '1' })).filter((line) => line.includes('delete'))).toEqual([
+      'shop delete,list configmaps',
+    ]);
   });
 
   test('gets no wildcard and no further line from a stranger’s words', async () => {
@@ -129,7 +177,10 @@ describe('refusals', () => {
     const creates = grant('shop/r', [rule('get create', 'configmaps')], 'ci/deployer');
     expect(predicted(await trying([configMap('shop/a')], creates))).toEqual([[], ['a authorization']]);
     expect(predicted(await trying([account('shop/a')], creates))).toEqual([['a authorization'], []]);
-    expect(predicted(await trying([account('shop/a')], creates, { unread: ['Role'] }))).toEqual([[], ['a authorization']]);
+    expect(predicted(await trying([account('shop/a')], creates, { unread: ['Role'] }))).toEqual([
+      [],
+      ['a authorization'],
+    ]);
   });
 
   test('hide nothing that the manifests grant from a reviewer', async () => {
@@ -141,11 +192,20 @@ describe('refusals', () => {
 
 test('can-i names the limit on writing roles and bindings, where there is one', async () => {
   const reasons = async (resource, ...rules) =>
-    canI(contextOf(await readWhole(grant('r', [WRITES_RBAC, ...rules], 'ann'))), { verb: 'create', resource, namespace: 'shop', as: 'ann' }).reasons.slice(1).join();
+    canI(contextOf(await readWhole(grant('r', [WRITES_RBAC, ...rules], 'ann'))), {
+      verb: 'create',
+      resource,
+      namespace: 'shop',
+      as: 'ann',
+    })
+      .reasons.slice(1)
+      .join();
   expect(await reasons('roles')).toContain('only permissions that it holds itself in shop');
   expect(await reasons('roles', rule('escalate', 'roles', RBAC, ['one']))).toContain('escalate');
   expect(await reasons('roles', rule('escalate', 'roles', RBAC))).toBe('');
-  expect(await reasons('rolebindings', rule('bind', 'clusterroles', RBAC, ['view']))).toContain('and ClusterRole view.');
+  expect(await reasons('rolebindings', rule('bind', 'clusterroles', RBAC, ['view']))).toContain(
+    'and ClusterRole view.',
+  );
   expect(await reasons('rolebindings', rule('bind', 'clusterroles roles', RBAC))).toBe('');
 });
 

@@ -19,21 +19,25 @@ export interface Reach {
   /** None where no path was found, but something was not read. */
   leadsToAdmin: boolean | undefined;
   text: string;
-  /** The sensitive things that it allows, gravest first. */
-  abilities: string[];
+}
+
+/** The sensitive things that it allows, gravest first, each with where. */
+function abilitiesOf(cluster: Cluster, { scopes }: LeastRole): string[] {
+  const all = scopes.flatMap(({ role, namespace }) =>
+    exposuresOf(cluster, { rules: role.rules ?? [], namespace }).map((exposure) => ({ exposure, namespace })),
+  );
+  return gravest(all.map(({ exposure }) => exposure)).map((each) => {
+    const places = all.flatMap(({ exposure, namespace }) => (exposure.risk === each.risk && namespace) || []);
+    return `${describeAbility(each)} ${each.isClusterWide ? 'cluster-wide' : `in ${listed(unique(places), 2)}`}`;
+  });
 }
 
 /** What a role amounts to on the cluster `installed`, which has the manifests' own accounts to take over. */
-export function reachOf(installed: Cluster, { scopes }: LeastRole): Reach {
-  const exposures = gravest(
-    scopes.flatMap(({ role, namespace }) => exposuresOf(installed, { rules: role.rules ?? [], namespace })),
-  );
-  const abilities = unique(
-    exposures.map((each) => `${describeAbility(each)} ${each.isClusterWide ? 'cluster-wide' : 'in a namespace'}`),
-  );
+export function reachOf(installed: Cluster, least: LeastRole): Reach {
+  const { scopes } = least;
   if (scopes.some(({ role, namespace }) => !namespace && covers(role.rules ?? [], EVERYTHING))) {
     const text = 'This role is cluster-admin in all but name, because the manifests grant or aggregate that much.';
-    return { leadsToAdmin: true, text, abilities: [] };
+    return { leadsToAdmin: true, text };
   }
   const edits = scopes.flatMap(({ role, binding }) => [{ after: role }, { after: { ...binding, subjects: [HOLDER] } }]);
   const { value: path, gaps } = consult(() =>
@@ -41,10 +45,11 @@ export function reachOf(installed: Cluster, { scopes }: LeastRole): Reach {
   );
   if (path) {
     const way = path.steps.length ? `can ${describeSteps(path.steps)}` : path.evidence.how;
-    return { leadsToAdmin: true, text: `This role amounts to cluster-admin: its holder ${way}.`, abilities };
+    return { leadsToAdmin: true, text: `This role amounts to cluster-admin: its holder ${way}.` };
   }
-  const allowing = abilities.length ? ` It can still ${listed(abilities, 4)}.` : '';
+  const abilities = abilitiesOf(installed, least);
+  const allowing = abilities.length ? ` Its holder can ${listed(abilities, 4)}.` : '';
   return isConclusive(gaps)
-    ? { leadsToAdmin: false, text: `This role has no path to cluster-admin.${allowing}`, abilities }
-    : { leadsToAdmin: undefined, text: `No path to cluster-admin was found in what was read.${allowing}`, abilities };
+    ? { leadsToAdmin: false, text: `This role has no path to cluster-admin.${allowing}` }
+    : { leadsToAdmin: undefined, text: `No path to cluster-admin was found in what was read.${allowing}` };
 }

@@ -50,15 +50,13 @@ export function addRoleForCommand({ command, action }: Commands): void {
       'role-for --apply manifests/ --as system:serviceaccount:ci:deployer > role.yaml',
     ),
   )
-    .option('--prune', 'also let it delete objects of these kinds that have left the manifests')
-    .option('--wait', 'also let it watch the objects until they are ready')
-    .option('--bind', 'let it bind the roles by name, in place of holding what they grant')
-    .option('--escalate', 'let it write roles with any rules, in place of holding what they grant')
+    .option('--prune', 'let it delete objects that left the manifests')
+    .option('--wait', 'let it watch the objects until they are ready')
+    .option('--bind', 'let it bind their roles without holding them')
+    .option('--escalate', 'let it write roles with any rules')
     .option('--only-missing', 'leave out what its present bindings give')
     .addOption(
-      new Option('--format <format>', 'write it as a checked script, or to try with --apply')
-        .choices(['script', 'changes'])
-        .conflicts('output'),
+      new Option('--format <format>', 'write it as a checked fix').choices(['script', 'changes']).conflicts('output'),
     )
     .addOption(formats('yaml', 'json'))
     .action(action(runRoleFor));

@@ -1,0 +1,40 @@
+import { dump, loadAll } from 'js-yaml';
+import { account, grant, list, namespace, object, RBAC, role, rule } from '../../src/testing/objects.js';
+import { scratchFile } from '../support/processes.js';
+import { copied, downloaded, expect, heading, test } from './fixtures.js';
+
+const stored = (each) => ({ ...each, metadata: { ...each.metadata, uid: each.metadata.name } });
+const CLUSTER = [
+  namespace('shop'),
+  account('shop/pipeline'),
+  role('cluster-admin', [rule('*', '*', '*')]),
+  ...grant('discovery', [rule('get', 'namespaces')], 'ann'),
+  ...grant('shop/deploys', [rule('get create patch', 'roles', RBAC), rule('*', 'services')], 'shop/pipeline'),
+];
+const MANIFESTS = [object('v1', 'Service', 'shop/web'), role('shop/keys', [rule('get', 'secrets')])];
+
+test('from manifests to what is refused, and on to the role', async ({ page, open }) => {
+  const visit = await open(['-f', scratchFile('cluster.json', list(CLUSTER.map(stored))), '--scope=cluster']);
+  await page.getByRole('link', { name: 'Deployer role' }).click();
+  await expect(page.getByRole('button', { name: 'Open manifests' })).toBeVisible();
+  await page
+    .locator('main input[type=file]')
+    .setInputFiles(scratchFile('app.yaml', MANIFESTS.map((each) => dump(each, { skipInvalid: true })).join('---\n')));
+  await expect(page.getByLabel('Who applies the manifests')).toBeVisible();
+
+  await visit('/changes');
+  await page.getByLabel('Who applies the manifests').fill('shop/pipeline');
+  await page.keyboard.press('Enter');
+  await expect(heading(page)).toHaveText('ServiceAccount shop/pipeline cannot apply 1 of 2 objects');
+  await expect(page.getByRole('row', { name: /shop\/keys/ })).toContainText('get on secrets');
+
+  await page.getByRole('button', { name: 'Get the role' }).click();
+  await page.getByLabel('Only what it lacks today').click();
+  await page.reload();
+  await expect(page.getByText('With it, ServiceAccount shop/pipeline can apply all 2 objects.')).toBeVisible();
+  await expect(heading(page)).toContainText('needs to apply app.yaml');
+  const [given] = loadAll(String(await downloaded(page, 'Export', 'Download YAML')));
+  expect(given.rules).toEqual([rule('get', 'secrets')]);
+  const commands = await copied(page, () => page.getByRole('button', { name: 'Copy commands' }).click());
+  expect(commands).toContain(given.metadata.name);
+});
