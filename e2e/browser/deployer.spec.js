@@ -1,14 +1,13 @@
 import { dump, loadAll } from 'js-yaml';
 import { account, grant, list, namespace, object, RBAC, role, rule } from '../../src/testing/objects.js';
 import { scratchFile } from '../support/processes.js';
-import { copied, downloaded, expect, heading, test } from './fixtures.js';
+import { copied, downloaded, expect, headline, test } from './fixtures.js';
 
 const stored = (each) => ({ ...each, metadata: { ...each.metadata, uid: each.metadata.name } });
 const CLUSTER = [
   namespace('shop'),
   account('shop/pipeline'),
-  role('cluster-admin', [rule('*', '*', '*')]),
-  ...grant('discovery', [rule('get', 'namespaces')], 'ann'),
+  ...grant('cluster-admin', [rule('*', '*', '*')], '@system:masters'),
   ...grant('shop/deploys', [rule('get create patch', 'roles', RBAC), rule('*', 'services')], 'shop/pipeline'),
 ];
 const MANIFESTS = [object('v1', 'Service', 'shop/web'), role('shop/keys', [rule('get', 'secrets')])];
@@ -25,16 +24,23 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await visit('/changes');
   await page.getByLabel('Who applies the manifests').fill('shop/pipeline');
   await page.keyboard.press('Enter');
-  await expect(heading(page)).toHaveText('ServiceAccount shop/pipeline cannot apply 1 of 2 objects');
+  await expect(headline(page)).toHaveText('ServiceAccount shop/pipeline cannot apply 1 of 2 objects');
   await expect(page.getByRole('row', { name: /shop\/keys/ })).toContainText('get on secrets');
 
   await page.getByRole('button', { name: 'Get the role' }).click();
   await page.getByLabel('Only what it lacks today').click();
   await page.reload();
   await expect(page.getByText('With it, ServiceAccount shop/pipeline can apply all 2 objects.')).toBeVisible();
-  await expect(heading(page)).toContainText('needs to apply app.yaml');
+  await expect(headline(page)).toContainText('needs to apply app.yaml');
   const [given] = loadAll(String(await downloaded(page, 'Export', 'Download YAML')));
   expect(given.rules).toEqual([rule('get', 'secrets')]);
   const commands = await copied(page, () => page.getByRole('button', { name: 'Copy commands' }).click());
   expect(commands).toContain(given.metadata.name);
+
+  await page.getByRole('button', { name: 'Settings', exact: true }).click();
+  await page.getByLabel('Hide names').click();
+  await expect(headline(page)).toContainText('anon-');
+  await expect(page.getByText(/^With it, ServiceAccount anon-.* can apply all 2 objects/)).toBeVisible();
+  await expect(page.getByLabel('Who applies the manifests')).toHaveValue(/^anon-/);
+  expect(page.url() + (await page.locator('main').innerText())).not.toMatch(/shop|pipeline|app\.yaml/);
 });

@@ -151,11 +151,13 @@ export function DeployerPage() {
             <div className="panel">
               <Empty title="Which manifests are to be applied?">
                 <p>Open or drop them here: YAML files, a folder, or the output of helm template or kustomize build.</p>
-                <Field
-                  label="Namespace for objects that name none"
-                  value={defaultNamespace}
-                  onChange={({ target }) => setDefaultNamespace(target.value)}
-                />
+                {!options.hideNames && (
+                  <Field
+                    label="Namespace for objects that name none"
+                    value={defaultNamespace}
+                    onChange={({ target }) => setDefaultNamespace(target.value)}
+                  />
+                )}
                 {opener}
                 <small>They never leave this browser, and the cluster is never touched.</small>
               </Empty>
