@@ -6,9 +6,9 @@ import { copied, downloaded, expect, headline, test } from './fixtures.js';
 const stored = (each) => ({ ...each, metadata: { ...each.metadata, uid: each.metadata.name } });
 const CLUSTER = [
   namespace('shop'),
-  account('shop/pipeline'),
+  account('shop/releaser'),
   ...grant('cluster-admin', [rule('*', '*', '*')], '@system:masters'),
-  ...grant('shop/deploys', [rule('get create patch', 'roles', RBAC), rule('*', 'services')], 'shop/pipeline'),
+  ...grant('shop/deploys', [rule('get create patch', 'roles', RBAC), rule('*', 'services')], 'shop/releaser'),
 ];
 const MANIFESTS = [object('v1', 'Service', 'shop/web'), role('shop/keys', [rule('get', 'secrets')])];
 
@@ -22,15 +22,15 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await expect(page.getByLabel('Who applies the manifests')).toBeVisible();
 
   await visit('/changes');
-  await page.getByLabel('Who applies the manifests').fill('shop/pipeline');
+  await page.getByLabel('Who applies the manifests').fill('shop/releaser');
   await page.keyboard.press('Enter');
-  await expect(headline(page)).toHaveText('ServiceAccount shop/pipeline cannot apply 1 of 2 objects');
+  await expect(headline(page)).toHaveText('ServiceAccount shop/releaser cannot apply 1 of 2 objects');
   await expect(page.getByRole('row', { name: /shop\/keys/ })).toContainText('get on secrets');
 
   await page.getByRole('button', { name: 'Get the role' }).click();
   await page.getByLabel('Only what it lacks today').click();
   await page.reload();
-  await expect(page.getByText('With it, ServiceAccount shop/pipeline can apply all 2 objects.')).toBeVisible();
+  await expect(page.getByText('With it, ServiceAccount shop/releaser can apply all 2 objects.')).toBeVisible();
   await expect(headline(page)).toContainText('needs to apply app.yaml');
   const [given] = loadAll(String(await downloaded(page, 'Export', 'Download YAML')));
   expect(given.rules).toEqual([rule('get', 'secrets')]);
@@ -42,5 +42,5 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await expect(headline(page)).toContainText('anon-');
   await expect(page.getByText(/^With it, ServiceAccount anon-.* can apply all 2 objects/)).toBeVisible();
   await expect(page.getByLabel('Who applies the manifests')).toHaveValue(/^anon-/);
-  expect(page.url() + (await page.locator('main').innerText())).not.toMatch(/shop|pipeline|app\.yaml/);
+  expect(page.url() + (await page.locator('main').innerText())).not.toMatch(/shop|releaser|app\.yaml/);
 });

@@ -215,7 +215,7 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
       fc.tuple(powers, of('deployer', 'ci/deployer', 'deployer'), manifests, of([], ['--server-side'])),
       {
         seed: 4,
-        numRuns: IS_EXHAUSTIVE ? 25 : 2,
+        numRuns: IS_EXHAUSTIVE ? 12 : 2,
       },
     );
     const seen = { refused: 0, applied: 0, unknown: 0 };

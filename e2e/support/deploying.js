@@ -9,7 +9,16 @@ import { grantmap, scratchFile } from './processes.js';
 export const documentsIn = (text) => loadAll(text).filter(Boolean);
 export const itemsOf = (documents) => documents.flatMap((each) => each.items ?? each);
 export const streamOf = (documents) => documents.map((each) => JSON.stringify(each)).join('\n');
-export const readManifests = (...path) => documentsIn(readFileSync(join(...path), 'utf8'));
+
+/** One add-on leaves its selector to a kustomization, and no server takes a Deployment without. */
+function withSelector(each) {
+  if (each.kind !== 'Deployment' || each.spec.selector) return each;
+  const labels = { app: each.metadata.name };
+  const template = { ...each.spec.template, metadata: { labels } };
+  return { ...each, spec: { ...each.spec, selector: { matchLabels: labels }, template } };
+}
+
+export const readManifests = (...path) => documentsIn(readFileSync(join(...path), 'utf8')).map(withSelector);
 
 /** The next release of some manifests, in which every object differs. */
 export const revised = (documents) =>
