@@ -17,7 +17,7 @@ import { bindingGrants } from '../../plugins/rbac/authorizer';
 import { roleRefOf } from '../../plugins/rbac/bindings';
 import { judgeEscalation } from '../../plugins/rbac/escalation';
 import type { Deployment } from './params';
-import { carriesName, contentRequests, releaseRequests, requestFor, requestsOf } from './requests';
+import { carriesName, contentRequests, releaseRequests, requestFor, requestsOf, validationRequests } from './requests';
 import { Rollout } from './rollout';
 import { isNamespace, isValid, type Write } from './writes';
 
@@ -34,6 +34,9 @@ interface Objection {
 export interface Refusal extends Objection {
   object: Ref;
 }
+
+/** Stands for the Secrets in which Helm keeps a release. */
+export const RELEASE_RECORDS = 'sh.helm.release.v1.*';
 
 const outcomeOf = (objection: Objection | undefined): Outcome => objection?.outcome ?? 'yes';
 
@@ -60,6 +63,9 @@ class Attempt {
   private readonly rollout: Rollout;
   /** The cluster as far as it bears on the deployer's own rights, which the manifests can change on the way. */
   private rights: Cluster;
+  private readonly atStart: Cluster;
+  /** Set once kubectl has given up on the file under way. */
+  private unreadable?: Objection;
   private readonly doubtful = new Set<string>();
   private readonly identity: Identity;
   private readonly ownNamespaces: string[];
@@ -71,13 +77,14 @@ class Attempt {
   ) {
     this.rollout = new Rollout(start, end);
     this.rights = start;
+    this.atStart = start;
     this.identity = deployment.identity;
     this.ownNamespaces = deployment.writes.filter(isNamespace).map(({ target }) => target.name);
   }
 
   send(write: Write, isRefusedAnyway: boolean): Objection | undefined {
     const objection: Objection | undefined = isValid(write)
-      ? (unfit(write, this.deployment) ?? this.objectionTo(write))
+      ? gravest([unfit(write, this.deployment), this.failedValidation(write), this.objectionTo(write)])
       : { outcome: 'no', stage: 'manifest', cause: 'its apiVersion, kind, name or namespace is not valid' };
     if (objection?.outcome === 'no' || isRefusedAnyway) return objection;
     const [stored, isNew] = [this.rollout.find(write.target), this.rollout.exists(write) !== 'yes'];
@@ -91,8 +98,18 @@ class Attempt {
     const byOutcome = groupBy(requests, (each) => this.authorized(each));
     const [denied, open] = [byOutcome.get('no'), byOutcome.get('unknown')];
     const stage = 'authorization';
-    if (denied) return { outcome: 'no', stage, cause: `it may not ${describeRequests(denied)}` };
+    if (denied) return { outcome: 'no', stage, cause: `it is not allowed to ${describeRequests(denied)}` };
     return open && { outcome: 'unknown', stage, cause: `nothing that was read lets it ${describeRequests(open)}` };
+  }
+
+  /** kubectl reads all files before it sends anything, and drops the rest of a file that it cannot validate. */
+  private failedValidation(write: Write): Objection | undefined {
+    if (write.listed.isFirstInFile) this.unreadable = undefined;
+    const [request] = validationRequests(write, this.deployment.tool);
+    const outcome = request ? decide(this.atStart, this.identity, request).authorized : 'yes';
+    const cause = `kubectl stops reading the file at a ${write.target.kind}List, which it cannot validate without list on customresourcedefinitions`;
+    if (outcome !== 'yes') this.unreadable ??= { outcome, stage: 'authorization', cause };
+    return this.unreadable;
   }
 
   private authorized(request: Request): Outcome {
@@ -129,9 +146,7 @@ class Attempt {
       ),
     );
     if (others.every((each) => outcomeOf(each) === outcomeOf(likeliest))) return likeliest;
-    const cause = likeliest
-      ? `${likeliest.cause}, though the name and scope of that resource are guessed`
-      : `it may write ${describeRequests([requestFor(write, 'patch', true)]).slice('patch '.length)}, but the name and scope of that resource are guessed`;
+    const cause = `it depends on the name and scope of its resource, which may be ${describeTarget(write)}, but no CustomResourceDefinition was found`;
     return { outcome: 'unknown', stage: 'authorization', cause };
   }
 
@@ -179,7 +194,7 @@ class Attempt {
         ? {
             outcome,
             stage: 'order',
-            cause: `${describeRef(role)} does not exist at that point, and it may not bind it`,
+            cause: `${describeRef(role)} does not exist at that point, and it is not allowed to bind it`,
           }
         : {
             outcome: 'unknown',
@@ -216,7 +231,7 @@ export function refusalsOf({ cluster, whatIf }: QueryContext, deployment: Deploy
   const refusedAnyway = new Set(whatIf?.outcome.refused.map(({ object }) => refKey(object)));
   const ofRelease = release && attempt.unauthorized(releaseRequests(release).filter(({ verb }) => verb !== 'delete'));
   return [
-    ...(ofRelease ? [{ ...ofRelease, object: ref('Secret', 'sh.helm.release.v1.*', release) }] : []),
+    ...(ofRelease ? [{ ...ofRelease, object: ref('Secret', RELEASE_RECORDS, release) }] : []),
     ...writes.flatMap((write) => {
       const objection = attempt.send(write, refusedAnyway.has(refKey(write.target)));
       return objection ? { ...objection, object: write.target } : [];
