@@ -18,7 +18,7 @@ const NAMED = [
   '/seed?name=soil-eu',
   '/seed?name=aws-eu1&tab=compromised',
   '/seed?name=aws-eu1&tab=retire',
-  '/usage',
+  '/shoot?ref=Shoot/garden-shop/staging',
   '/usage?tab=refused',
   '/usage?ref=ServiceAccount/gitops/applier',
   '/usage?ref=ServiceAccount/gitops/applier&tab=role',
@@ -67,5 +67,5 @@ test('one failing screen leaves the others working', async ({ page, open }) => {
   await page.getByRole('link', { name: 'SCCs', exact: true }).click();
   await expect(page.getByRole('alert')).toContainText('This screen failed');
   await page.getByRole('link', { name: 'Findings' }).click();
-  await expect(heading(page, /findings in \d+ groups/)).toBeVisible();
+  await expect(heading(page, /\d+ findings, \d+ of them high/)).toBeVisible();
 });

@@ -25,7 +25,7 @@ test('a namespace is taken to restricted step by step', async ({ page, open }) =
   await open(['--demo'], '/namespaces/legacy-erp');
   await page.getByRole('link', { name: 'Take this namespace to restricted' }).click();
   await expect(heading(page, '2. Remove grants')).toBeVisible();
-  await expect(page.getByText('No workload’s next pod is newly refused.')).toBeVisible();
+  await expect(page.getByText('No workload is stopped from creating pods.')).toBeVisible();
   await page.getByRole('button', { name: 'Try as a what-if' }).last().click();
   await expect(row(page, 'SCC level')).toContainText(/legacy-erp.*baseline.*restricted/);
   await expect(row(page, 'SCC of its next pod')).toContainText(/erp.*anyuid.*restricted-v2/);

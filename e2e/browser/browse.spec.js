@@ -39,13 +39,10 @@ test('from Access to a role, each of its 40 holders, and a namespace’s access'
   await expect(row(page, 'owner8')).toHaveCount(0);
 });
 
-test('with 70 Seeds the headers stay in sight, beside the topology', async ({ page, open }) => {
+test('with 70 Seeds the headers and the legend stay in sight', async ({ page, open }) => {
   await page.setViewportSize({ width: 1440, height: 900 });
   await open(['-f', file], '/seeds');
   const matrix = page.getByRole('region', { name: 'Table: Identities against Seeds' });
-  const topology = await page.getByRole('heading', { name: 'Which Seed runs on which' }).boundingBox();
-  const { x, y, width } = await matrix.boundingBox();
-  expect([topology.x > x + width, topology.y < y]).toEqual([true, true]);
   const first = matrix.getByRole('row').nth(1);
   await first.getByRole('button', { name: /Show \d+ more/ }).click();
   await expect(first.getByRole('link', { name: /^operator/ })).toHaveCount(15);

@@ -81,7 +81,7 @@ test('the SCC graph lights whole paths, expands groups, focuses, and is the same
 
 test('a Seed cell opens its verdict with the path lit, and the assumptions can be switched', async ({ page, open }) => {
   await open(['--demo'], '/seeds');
-  const cell = row(page, 'soil-eugardenlet').getByRole('button').nth(2);
+  const cell = row(page, 'gardenlet of soil-eu').getByRole('button').nth(2);
   await cell.click();
   await expect(page.getByText('ManagedSeed garden/edge-eu1 is not being deleted.')).toBeVisible();
   await expect

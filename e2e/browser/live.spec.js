@@ -157,7 +157,7 @@ test.describe('through a real kubectl proxy', () => {
     await expect(page.getByText(/^Not read in full/)).toBeVisible();
     await visit('/access?verb=get&resource=secrets&namespace=shop');
     await expect(heading(page, 'Who can get secrets in shop: 2 subjects in what was read')).toBeVisible();
-    await expect(page.getByText(/^Not read.*so there may be more: .*ClusterRoleBinding/)).toBeVisible();
+    await expect(page.getByText(/^Not read.*: .*ClusterRoleBinding.*may be incomplete/)).toBeVisible();
   });
 
   test('a custom kind that is installed meanwhile shows its workloads', async ({ page, context, open }) => {

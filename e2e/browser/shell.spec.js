@@ -18,7 +18,7 @@ test('SCCs and Seeds leave the rail where there are none, and their routes still
 
 test('a gap stands beside the answer in short, and whole behind the control', async ({ page, open }) => {
   await open(plain(), '/namespaces');
-  await expect(page.getByRole('link', { name: /^Not read.*there may be more: [^(]+$/ })).toBeVisible();
+  await expect(page.getByRole('link', { name: /^Not read[^(]+This answer may be incomplete.$/ })).toBeVisible();
   await expect(await caveats(page)).toContainText(/plain\.json \(.*Not read.*Pod.*\(.*Pod Security Standards/);
 });
 

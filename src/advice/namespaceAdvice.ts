@@ -66,7 +66,7 @@ export const nameWorkloads = (results: WorkloadResult[]): string =>
   );
 
 export const describeSccGrant = ({ scc, grant }: SccGrant): string =>
-  `SCC ${scc.metadata.name} through ${grant.roleRef ? describeGrantor(grant) : 'its own list of users and groups'}`;
+  `SCC ${scc.metadata.name} through ${grant.roleRef ? describeGrantor(grant) : 'the SCC’s own list of users and groups'}`;
 
 function fromWorkloads({ level, results }: WorkloadLevel): string {
   if (!level) return 'Its workloads were not read.';
@@ -120,9 +120,11 @@ function advise(cluster: Cluster, name: string): NamespaceAdvice {
     else if (!workloads.level) uncertainty = 'its workloads were not read';
   }
   if (bySccs && !suggested) {
-    const unread = !bySccs.isSure
-      ? 'Some of the SCCs, roles or bindings that decide its level were not read'
-      : 'No account here may use an SCC';
+    const unread = bySccs.isSure
+      ? 'No account here may use an SCC'
+      : bySccs.awaitsInstaller
+        ? 'What is installed here may bring its own SCC grants, which are not in these files'
+        : 'Some of the SCCs, roles or bindings that decide its level were not read';
     reason = `${bySccs.admission.error ?? unread}.`;
   }
   if (sccs && FORCED_PRIVILEGED.includes(name))

@@ -1,12 +1,13 @@
 import type { Cluster } from '../apiserver/cluster';
 import { namespaceNames } from '../apiserver/namespaces';
+import { workloadsIn } from '../apiserver/workloads';
 import type { Setting, Side } from '../model/assumptions';
 import type { ChangeSet } from '../model/changeSet';
 import { present } from '../model/collections';
 import { InputError } from '../model/errors';
 import { consultApart } from '../model/gaps';
 import type { Policy } from '../model/policy';
-import { describeRef, type Ref, ref } from '../model/ref';
+import { describeRef, fullName, type Ref, ref } from '../model/ref';
 import { likelyWord } from '../model/similar';
 import type { Source, WorkspaceNotice } from '../model/snapshot';
 import { formatTime, listed } from '../model/text';
@@ -128,6 +129,20 @@ export const notInSnapshot = (target: Ref, likely?: string): InputError =>
   new InputError(
     `${describeRef(target)} is not in this snapshot. ${likely ? `Did you mean ${likely}?` : 'It may not have been read, or the link was made for another cluster or time.'}`,
   );
+
+/** Suggests the workload that was likely meant: of another kind, with a slip in its name, or in another namespace. */
+export function workloadNotFound(cluster: Cluster, target: Ref): InputError {
+  const all = consultApart(() => namespaceNames(cluster).flatMap((name) => workloadsIn(cluster, name))).value;
+  const known = all.map((workload) => workload.ref);
+  const named = (name: string | undefined) => known.filter((each) => fullName(each) === name);
+  const near = [
+    named(fullName(target)),
+    named(likelyWord(fullName(target), known.map(fullName))),
+    known.filter(({ name }) => name === target.name),
+  ].find(({ length }) => length);
+  const likely = near?.find(({ kind }) => kind === target.kind) ?? near?.[0];
+  return notInSnapshot(target, likely && describeRef(likely));
+}
 
 export function requireNamespace(cluster: Cluster, name: string): void {
   const known = consultApart(() => namespaceNames(cluster)).value;

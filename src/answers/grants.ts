@@ -111,6 +111,10 @@ export const grantJson = (grant: Grant): GrantJson => ({
 export const isAbsent = (cluster: Cluster, named: Ref): boolean =>
   canonical(named).kind === 'ServiceAccount' && consultApart(() => cluster.lacks(canonical(named))).value;
 
+/** Manifests are seldom all that a cluster holds, so an account that they lack may well exist and be in use. */
+export const isOnlyUndeclared = (cluster: Cluster, named: Ref): boolean =>
+  cluster.snapshot.source.type === 'manifests' && isAbsent(cluster, named);
+
 /** Whether something runs as an account. It says itself what it lacks, and other subjects have no such state. */
 export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const subject = canonical(named);
@@ -118,6 +122,7 @@ export function accountState(cluster: Cluster, named: Ref): string | undefined {
   const { value: workloads, gaps } = consultApart(() => workloadsRunningAs(cluster, subject));
   if (workloads.some(({ pods }) => pods.length)) return 'a pod runs as it';
   if (workloads.length) return `used by ${listed(workloads.map(describeWorkload), 1)}`;
+  if (isOnlyUndeclared(cluster, subject)) return 'not in these manifests';
   if (isAbsent(cluster, subject)) return 'account does not exist';
   return gaps.some(({ kind }) => kind === 'Pod') ? 'pods not read' : 'no pod runs as it';
 }

@@ -29,7 +29,7 @@ export function pairOf({ cluster, baseline, whatIf, against }: QueryContext): Pa
   const preferred = against ?? (isDemos ? 'cluster' : 'baseline');
   if (baseline && (!whatIf || preferred === 'baseline')) {
     const counted = whatIf ? ', counting both the what-if and what changed since' : '';
-    const description = `the earlier snapshot ${describeSource(baseline.snapshot.source)}${counted}`;
+    const description = `the earlier snapshot ${describeSource({ ...baseline.snapshot.source, serverVersion: undefined })}${counted}`;
     return { against: 'baseline', before: baseline, description };
   }
   const description = `the cluster without the what-if${baseline ? ', leaving the earlier snapshot aside' : ''}`;

@@ -17,7 +17,7 @@ function summaryOf(gaps: Gap[]): string {
   const ofEarlier = kindsIn(ofKinds.filter(({ isOfBaseline }) => isOfBaseline));
   const own = kindsIn(ofKinds.filter(({ isOfBaseline }) => !isOfBaseline));
   const kinds = listed([...own, ...ofEarlier.map((kind) => `${kind} in the earlier snapshot`)]);
-  const unread = `Not read${ofKinds.some(isPartial) ? ' in full' : ''}, so there may be more: ${kinds}`;
+  const unread = `Not read${ofKinds.some(isPartial) ? ' in full' : ''}: ${kinds}. This answer may be incomplete.`;
   const hasCause = gaps.some((gap) => !ofKinds.includes(gap) && (gap.installers || isLost(gap)));
   // Kinds that are merely not in the files give way to a graver cause.
   const namesKinds = ofKinds.some(isLost) || (ofKinds.length > 0 && !hasCause);

@@ -120,7 +120,11 @@ export function ChangesPage() {
           Stop comparing
         </Button>
       )}
-      <FileButton icon={FolderOpen} onFiles={(files) => setBaseline(uploadsOf(files))}>
+      <FileButton
+        icon={FolderOpen}
+        primary={clusterInfo.data && !clusterInfo.data.baseline && !clusterInfo.data.whatIf}
+        onFiles={(files) => setBaseline(uploadsOf(files))}
+      >
         Open an earlier snapshot
       </FileButton>
       <FileButton icon={FilePlus} onFiles={(files) => tryFiles(uploadsOf(files), options)}>

@@ -207,7 +207,7 @@ describe('sensitive rights', () => {
     expect(verdictOf(context)).toBe('high');
     for (const hideNames of [false, true])
       expect(paths(contextOf(context.cluster.snapshot, { hideNames }, { policy }), {}).caption.title).toMatch(
-        /1 can become/,
+        /1 more can become/,
       );
   });
 

@@ -29,8 +29,8 @@ const plain = (text: string) => markdownText(shortened(text));
 
 function describeRisks(risks: JudgedFinding[]): string {
   return listed(
-    [...groupBy(risks, ({ severity }) => severity)].map(
-      ([severity, same]) => `${formatNumber(same.length)} ${severity}`,
+    [...groupBy(risks, ({ severity }) => severity)].map(([severity, { length }], at) =>
+      at ? `${formatNumber(length)} ${severity}` : count(length, `${severity} risk`),
     ),
     5,
   );
@@ -45,7 +45,7 @@ export const undecidedText = (cause: string): string =>
 /** `lost` is the input that could have changed it. Without `least`, there is no gate to pass. */
 export function verdictOf(risks: JudgedFinding[], lost: Gap[], least?: Severity): string {
   const open = risks.filter((risk) => !isAccepted(risk));
-  const found = open.length > 0 && `${describeRisks(open)} ${open.length === 1 ? 'risk' : 'risks'}`;
+  const found = open.length > 0 && describeRisks(open);
   if (least && open.some(({ severity }) => isAtLeast(severity, least))) return `Blocked: ${found}`;
   const unchecked = lost.every(({ installers }) => installers) && describeUnchecked(lost);
   if (lost.length && found) return `Needs review: ${found}, and ${unchecked || 'some input could not be checked'}`;

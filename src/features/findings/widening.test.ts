@@ -165,5 +165,5 @@ test('a role is held by whoever holds a role that it is aggregated into', async 
   const { items } = objectPage(context, { ref: 'ClusterRole//part' }).sections.find(({ title }) =>
     title.startsWith('Holders'),
   );
-  expect(items).toMatchObject([{ text: 'ann', sub: expect.stringContaining('in shop, through edit') }]);
+  expect(items).toMatchObject([{ text: 'ann', sub: expect.stringContaining('in shop, through ClusterRole edit') }]);
 });

@@ -1,6 +1,6 @@
 import { workloadViolations } from '../../advice/evaluateWorkload';
 import type { QueryContext } from '../../answers/context';
-import { notInSnapshot } from '../../answers/context';
+import { workloadNotFound } from '../../answers/context';
 import {
   choice,
   hideParams,
@@ -64,7 +64,7 @@ function workloadAim(
   version: number | undefined,
 ): Aim {
   const workload = workloadAt(cluster, target);
-  if (!workload) throw notInSnapshot(target);
+  if (!workload) throw workloadNotFound(cluster, target);
   const name = describeRef(target);
   if (!level && cluster.hasSccs)
     return {

@@ -1,4 +1,4 @@
-import { isAbsent } from '../../answers/grants';
+import { isAbsent, isOnlyUndeclared } from '../../answers/grants';
 import { grantsNaming } from '../../apiserver/grantLookups';
 import { EVERYTHING } from '../../apiserver/match';
 import { covers, ruleOf } from '../../apiserver/permissions';
@@ -44,6 +44,12 @@ export function harmOf(trial: Trial): { level: (typeof HARMS)[number]; text?: st
   if (!losing.length) return { level: 'noneKnown' };
   const taking = `Takes rights from ${namesOf(losing)}`;
   if (!unlogged.length) return { level: 'noneKnown', text: `${taking}. The audit log shows no use of them.` };
+  const undeclared = unlogged.filter(({ subject }) => isOnlyUndeclared(after, subject));
+  if (undeclared.length)
+    return {
+      level: 'possible',
+      text: `Check first whether the cluster uses ${namesOf(undeclared)}, which these manifests do not define.`,
+    };
   if (losing.every(({ subject }) => isAbsent(after, subject)))
     return { level: 'noneKnown', text: 'Only accounts that do not exist lose rights.' };
   const idle = unlogged.filter(({ subject }) => subject.kind === 'ServiceAccount' && !isAbsent(after, subject));

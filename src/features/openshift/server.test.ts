@@ -75,7 +75,7 @@ describe('inline CSI volumes', () => {
       second: {},
       held: expect.stringContaining('CSIDriver'),
     });
-    expect(restrict(context, { name: 'shop' }).caption.title).toContain('cannot reach restricted');
+    expect(restrict(context, { name: 'shop' }).caption.title).toContain('cannot be restricted yet');
   });
 });
 

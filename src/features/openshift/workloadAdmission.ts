@@ -1,6 +1,6 @@
 import type { NamespaceAdvice } from '../../advice/namespaceAdvice';
 import { adviceFor } from '../../advice/namespaceAdvice';
-import { captionOf, notInSnapshot } from '../../answers/context';
+import { captionOf, workloadNotFound } from '../../answers/context';
 import { objectRef } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
@@ -217,7 +217,7 @@ export const workloadAdmission = defineQuestion({
     const { cluster } = context;
     const advice = adviceFor(cluster, wanted.namespace ?? '');
     const found = advice.workloads.results.find(({ workload }) => isSameRef(workload.ref, wanted));
-    if (!found) throw notInSnapshot(wanted);
+    if (!found) throw workloadNotFound(cluster, wanted);
     const { workload, admission } = found;
     if (!admission) throw new InputError('This cluster has no SCCs, so no pod goes through SCC admission.');
     const { request } = admission;

@@ -116,7 +116,9 @@ const COUNTERS = {
         `accounts ${hasGroups ? 'and groups ' : ''}${can}`,
         `accounts that ${can}`,
       ],
-      note: already ? count(already, 'service account already is', 'service accounts already are') : undefined,
+      note: already
+        ? `${count(already, 'service account is', 'service accounts are')} cluster-admin already`
+        : undefined,
       link: listOf('escalation'),
     };
   },
@@ -124,9 +126,11 @@ const COUNTERS = {
     const { value: all, gaps } = consult(() => allAdvice(cluster));
     const unlabelled = chooseNamespaces(all, { enforced: 'none', withoutSystem: true }).length;
     const unchecked = chooseNamespaces(all, { status: 'unknown' }).length;
+    const bySyncer = chooseNamespaces(all, { status: 'syncer' }).length;
     const notes = [
       unchecked && `${formatNumber(unchecked)} could not be checked`,
       unlabelled && `${count(unlabelled, 'has', 'have')} no enforce label`,
+      bySyncer && `The label syncer will set ${formatNumber(bySyncer)} more`,
     ];
     return {
       keys: chooseNamespaces(all, { enforcing: true }).map(({ name }) => name),

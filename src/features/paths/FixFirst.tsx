@@ -24,7 +24,7 @@ function Change({ cut: { key, change, effect, fix, preview } }: { cut: Cut }) {
           <a href={href(fix)}>Review the fix</a>
           <a href={href(preview)}>Preview it here</a>
           {suggested && (
-            <a href={href({ path: '/findings', params: { fix: suggested.id } })}>See the finding’s own fix</a>
+            <a href={href({ path: '/findings', params: { fix: suggested.id } })}>See the recommended fix</a>
           )}
         </p>
       )}
@@ -52,7 +52,10 @@ export function FixFirst({ aim }: { aim: Params }) {
               {first.length
                 ? 'Each count is for that change alone. Review a fix to see which workloads lose permissions.'
                 : 'No single binding was found whose removal closes an escalation path. Built-in bindings were not tried.'}{' '}
-              <a href={href({ path: '/findings' })}>See Findings</a> for fixes that take away a single permission.
+              <a className="mention" href={href({ path: '/findings' })}>
+                See Findings
+              </a>{' '}
+              for fixes that take away a single permission.
             </small>
           </>
         )}

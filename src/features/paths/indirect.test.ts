@@ -187,6 +187,12 @@ describe('identities', () => {
       paths(context, { preset: 'secrets' }),
       holders(context, { of: 'secrets' }),
     ];
-    expect(titles.map(({ caption }) => caption.title.match(/\d+/)[0])).toEqual(['5', '5', '5']);
+    // Who-can counts each kind of subject by itself.
+    const totalOf = ({ caption }) =>
+      caption.title
+        .split(' can ')[0]
+        .match(/\d+/g)
+        .reduce((sum, each) => sum + Number(each), 0);
+    expect(titles.map(totalOf)).toEqual([5, 5, 5]);
   });
 });

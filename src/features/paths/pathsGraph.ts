@@ -6,7 +6,9 @@ import { defineQuestion } from '../../answers/question';
 import { cached } from '../../model/collections';
 import { digestOf } from '../../model/digest';
 import type { Card } from '../../model/graph';
-import { describeRef, isSubject, refKey } from '../../model/ref';
+import { describeRef, isSameRef, isSubject, refKey } from '../../model/ref';
+import { group } from '../../model/subjects';
+import { MASTERS } from '../../model/wellKnown';
 import { AIM_PARAMS, aimOf } from './aim';
 import { captionFor, ordered, pathsTable } from './paths';
 import { describePathWithRules, techniqueCard } from './pathText';
@@ -25,9 +27,12 @@ function choiceCard(column: number, stop: Stop, adjective: string | undefined): 
   const look = { isChoice: true, choices: targets };
   if (targets.length > 1)
     return textCard(column, id, 'choice', 'Removing one leaves the others', describeChoice(stop, adjective), look);
-  const note = isNeeded === null ? 'other paths were not checked' : 'removing it is not enough';
+  const note = isNeeded === null ? 'other paths were not checked' : 'not the only path';
   return textCard(column, id, 'choice', targets.map(describeRef).join(), `via ${targets[0]?.name}`, { ...look, note });
 }
+
+/** No binding gives this group its rights, so nobody takes its card for something to remove. */
+const isOnlyMasters = ({ targets }: Stop) => targets.every((target) => isSameRef(target, group(MASTERS)));
 
 const otherChoices = (column: number): Card =>
   textCard(column, 'choice/others', 'choice', 'Each path names its own', 'via other subjects', { isChoice: true });
@@ -61,7 +66,7 @@ export const pathsGraph = defineQuestion({
         if (!isSubject(identity) || (index && distance >= depth)) return [];
         const note = !index && asMemberOf ? `as a member of ${asMemberOf}` : undefined;
         const card =
-          stop && !stop.isNeeded
+          stop && !stop.isNeeded && !isOnlyMasters(stop)
             ? choiceAt(distance, stop)
             : subjectCard(cluster, columnAt(distance), identity, { note, accent: step ? undefined : 'bad' });
         return step ? [card, techniqueCard(card.column, step)] : [card];

@@ -75,7 +75,7 @@ export function NamespacesPage() {
               />
               {sharedReasons.length > 0 && (
                 <ul className="legend" aria-label="Reasons that many rows share">
-                  <li>Where a row gives no reason:</li>
+                  <li>Why, unless a row says otherwise:</li>
                   {sharedReasons.map((cell) => (
                     <li key={cell.text}>
                       <CellView cell={cell} />

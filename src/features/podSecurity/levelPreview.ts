@@ -7,7 +7,7 @@ import {
 } from '../../advice/evaluateWorkload';
 import { adviceFor } from '../../advice/namespaceAdvice';
 import { patchWorkload } from '../../advice/workloadEdits';
-import { captionOf, notInSnapshot, requireNamespace } from '../../answers/context';
+import { captionOf, requireNamespace, workloadNotFound } from '../../answers/context';
 import { choice, nameParam, objectRef, pssVersion } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
@@ -75,7 +75,7 @@ export const levelPreview = defineQuestion({
     const minor = servedMinor(cluster, params.version ?? advice.minor);
     const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
     const wanted = params.workload && findWorkload(cluster, all, params.workload);
-    if (params.workload && !wanted) throw notInSnapshot(params.workload);
+    if (params.workload && !wanted) throw workloadNotFound(cluster, params.workload);
     const enforced = advice.policy.enforce.level;
     const rejectedNow = advice.rejectedNow.filter(({ workload }) => !wanted || workload === wanted.workload);
     const nextStep = LEVELS[LEVELS.indexOf((wanted ?? advice.workloads).level ?? 'restricted') - 1] ?? 'restricted';

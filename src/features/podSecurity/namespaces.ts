@@ -64,6 +64,7 @@ export const namespaces = defineQuestion({
     const all = allAdvice(cluster);
     const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
     const shared = sharedReasons(chosen);
+    const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === explain(each);
     const onOpenShift = (column: Column<NamespaceAdvice>) =>
       cluster.hasSccs ? [{ ...column, isForExport: true }] : [];
     const columns: Column<NamespaceAdvice>[] = [
@@ -101,7 +102,8 @@ export const namespaces = defineQuestion({
       {
         id: 'why',
         title: 'Why',
-        cell: (each) => (shared.get(each.status) === explain(each) ? '' : explanationCell(each)),
+        isForExport: chosen.length > 0 && chosen.every(isSaidOnce),
+        cell: (each) => (isSaidOnce(each) ? '' : explanationCell(each)),
       },
       ...onOpenShift({ id: 'label-syncer', title: 'Label syncer', cell: syncerCell }),
     ];

@@ -210,6 +210,6 @@ test.each(['a/web', '@system:serviceaccounts:a'])(
       const route = routes.find((each) => each.cards.some((id) => id.endsWith(binding)));
       return cards.find(({ id }) => id === route.cards.at(-1)).name;
     };
-    expect([endOf('foreign'), endOf('own')]).toEqual(['raises no level', 'privileged']);
+    expect([endOf('foreign'), endOf('own')]).toEqual(['no effect on labels', 'privileged']);
   },
 );

@@ -92,6 +92,11 @@ const whyCell = ({ advice, plan }: PlanRow): Cell => ({
   mentions: advice && explanationCell(advice).mentions,
 });
 
+const progressCell = ({ progress, plan }: PlanRow): Cell =>
+  progress === 'nothing' && plan?.loosening.length
+    ? { text: 'To decide', tone: 'warn', sub: `allow loosening to set ${plan.level}` }
+    : PROGRESS_WORDS[progress];
+
 const rollOutColumns = (cluster: Cluster): Column<PlanRow>[] => [
   namespaceColumn,
   {
@@ -113,7 +118,7 @@ const rollOutColumns = (cluster: Cluster): Column<PlanRow>[] => [
   },
   ...evidenceColumns(cluster),
   { id: 'why', title: 'Why', cell: whyCell },
-  { id: 'progress', title: 'Progress', cell: ({ progress }) => PROGRESS_WORDS[progress] },
+  { id: 'progress', title: 'Progress', cell: progressCell },
 ];
 
 /** A filter chooses which namespaces the commands and their undo cover, so running them must not change what it matches. */

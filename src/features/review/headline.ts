@@ -1,6 +1,6 @@
 import { present } from '../../model/collections';
 import { count, formatNumber, listed } from '../../model/text';
-import { holdsBy, type Peers, type Risk } from './peers';
+import { holdsBy, isSoftware, type Peers, type Risk } from './peers';
 import type { Reviewed } from './reviewed';
 import { PERMISSION_WORDS } from './words';
 
@@ -13,11 +13,11 @@ function saying(rows: Peers[], one: string, many = one): string | undefined {
   return who.length ? `${listed(who)} ${sizeOf(rows) === 1 ? one : many}` : undefined;
 }
 
-const withoutClients = (peers: Peers[]) => peers.filter(({ sort }) => sort !== 'client');
+const withoutSoftware = (peers: Peers[]) => peers.filter((row) => !isSoftware(row));
 
 export function headlineOf({ scope, peers, isPartial }: Reviewed): string {
   if (scope.isVoid) return isPartial ? 'No namespace found to review' : 'No namespace to review';
-  const rows = withoutClients(peers);
+  const rows = withoutSoftware(peers);
   const isDirect = ({ areas }: Peers) => areas.some((area) => holdsBy(area, 'direct'));
   const direct = rows.filter(isDirect);
   const indirect = rows.filter((row) => !isDirect(row) && row.areas.some((area) => holdsBy(area, 'path')));
@@ -35,10 +35,12 @@ export function headlineOf({ scope, peers, isPartial }: Reviewed): string {
 
 /** What the headline leaves out, so that the two account for every row. */
 export function summaryOf({ peers }: Reviewed): string {
-  const rows = withoutClients(peers);
+  const rows = withoutSoftware(peers);
   const at = (wanted: Risk) => rows.filter(({ risk }) => risk === wanted);
   const groups = sizeOf(rows.filter(({ sort, risk }) => sort === 'group' && risk !== 'none'));
-  const clients = sizeOf(peers) - sizeOf(rows);
+  const [components, clients] = ['component', 'client'].map((wanted) =>
+    sizeOf(peers.filter(({ sort }) => sort === wanted)),
+  );
   return [
     saying(at('admin'), 'is cluster-admin.', 'are cluster-admin.'),
     saying(at('becomesAdmin'), 'can become cluster-admin.'),
@@ -46,6 +48,8 @@ export function summaryOf({ peers }: Reviewed): string {
     saying(at('unknown'), 'may have access that could not be checked.'),
     saying(at('none'), 'has lost sensitive access.', 'have lost sensitive access.'),
     groups && `The members of ${count(groups, 'group')} are not known.`,
+    components &&
+      `${count(components, 'control plane component is', 'control plane components are')} listed after the people.`,
     clients && `${count(clients, 'gardenlet or extension is', 'gardenlets and extensions are')} listed last.`,
   ]
     .filter(present)

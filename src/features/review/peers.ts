@@ -5,10 +5,10 @@ import type { Ref } from '../../model/ref';
 import { clientOfSubject } from '../../plugins/gardener/clients';
 import type { Area, Person } from './holdings/review';
 import { WAYS, type Way } from './holdings/ways';
-import { idsHeld, standsFor } from './words';
+import { idsHeld, isComponent, standsFor } from './words';
 
 /** Whom a subject stands for. A `client` is a gardenlet or one of its extensions. */
-export type Sort = 'person' | 'group' | 'client';
+export type Sort = 'person' | 'group' | 'component' | 'client';
 
 /** Subjects of one sort who have the same access in the same namespaces. They share a row. */
 export interface Peers {
@@ -37,7 +37,15 @@ export const extentOf = (area: Area | undefined): number =>
   WAYS.reduce((sum, way) => sum * 100 + (area ? idsHeld(area.ways, way).length : 0), 0);
 
 const sortOf = (cluster: Cluster, subject: Ref): Sort =>
-  clientOfSubject(cluster, subject) ? 'client' : standsFor(cluster, subject) ? 'group' : 'person';
+  clientOfSubject(cluster, subject)
+    ? 'client'
+    : isComponent(subject)
+      ? 'component'
+      : standsFor(cluster, subject)
+        ? 'group'
+        : 'person';
+
+export const isSoftware = ({ sort }: Peers): boolean => sort === 'client' || sort === 'component';
 
 /** Gives equal lists of areas as one object. A list can name thousands of namespaces, so no text is made of it. */
 function interning(): (areas: Area[]) => Area[] {
@@ -53,7 +61,7 @@ function interning(): (areas: Area[]) => Area[] {
     });
 }
 
-/** Riskiest first, with gardenlets after all people. */
+/** Riskiest first, with the control plane and gardenlets after all people. */
 export function peersAmong(cluster: Cluster, people: Person[]): Peers[] {
   const intern = interning();
   const all = [...groupBy(people, ({ areas }) => intern(areas))].flatMap(([areas, same]) =>
@@ -69,5 +77,5 @@ export function peersAmong(cluster: Cluster, people: Person[]): Peers[] {
     all,
     ({ areas }) => -areas.reduce((sum, area) => sum + extentOf(area) * (area.namespaces?.length ?? 1), 0),
   );
-  return sortBy(byExtent, ({ sort, risk }) => RISKS.indexOf(risk) + (sort === 'client' ? RISKS.length : 0));
+  return sortBy(byExtent, (row) => RISKS.indexOf(row.risk) + (isSoftware(row) ? RISKS.length : 0));
 }

@@ -19,7 +19,12 @@ const MOST_NAMESPACES = 20;
 /** What a cell selects. The namespace is empty for every one. */
 export const cellId = (subject: Ref, namespace = ''): string => `${namespace}/${refKey(subject)}`;
 
-const PLURALS: Record<Sort, string> = { person: 'people', group: 'groups', client: 'gardenlets and extensions' };
+const PLURALS: Record<Sort, string> = {
+  person: 'people',
+  group: 'groups',
+  component: 'control plane components',
+  client: 'gardenlets and extensions',
+};
 
 function whoCell(cluster: Cluster, { sort, subjects }: Peers): Cell {
   const [first, second] = subjects;

@@ -106,8 +106,13 @@ export function standsFor(cluster: Cluster, subject: Ref): string | undefined {
     const name = displayNameOf(cluster, subject);
     return `Group${name ? ` ${name}` : ''}: ${OPEN_GROUPS.get(subject.name) ?? 'members unknown'}`;
   }
+  if (isComponent(subject)) return 'Whoever controls this part of the control plane';
   const client = clientOfSubject(cluster, subject);
   if (client) return `Whoever controls ${client.isExtension ? 'this extension of ' : ''}Seed ${client.seed}`;
   const roles = iamRolesOf(cluster, subject);
   return roles && `Whoever can assume ${listed(roles, 2, 'or')}; people unknown`;
 }
+
+/** The users that the control plane logs in as. */
+export const isComponent = ({ kind, name }: Ref): boolean =>
+  kind === 'User' && /^system:(apiserver|kube-(apiserver|controller-manager|scheduler|proxy))$/.test(name);

@@ -56,6 +56,12 @@ function faultIn(notices: WorkspaceNotice[]): string | undefined {
 }
 
 /** What the app shows around every screen. */
+function describePlatform(cluster: Cluster): string {
+  const name = distributionOf(cluster)?.name ?? 'Kubernetes';
+  // These two number their own releases, so Kubernetes' version must not follow their names.
+  return cluster.minor && !cluster.isOpenShift && !cluster.isGarden ? `${name} 1.${cluster.minor}` : name;
+}
+
 export const clusterInfo = defineQuestion({
   params: {},
   answer(context) {
@@ -113,9 +119,7 @@ export const clusterInfo = defineQuestion({
     const gaps = inputGaps(context).length;
     return {
       source,
-      about: [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`]
-        .filter(Boolean)
-        .join(' '),
+      about: describePlatform(cluster),
       switches,
       hasSccs: cluster.hasSccs,
       isGarden: cluster.isGarden,

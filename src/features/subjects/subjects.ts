@@ -92,7 +92,7 @@ export const subjects = defineQuestion({
           title: 'Roles',
           cell: (row) => {
             const through = row.through.map(group);
-            const sub = through.length ? `through ${listed(through.map(describeRef), through.length)}` : undefined;
+            const sub = through.length ? `member of ${listed(through.map(describeRef), through.length)}` : undefined;
             return { ...rolesCell(own(row)), sub, mentions: through };
           },
         },

@@ -341,7 +341,7 @@ test('a log that lost events calls nothing unused, and decides no gate', async (
   const lost = [{ reason: 'the audit log b.json is cut off' }];
   expect([findings(context).gate('critical').lost, findings(context).forSarif().lost]).toMatchObject([lost, lost]);
   const text = changes(contextOf(current, { without: ['ClusterRoleBinding//idle'] }, { audit })).pullRequest('high');
-  expect(text).toMatch(/not all was read.*b\.json is cut off.*the rest is unknown/s);
+  expect(text).toMatch(/some input could not be checked.*b\.json is cut off.*the rest is unknown/s);
 });
 
 /** How many kinds of request would be refused, and how many may be, without the binding `lost`. */

@@ -80,7 +80,10 @@ const rightsTable = (cluster: Cluster, audit: AuditSummary, rows: Row[]) =>
     {
       id: 'idle',
       title: 'Unused sensitive permissions',
-      cell: ({ exposures }) => exposuresCell(exposures),
+      cell: ({ exposures, use }) => ({
+        ...exposuresCell(exposures),
+        sub: use.seen.count && exposures.some(({ risk }) => risk === 'everything') ? 'but for what it used' : undefined,
+      }),
       sort: riskDetail,
     },
     {

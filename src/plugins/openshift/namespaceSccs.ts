@@ -24,6 +24,8 @@ export interface NamespaceSccs {
   syncer: SccVerdict;
   /** Whether all that decides the levels was read. */
   isSure: boolean;
+  /** An operator or a chart in the namespace installs objects that were not read. */
+  awaitsInstaller: boolean;
 }
 
 export const accountSccGrants = (cluster: Cluster, namespace: string, name: string): SccGrant[] =>
@@ -92,6 +94,7 @@ export const namespaceSccs = deriveEach((cluster: Cluster, namespace: string): N
   return {
     grants,
     isSure,
+    awaitsInstaller: gaps.some(({ installedIn }) => installedIn?.includes(namespace)),
     admission,
     syncer: seen.length === grants.length ? admission : settle(verdictOf(seen, uidRange)),
   };

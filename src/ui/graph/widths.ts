@@ -11,7 +11,7 @@ export interface Track {
 }
 
 const NARROWEST = 112;
-const GAP = { least: 44, usual: 110, most: 220 };
+const GAP = { afterLabels: 32, least: 44, usual: 110, most: 220 };
 const WIDEST = { usual: 300, first: 480, stub: 132 };
 /** Only the first cards of a column can come into view. */
 const SAMPLE = 40;
@@ -46,10 +46,10 @@ export function tracksOf(graph: Graph, used: number[], available: number): Map<n
   });
   const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
   const gaps = Math.max(1, used.length - 1);
-  const room =
-    available -
-    sum(stubs) -
-    gaps * Math.max(GAP.least, Math.min(GAP.usual, (available - sum(stubs)) / used.length / 3));
+  // Labels already hold the columns apart, so their cards get the room.
+  const least = sum(stubs) ? GAP.afterLabels : GAP.least;
+  const wishedGap = sum(stubs) ? least : Math.max(least, Math.min(GAP.usual, available / used.length / 3));
+  const room = available - sum(stubs) - gaps * wishedGap;
   // The subjects' column is the fullest, so it gives way last.
   const within = (limit: number) =>
     wishes.map((wish, place) =>
@@ -63,7 +63,7 @@ export function tracksOf(graph: Graph, used: number[], available: number): Map<n
   let limit = WIDEST.first;
   while (limit > NARROWEST && sum(within(limit)) > room) limit -= 2;
   const widths = within(limit);
-  const gap = Math.floor(Math.min(GAP.most, Math.max(GAP.least, (available - sum(widths) - sum(stubs)) / gaps)));
+  const gap = Math.floor(Math.min(GAP.most, Math.max(least, (available - sum(widths) - sum(stubs)) / gaps)));
   return new Map(
     used.map((index, place) => [
       index,

@@ -1,3 +1,4 @@
+import { isOnlyUndeclared } from '../../../answers/grants';
 import { describeGrantor } from '../../../apiserver/grant';
 import { describeScope } from '../../../apiserver/match';
 import { fullName, refKey, refOf } from '../../../model/ref';
@@ -11,7 +12,7 @@ import { reachOf } from '../reach';
 
 const RULE: FindingRule = {
   id: 'missing-account',
-  title: 'Binding to a service account that does not exist',
+  title: 'Binding to a service account that was not found',
   consequence: 'Whoever creates an account of that name gets these rights, with no change to any binding.',
   fix: 'Remove the subject, or create the account so that the name is taken.',
 };
@@ -28,6 +29,9 @@ export const missingAccount: Check = {
         ? isBuiltInGrant(grant) && (isDefaultSubject(account) || account.namespace === namespace)
         : isPayloadNamespace(account.namespace ?? '');
       const reach = reachOf(cluster, [grant]);
+      const doubt = isOnlyUndeclared(cluster, account)
+        ? ' These manifests do not define it, but the cluster may have it.'
+        : '';
       yield {
         rule: RULE,
         severity:
@@ -35,7 +39,7 @@ export const missingAccount: Check = {
         objects: [refOf(source), account],
         key: refKey(account),
         ...aboutGrant(grant),
-        evidence: `${describeGrantor(grant)} gives whoever creates ${fullName(account)} these rights ${describeScope(namespace)}: ${reach.text}.`,
+        evidence: `${describeGrantor(grant)} gives whoever creates ${fullName(account)} these rights ${describeScope(namespace)}: ${reach.text}.${doubt}`,
         suppressed: isPlatforms ? 'built-in' : undefined,
       };
     }

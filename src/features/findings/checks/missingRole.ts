@@ -9,7 +9,7 @@ import { fact } from '../extent';
 
 const RULE: FindingRule = {
   id: 'missing-role',
-  title: 'Binding to a role that does not exist',
+  title: 'Binding to a role that was not found',
   consequence: 'Its subjects get nothing now. If someone creates a role of that name, they get all its rights.',
   fix: 'Correct the name (a roleRef cannot be edited, so recreate the binding), create the role, or delete the binding.',
 };
