@@ -25,7 +25,7 @@ test('with a baseline and a what-if, screens and commands use one pair and say w
     await expect(row(page, /^system:anonymous/).first()).toHaveCount(fresh);
     await screen(page, 'Findings');
     await expect(page.getByText(said)).toBeVisible();
-    await expect(row(page, 'since').getByText('new', { exact: true })).toHaveCount(fresh);
+    await expect(row(page, 'since gives access without a login').getByText('new', { exact: true })).toHaveCount(fresh);
     await screen(page, 'Overview');
     await expect(page.getByText(said)).toBeVisible();
     await expect(page.getByRole('listitem').filter({ hasText: 'critical' }).first()).toContainText(/\d new/);

@@ -46,7 +46,7 @@ test('a namespace’s page tries levels, and offers a patch', async ({ page, ope
   await expect(heading(page, 'restricted at v1.34 rejects 1 of 2')).toBeVisible();
   await expect(heading(page, 'Change StatefulSet payments/ledger-db')).toBeVisible();
   await page.getByRole('button', { name: 'baseline', exact: true }).click();
-  await expect(heading(page, 'baseline at v1.34 rejects none')).toBeVisible();
+  await expect(heading(page, 'baseline at v1.34 rejects no workload')).toBeVisible();
   await expect(row(page, 'payments-team')).toContainText('RoleBinding');
 });
 
@@ -64,7 +64,7 @@ test('the SCC graph lights whole paths, expands groups, focuses, and is the same
       .filter(({ isFaded }) => !isFaded)
       .map(({ name }) => name)
       .sort();
-  await expect.poll(lit).toEqual(['anyuid', 'baseline', 'ledger', 'system:openshift:scc:anyuid']);
+  await expect.poll(lit).toEqual(['anyuid', 'baseline', 'ledger', 'ledger-anyuid']);
   await page.getByRole('button', { name: 'Clear the selection' }).click();
   await page.reload();
   await expect.poll(() => cardsOf(page)).toEqual(before);
@@ -103,9 +103,9 @@ test('by keyboard: search, a subject’s page, a what-if on every screen, and un
   await expect(heading(page, 'Delete ClusterRoleBinding gitops-applier')).toBeVisible();
   await expect(row(page, 'Deployment applier')).toContainText('gitops/applier');
   await page.getByRole('link', { name: 'Escalation paths', exact: true }).press('Enter');
-  await expect(heading(page, '3 are cluster-admin')).toBeVisible();
+  await expect(heading(page, '3 subjects are cluster-admins')).toBeVisible();
   await page.getByRole('button', { name: 'Undo', exact: true }).press('Enter');
-  await expect(heading(page, '4 are cluster-admin')).toBeVisible();
+  await expect(heading(page, '4 subjects are cluster-admins')).toBeVisible();
 });
 
 test('who can, for a typed question and for one user', async ({ page, open }) => {
@@ -121,12 +121,12 @@ test('who can, for a typed question and for one user', async ({ page, open }) =>
   await expect(heading(page, 'Bindings that name it')).toBeVisible();
 });
 
-test('findings open by group, and the suppressed ones with one click', async ({ page, open }) => {
+test('findings open by kind, and the suppressed ones on request', async ({ page, open }) => {
   await open(['--demo'], '/findings');
-  await page.getByText('Rule with upper-case names').click();
+  await page.getByRole('combobox', { name: 'Show' }).selectOption('upper-case');
   await expect(row(page, 'log-metadata')).toContainText('requests say configmaps');
-  await expect(page.getByText('Suppressed by default')).toHaveCount(0);
+  await page.getByText(/routine findings suppressed/).click();
   await page.getByLabel('Show suppressed').click();
-  await page.getByText('Open to callers without credentials').click();
+  await page.getByRole('combobox', { name: 'Show' }).selectOption('anonymous-access');
   await expect(row(page, 'system:public-info-viewer')).toContainText('shipped with the platform');
 });

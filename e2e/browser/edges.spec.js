@@ -64,7 +64,7 @@ test('notices come through the launcher, a reload and a report, and a what-if ha
       page.getByText(/cut.json: It is cut off.*In the what-if, more.json: ClusterRoleBinding b is left out/s),
     ).toBeVisible();
   await expectNotices();
-  await expect(heading(page, 'Whether permissions change is unknown')).toBeVisible();
+  await expect(heading(page, 'Some input could not be checked')).toBeVisible();
   await settled(page);
   await page.reload();
   await expectNotices();

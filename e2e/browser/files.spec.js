@@ -44,16 +44,17 @@ test('on a static host: open files, survive bad ones and a reload, and save a sn
 });
 
 test('pasted text, an added file, and the command for a kind that is lacking', async ({ page, open }) => {
-  const visit = await open(['--demo'], '/sources');
+  const visit = await open(['-f', scratchFile('export.json', stored(namespace('shop')))], '/sources');
+  await expect(row(page, /^ClusterRoleBinding/)).toContainText(
+    'kubectl get --raw /apis/rbac.authorization.k8s.io/v1/clusterrolebindings',
+  );
   await page.getByLabel('Default namespace').fill('mine');
   await page.getByLabel('Paste JSON or YAML').fill('kind: ServiceAccount\nmetadata: {name: web}');
   await page.getByRole('button', { name: 'Open pasted text' }).click();
   await expect(heading(page, 'Do these first')).toBeVisible();
   await visit('/sources');
   await expect(row(page, 'went into "mine"')).toBeVisible();
-  await expect(row(page, 'ClusterRoleBinding')).toContainText(
-    'kubectl get --raw /apis/rbac.authorization.k8s.io/v1/clusterrolebindings',
-  );
+  await expect(row(page, 'ClusterRoleBinding')).toContainText('none declared');
   const [chooser] = await Promise.all([
     page.waitForEvent('filechooser'),
     page.getByRole('button', { name: 'Add to what is open' }).click(),

@@ -63,9 +63,11 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
     () => (!selected && path ? routesAlong(graph, path) : routesOf(graph, unpinned, selected)),
     [graph, unpinned, selected, path],
   );
-  // A selection that is collapsed comes out. One in sight leaves the picture as it is.
+  // A selection that is collapsed comes out, as does what is collapsed on a subject's only route.
+  const onOnlyRoute = routes.length === 1 && routes[0]?.cards[0] === selected ? (routes[0]?.cards.slice(1) ?? []) : [];
+  const isInTile = (id: string) => unpinned?.tiles.some(({ tile }) => tile.cards.some((card) => card.id === id));
   const wanted = selected
-    ? [graph.routes.find(({ id }) => id === selected)?.cards[0] ?? selected]
+    ? [graph.routes.find(({ id }) => id === selected)?.cards[0] ?? selected, ...onOnlyRoute.filter(isInTile)]
     : (routes[0]?.cards ?? []);
   const pinned = wanted
     .filter((id) => unpinned && !shows(unpinned, id) && graph.cards.some((card) => card.id === id && !card.asEdge))

@@ -164,7 +164,9 @@ test('hiding names changes no answer and leaves no name, for every question and 
       const label = `${way.name} ${JSON.stringify(way.params)}`;
       const [expected, found] = [real, hidden].map((context) => writtenOut(wholeAnswer(context, way)));
       expect(leakIn(found), label).toBeUndefined();
-      expect(verdictsOf(found, hidden.hiding.standIns), label).toEqual(verdictsOf(expected));
+      // A file's name gets no stand-in: it is left out.
+      const withoutFile = verdictsOf(expected).map((line) => line.replace(`left out of ${MARK}`, 'left out'));
+      expect(verdictsOf(found, hidden.hiding.standIns), label).toEqual(withoutFile);
       if (!found.refusal) answered++;
 
       const screen = Object.keys(SCREENS)

@@ -30,7 +30,10 @@ const APPS = ['shop', 'ops'].flatMap((name) => [
   workload('Deployment', `${name}/web`),
 ]);
 
-const isKnown = (snapshot, name) => Boolean(adviceFor(contextOf(snapshot).cluster, name).suggested);
+function isKnown(snapshot, name, options) {
+  const { cluster, hiding } = contextOf(snapshot, options);
+  return Boolean(adviceFor(cluster, hiding?.standIns.name(name) ?? name).suggested);
+}
 
 test.each([
   ['a Subscription', subscription('ops/db'), true],
@@ -45,8 +48,8 @@ test.each([
   for (const platform of [[], [SCC]]) {
     const snapshot = await readObjects([...APPS, ...platform, installer]);
     const saved = await readFiles([textInput('saved.json', writeSnapshot(snapshot))], { now: NOW });
-    for (const each of [snapshot, saved])
-      expect([isKnown(each, 'shop'), isKnown(each, 'ops')]).toEqual([isShopKnown, false]);
+    for (const [each, options] of [[snapshot], [saved], [snapshot, { hideNames: true }]])
+      expect([isKnown(each, 'shop', options), isKnown(each, 'ops', options)]).toEqual([isShopKnown, false]);
   }
 });
 

@@ -214,8 +214,9 @@ export function hideSnapshot(snapshot: Snapshot, standIns: StandIns): Snapshot {
     ...(snapshot.admissionConfig && { admissionConfig: hideAdmissionConfig(snapshot.admissionConfig, standIns) }),
     resources: hideResources(snapshot.resources, standIns),
     customResources: hideResources(snapshot.customResources, standIns),
-    notices: notices.map(({ type, kind, namespace, digest }) => ({
+    notices: notices.map(({ type, kind, namespace, digest, installer }) => ({
       type,
+      installer,
       digest,
       kind,
       namespace: namespace && standIns.name(namespace),

@@ -24,6 +24,7 @@ test.each([
     { ...PODS, as: 'kim', groups: 'devs,"a b"', namespace: 'shop' },
   ],
   ['kubectl -n shop auth can-i get pods/log', { ...PODS, name: 'log', namespace: 'shop' }],
+  ['kubectl get pods -n shop', { ...PODS, namespace: 'shop' }],
   ['get, list or watch pods', { ...PODS, verb: 'get,list,watch' }],
   ['read secrets', { preset: 'secrets' }],
   ['kim exec into pods in shop', { preset: 'exec', as: 'kim', namespace: 'shop' }],

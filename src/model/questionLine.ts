@@ -25,6 +25,8 @@ const EVERYWHERE = ['--all-namespaces', 'in all namespaces', 'in every namespace
 const COMMANDS = [
   ...['kubectl auth can-i', 'oc auth can-i', 'k auth can-i', 'auth can-i', 'grantmap can-i', 'can-i'],
   ...['kubectl who-can', 'oc adm policy who-can', 'grantmap who-can', 'who-can'],
+  // The command that someone would like to run, such as kubectl get pods.
+  ...['kubectl', 'oc'],
 ];
 const ABOUT_ANYONE = ['who can', 'who may', 'who is allowed to', 'can i', 'can anyone', 'what is'];
 const USER_KINDS = ['user', 'service account', 'serviceaccount', 'account'];

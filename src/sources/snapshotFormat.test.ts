@@ -28,7 +28,7 @@ test('a snapshot of format 1 opens whole', async () => {
   const context = contextOf(snapshot);
   expect([namespaces(context, {}).table.size, paths(context, {}).caption.title, seeds(context).table.size]).toEqual([
     14,
-    '4 are cluster-admin, 10 can become it',
+    '4 subjects are cluster-admins, and 10 more can become one',
     6,
   ]);
 });

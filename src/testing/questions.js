@@ -102,7 +102,7 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
       { refusal: 'none' },
       { plan: `names=${namespace}&level=baseline` },
     ],
-    findingGroup: [{ all: '1', group: 'missing-account' }],
+    findingGroup: [{ all: '1', group: 'missing-account' }, { new: '1' }],
     changes: [{}, { all: '1' }],
     changesGraph: [{ open }],
   };

@@ -69,8 +69,8 @@ export const EDGES: Record<EdgeStyle, { meaning?: string; dash: number[]; tone?:
   plain: { dash: [] },
   unseen: { meaning: 'not seen by the label syncer', dash: [7, 4], tone: 'bad' },
   limited: { meaning: 'a limited grant', dash: [7, 4] },
-  added: { meaning: 'what gives a gain', dash: [], tone: 'warn' },
-  removed: { meaning: 'what gave a loss', dash: [7, 4], tone: 'info' },
+  added: { meaning: 'access that is gained', dash: [], tone: 'warn' },
+  removed: { meaning: 'access that is lost', dash: [7, 4], tone: 'info' },
   leaving: { meaning: 'the Seed that a migration leaves', dash: [7, 4], tone: 'warn' },
 };
 

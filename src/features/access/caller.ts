@@ -5,6 +5,7 @@ import { principalsOf } from '../../apiserver/principals';
 import { present, unique } from '../../model/collections';
 import { deriveIndex } from '../../model/derive';
 import { joinGroups } from '../../model/questionWords';
+import { fullName } from '../../model/ref';
 import { likelyWord } from '../../model/similar';
 import { account, accountOfUser, userNameOf } from '../../model/subjects';
 
@@ -40,6 +41,8 @@ export function likelyUsers(cluster: Cluster, typed: string): string[] | undefin
   if (users.has(typed)) return undefined;
   const spelled = accountsSpelledBy(cluster, typed);
   if (spelled.length) return spelled;
+  const nearShort = typed.includes('/') && likelyWord(typed, accounts.map(fullName));
+  if (nearShort) return accountsSpelledBy(cluster, nearShort);
   const nearAccount = likelyWord(typed, unique(accounts.map(({ name }) => name)));
   const [near, named] = [likelyWord(typed, users), accountOfUser(typed)?.name ?? nearAccount];
   return near ? [near] : named ? accountsSpelledBy(cluster, named) : [];

@@ -63,6 +63,7 @@ test.each([
     'argocd/argocd-server',
     'system:serviceaccounts:argocd:argocd-server',
     'system:serviceaccount:argo:argocd-server',
+    'argocd/argocd-servr',
   ].map((as) => [{ as }, new RegExp(`Did you mean ${SERVER}\\? For that one the answer is yes`), { as: SERVER }]),
   [{ as: 'platform' }, /it is a group/, { groups: 'platform' }],
   [{ as: 'ann', groups: 'domain admins' }, /Did you mean Domain Admins\?/, { groups: 'Domain Admins' }],

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { writeChanges } from '../../formats/changesFile';
 import { inverted } from '../../model/changeSet';
 import { restoreChanges } from '../../sources/savedChanges';
-import { contextOf, contextWith, readWhole } from '../../testing/contexts';
+import { contextOf, contextWith, readObjects, readWhole } from '../../testing/contexts';
 import { account, binding, EVERYTHING, grant, namespace, podSpec, role, rule, workload } from '../../testing/objects';
 import { NAMESPACES, randomRbac } from '../../testing/randomRbac';
 import { canI } from '../access/canI';
@@ -149,4 +149,24 @@ test('a wildcard of an API group that shows no resources is never listed as noth
 test('a removal is checked like any fix', async () => {
   const context = await contextWith([BASE, grant('keys', KEYS, 'shop/ci')], { without: ['ClusterRoleBinding//keys'] });
   expect(textsOf(fix(context, {}))).toContain('ServiceAccount shop/ci loses rights');
+});
+
+test('an account that manifests do not define is not taken for one that nobody uses', async () => {
+  const context = contextOf(await readObjects([...BASE, ...grant('shop/keys', KEYS, 'shop/elsewhere')]));
+  expect(findingsIn(context).map(({ evidence }) => evidence)).toContainEqual(
+    expect.stringContaining('the cluster may have it'),
+  );
+  expect(bestFixes(context).best[0].effect).toContain(
+    'Check first whether the cluster uses ServiceAccount shop/elsewhere',
+  );
+});
+
+test.each([
+  'Deployment/shop/chekout',
+  'Deployment/shpo/checkout',
+  'StatefulSet/shop/checkout',
+  'Deployment/other/checkout',
+])('%s suggests the workload that was meant', async (typed) => {
+  const context = await contextWith([...BASE, workload('Deployment', 'shop/checkout')]);
+  expect(() => fix(context, { workload: typed })).toThrow('Did you mean Deployment shop/checkout?');
 });

@@ -24,7 +24,7 @@ function Change({ cut: { key, change, effect, fix, preview } }: { cut: Cut }) {
           <a href={href(fix)}>Review the fix</a>
           <a href={href(preview)}>Preview it here</a>
           {suggested && (
-            <a href={href({ path: '/findings', params: { fix: suggested.id } })}>See the recommended fix</a>
+            <a href={href({ path: '/findings', params: { fix: suggested.id } })}>See the fix in Findings</a>
           )}
         </p>
       )}

@@ -10,7 +10,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { describeScope } from '../../apiserver/match';
 import { present, sortBy, unique } from '../../model/collections';
 import type { Card } from '../../model/graph';
-import { fullName, isSubject, type Ref } from '../../model/ref';
+import { describeRef, fullName, isSubject, type Ref } from '../../model/ref';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { describeAbility, sensitivityOfExposures } from '../../sensitive/exposures';
@@ -83,7 +83,9 @@ function lossesOf(cluster: Cluster, start: Ref, { goals, holdings, identities }:
 }
 
 function headline(start: Ref, { goals, holdings, identities, unread, dependingOnSecrets }: Fallout): string {
-  const who = fullName(start);
+  // A bare name reads as a user's, and one with a slash as an account's.
+  const isPlain = start.kind === 'ServiceAccount' || (start.kind === 'User' && !start.name.includes('/'));
+  const who = isPlain ? fullName(start) : describeRef(start);
   const attacker = `If ${who} is compromised, an attacker`;
   const admin = goals.find(({ goal }) => goal === 'admin')?.foothold.steps;
   if (admin)

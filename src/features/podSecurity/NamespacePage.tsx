@@ -137,7 +137,7 @@ function AccessPreview({ name }: { name: string }) {
             </a>
           }
         >
-          <p className="intro">{summary} These come first, each with its riskiest role:</p>
+          <p className="intro">{summary} Here are the first, each with its riskiest role:</p>
           <ul className="holders">
             {keyed(
               first.map(({ subject, role, risk }) => (

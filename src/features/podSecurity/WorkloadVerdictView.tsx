@@ -25,7 +25,7 @@ export function WorkloadVerdictView({ name }: { name: string }) {
                   Open its namespace
                 </a>
                 {verdict.hasSccs && (
-                  <a className="button primary" href={href(workloadLink(verdict.workload))}>
+                  <a className="button" href={href(workloadLink(verdict.workload))}>
                     See what each SCC says
                   </a>
                 )}

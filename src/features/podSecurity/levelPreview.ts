@@ -96,11 +96,11 @@ export const levelPreview = defineQuestion({
             : isRefusedByPolicy(cluster, each.workload)
               ? { text: 'passes', tone: 'warn', sub: 'but an admission policy refuses it' }
               : { text: 'passes', tone: 'good' };
-    const amount = count(all.length, 'workload');
+    const amount = rejected.length ? `${rejected.length} of ${count(all.length, 'workload')}` : 'no workload';
     const title =
       !advice.workloads.level && !all.length
         ? `The workloads of ${name} were not read`
-        : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'found '}in ${name}`;
+        : `${level} at v1.${minor} rejects ${amount} ${advice.workloads.level ? '' : 'found '}in ${name}`;
     return {
       caption: captionOf(context, title, [describeUnserved(cluster, params.version)]),
       level,

@@ -75,3 +75,11 @@ test('with one large group in every second namespace, the review grows as the cl
   expect(large.whole / small.whole).toBeLessThan(4.4);
   expect(large.firstPage / small.firstPage).toBeLessThan(1.1);
 });
+
+test('the control plane is listed, but not counted as a person', async () => {
+  const context = await contextFor([grant('r', READ, 'system:kube-controller-manager', 'ann')]);
+  const { table, caption, summary } = review(context, {});
+  expect(caption.title).toBe('1 person and 1 group have sensitive access');
+  expect(summary).toContain('1 control plane component is listed');
+  expect(table.page().rows.at(-1).cells[0].text).toBe('system:kube-controller-manager');
+});

@@ -14,7 +14,7 @@ import { sortBy } from '../../model/collections';
 import { deriveEach } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
 import type { Rule } from '../../model/objects';
-import { formatNumber } from '../../model/text';
+import { count, formatNumber } from '../../model/text';
 import { authorizedClients } from '../../plugins/gardener/clients';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { exposuresOf, gravest } from '../../sensitive/exposures';
@@ -73,7 +73,7 @@ export const namespaceAccess = defineQuestion({
         RISK_NOTE,
         UNSEEN_GROUPS,
       ]),
-      summary: `${formatNumber(local)} bound here, ${formatNumber(rows.length - local)} only cluster-wide.`,
+      summary: `${count(local, 'subject is', 'subjects are')} bound in this namespace, and ${formatNumber(rows.length - local)} only cluster-wide.`,
       first: rows.slice(0, PREVIEWED).map((row) => ({
         subject: subjectCell(cluster, row.subject),
         role: rolesCell(row.grants).items?.[0] ?? { text: '' },
