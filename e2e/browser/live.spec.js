@@ -35,7 +35,7 @@ test.describe('through a real kubectl proxy', () => {
     );
   });
   test.afterAll(() => server.stop());
-  const status = (page) => page.locator('.source .badge');
+  const status = (page) => page.locator('.badge.live');
 
   test('the main job, kept up to date, with nothing but GETs and no Secret', async ({ page, context, open }) => {
     const requests = [];
@@ -156,7 +156,7 @@ test.describe('through a real kubectl proxy', () => {
     await page.getByRole('button', { name: 'Read the cluster' }).click();
     await expect(page.getByText(/^Not read in full/)).toBeVisible();
     await visit('/access?verb=get&resource=secrets&namespace=shop');
-    await expect(heading(page, 'Who can get secrets in shop: 2 subjects in what was read')).toBeVisible();
+    await expect(heading(page, '1 user and 1 group can get secrets in shop')).toBeVisible();
     await expect(page.getByText(/^Not read.*: .*ClusterRoleBinding.*may be incomplete/)).toBeVisible();
   });
 

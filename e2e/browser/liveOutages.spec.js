@@ -17,7 +17,7 @@ test.describe('when the way to the cluster is rough', () => {
     await server.apply(namespace('shop'));
   });
   test.afterAll(() => server.stop());
-  const badge = (page) => page.locator('.source .badge');
+  const badge = (page) => page.locator('.badge.live');
   const plainProxy = (kubeconfig, port = 0) =>
     serving('kubectl', ['proxy', `--kubeconfig=${kubeconfig}`, `--www=${inRepository('dist')}`, `--port=${port}`]);
 
@@ -99,7 +99,7 @@ test.describe('when the way to the cluster is rough', () => {
       await restart(otherConfig);
       await page.reload();
       await expect(row(page, 'foreign')).toBeVisible();
-      await expect(page.locator('.source')).not.toContainText('test-cluster');
+      await expect(page.locator('a.cluster')).not.toContainText('test-cluster');
       await page.goto('about:blank');
       await app.stop();
     }

@@ -60,7 +60,7 @@ test('a tab of an earlier launch says what it lacks, and goes on once the new ad
   app = await launch(words);
   await expect(page.getByText(/Stale since.*Open the address that it printed/)).toBeVisible({ timeout: 60_000 });
   await (await context.newPage()).goto(app.address);
-  await expect(page.locator('.source .badge')).toHaveText('live', { timeout: 60_000 });
+  await expect(page.locator('.badge.live')).toHaveText('live', { timeout: 60_000 });
   await app.stop();
   await server.stop();
 });

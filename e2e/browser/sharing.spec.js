@@ -72,7 +72,7 @@ test('a report opens from disk, offline, on its view, and can be saved again', a
   const report = await downloaded(page, 'Share', 'Save report');
   await context.setOffline(true);
   await openFile(page, report);
-  await expect(heading(page, 'Why the accounts of payments')).toBeVisible();
+  await expect(heading(page, 'The SCCs that service accounts in payments may use')).toBeVisible();
   expect((await cardsOf(page)).map(({ name }) => name)).toContain('ledger');
   expect((await downloaded(page, 'Export', 'Export PNG')).length).toBeGreaterThan(20_000);
   await page.getByRole('link', { name: 'Namespaces' }).click();
@@ -81,7 +81,7 @@ test('a report opens from disk, offline, on its view, and can be saved again', a
   await openFile(page, await downloaded(page, 'Share', 'Save report'));
   await expect(row(page, 'payments')).toBeVisible();
   await openFile(page, grantmap(['report', '--demo', '--view', '/paths?goal=node']).stdout);
-  await expect(heading(page, 'can reach a node')).toBeVisible();
+  await expect(heading(page, 'root on a node')).toBeVisible();
 });
 
 test('hidden names stay hidden on every screen and in every export', async ({ page, open }) => {

@@ -64,7 +64,7 @@ test('the headline counts what is known, and does not reassure about the rest', 
   expect(regions.flatMap(({ tiles }) => tiles.map(({ mark }) => mark))).not.toContain('settled');
   const settled = [namespace('a', { [ENFORCE]: 'privileged' }), pod('a/p', podSpec({ hostNetwork: true }))];
   expect(overview(await contextWith([settled, namespace('b')], {}, ['DaemonSet'])).caption.title).toBe(
-    'Pod Security could not be checked in 1 of 2 namespaces',
+    'No label change is due in 1 of 2 namespaces; 1 could not be checked',
   );
 });
 
