@@ -45,7 +45,7 @@ test('the headline counts the gravest findings, and the list has each finding as
       .rows.map(({ cells }) => cells[1].text);
   expect(listed({})).toEqual([
     'ClusterRole reader has a rule that never matches, because of upper case',
-    'RoleBinding shop/lost refers to a role that does not exist',
+    'RoleBinding shop/lost refers to a role that was not found',
   ]);
   expect(listed({ group: 'missing-role' })).toHaveLength(1);
 });
