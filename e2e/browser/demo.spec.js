@@ -124,7 +124,7 @@ test('who can, for a typed question and for one user', async ({ page, open }) =>
 test('findings open by kind, and the suppressed ones on request', async ({ page, open }) => {
   await open(['--demo'], '/findings');
   await page.getByRole('combobox', { name: 'Show' }).selectOption('upper-case');
-  await expect(row(page, 'log-metadata')).toContainText('requests say configmaps');
+  await expect(row(page, 'log-metadata')).toContainText('should be “configmaps”');
   await page.getByText(/routine findings suppressed/).click();
   await page.getByLabel('Show suppressed').click();
   await page.getByRole('combobox', { name: 'Show' }).selectOption('anonymous-access');

@@ -53,7 +53,7 @@ test('the choice of the demo, and of closing its baseline, survives a reload', a
   await reload(page);
   await expect(source(page)).toHaveText('Demo shop');
   await screen(page, 'Changes');
-  await page.getByRole('button', { name: 'Close baseline' }).click();
+  await page.getByRole('button', { name: 'Stop comparing' }).click();
   await reload(page);
   await expect(page.getByText('Nothing to compare yet')).toBeVisible();
   await expect(page.getByText(BEFORE)).toBeHidden();
@@ -67,9 +67,9 @@ test('large files survive with their baseline and what-if, sealed, and each tab 
   const { url } = await open(['--demo']);
   await openFile(page, large('first'));
   await screen(page, 'Changes');
-  await pick(page, 'Open a baseline', scratchFile('then.json', reader('leaver')));
+  await pick(page, 'Open an earlier snapshot', scratchFile('then.json', reader('leaver')));
   await drop(page, { 'try.json': reader('intern') });
-  await expect(page.getByText('compared with the baseline then.json')).toBeVisible();
+  await expect(page.getByText('compared with the earlier snapshot then.json')).toBeVisible();
   await kept(page);
 
   // A tab that a page opens starts with a copy of its session storage, as a duplicated one does.
@@ -84,7 +84,7 @@ test('large files survive with their baseline and what-if, sealed, and each tab 
   await expect(source(twin)).toHaveText('second.json');
   await expect(source(page)).toHaveText('first.json');
   await expect(row(page, /^ServiceAccount/)).toContainText('16,000');
-  await expect(page.getByText('with try.json applied. It is compared with the baseline')).toBeVisible();
+  await expect(page.getByText('with try.json applied. It is compared with the earlier snapshot')).toBeVisible();
   const GZIP_START = '31,139,8';
   expect((await stashed(page)).map((start) => start === GZIP_START)).toEqual([false, false]);
 
@@ -161,7 +161,7 @@ test.describe('on a live cluster', () => {
     ...['--baseline', scratchFile('then.json', reader('leaver'))],
     ...['--apply', scratchFile('try.json', reader('intern'))],
   ];
-  const both = (page) => page.getByText('with try.json applied. It is compared with the baseline');
+  const both = (page) => page.getByText('with try.json applied. It is compared with the earlier snapshot');
 
   test('typed namespaces, the baseline and the what-if survive, and a refused namespace is named', async ({
     page,
@@ -173,7 +173,7 @@ test.describe('on a live cluster', () => {
     await page.getByRole('button', { name: 'Read the cluster' }).click();
     await expect(page.getByText(/^Not read in full/)).toBeVisible();
     await expect(page.getByRole('main')).toContainText(
-      /try.json applied, without RoleBinding shop\/partial.*compared with the baseline then.json/,
+      /try.json applied, without RoleBinding shop\/partial.*compared with the earlier snapshot then.json/,
     );
     await visit('/sources');
     await reload(page);
@@ -197,8 +197,8 @@ test.describe('on a live cluster', () => {
     await expect(page.getByText('This is the demo, not your cluster')).toBeVisible({ timeout: 60_000 });
     await server.up();
     await page.getByRole('button', { name: 'Try again' }).click();
-    await expect(page.getByRole('main')).toContainText(/try.json applied.*compared with the baseline then.json/);
-    await page.getByRole('button', { name: 'Close baseline' }).click();
+    await expect(page.getByRole('main')).toContainText(/try.json applied.*compared with the earlier snapshot then.json/);
+    await page.getByRole('button', { name: 'Stop comparing' }).click();
     await page.getByRole('button', { name: 'Undo' }).click();
     await expect(page.getByText('Nothing to compare yet')).toBeVisible();
     await reload(page);

@@ -34,7 +34,7 @@ test('graphs and matrices export whole, with caption and legend, at 2× on white
   await page.emulateMedia({ colorScheme: 'dark' });
   const visit = await open(['--demo']);
   for (const [view, ...expected] of [
-    ['/sccs', 'may use an SCC that needs privileged', 'collapsed', 'not seen by the label syncer', 'restricted-v2'],
+    ['/sccs', 'may use an SCC at the privileged level', 'collapsed', 'not seen by the label syncer', 'restricted-v2'],
     ['/seeds', 'Who may delete which Seed', 'refused: authorized', 'soil-us'],
   ]) {
     await visit(view);

@@ -77,7 +77,7 @@ describe.skipIf(lacksShared())('real input at the edges of what is known', () =>
     const context = await sharedContext('cases/upstream/14-must-gather/must-gather.local.1');
     expect(canI(context, { as: 'alice', verb: 'get', resource: 'secrets', namespace: 'shop' }).outcome).toBe('unknown');
     expect([paths(context).caption.title, findings(context).caption.title]).toEqual([
-      'The ways to cluster-admin are unknown',
+      'Finding who can become cluster-admin needs the ClusterRoleBindings',
       'No problems found',
     ]);
   });

@@ -85,7 +85,7 @@ const TAKING_AWAY = {
 
 /** These words beside an account or a group say only what is known of it, and bear on no answer. */
 const ACCOUNT_STATE =
-  /(State: )?(a pod runs as it|used by [^")]+|account absent|pods not read|no pod(?!s))| \(absent\)|,"note":"absent"/g;
+  /(State: )?(a pod runs as it|used by [^")]+|account does not exist|pods not read|no pod runs as it)| \(not found\)|,"note":"not found"/g;
 const textOf = (written) =>
   JSON.stringify(written, (key, value) => (['gaps', 'notices', 'source', 'mentions'].includes(key) ? undefined : value))
     .replace(ACCOUNT_STATE, '')
