@@ -10,10 +10,10 @@ test('to a permission: a slip is caught, and a cut shows its effect on that perm
   await expect(row(page, 'shop-developers').first()).toContainText('2 steps');
   await page
     .locator('.fix-first > li')
-    .filter({ hasText: 'Cuts off 4 subjects' })
+    .filter({ hasText: 'Cuts off 5 subjects' })
     .getByRole('link', { name: 'Preview it here' })
     .click();
-  await expect(headline(page)).toContainText(/secrets in analytics.*the what-if cuts off 4/);
+  await expect(headline(page)).toContainText(/secrets in analytics.*the what-if cuts off 5/);
   await expect(row(page, 'shop-developers').first()).toContainText('no path');
 });
 
