@@ -73,7 +73,8 @@ test('the exported map has its caption, its gaps and every name, as text', async
   }, svg);
   await viewer.close();
   expect(foreign).toBe(0);
-  for (const part of [...names, 'cluster.json', 'Only what these manifests declare', 'uncertain']) expect(text).toContain(part);
+  for (const part of [...names, 'cluster.json', 'Only what these manifests declare', 'uncertain'])
+    expect(text).toContain(part);
   expect((await downloaded(page, 'Export', 'Export PNG')).subarray(1, 4).toString()).toBe('PNG');
 });
 

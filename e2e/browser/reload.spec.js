@@ -197,7 +197,9 @@ test.describe('on a live cluster', () => {
     await expect(page.getByText('This is the demo, not your cluster')).toBeVisible({ timeout: 60_000 });
     await server.up();
     await page.getByRole('button', { name: 'Try again' }).click();
-    await expect(page.getByRole('main')).toContainText(/try.json applied.*compared with the earlier snapshot then.json/);
+    await expect(page.getByRole('main')).toContainText(
+      /try.json applied.*compared with the earlier snapshot then.json/,
+    );
     await page.getByRole('button', { name: 'Stop comparing' }).click();
     await page.getByRole('button', { name: 'Undo' }).click();
     await expect(page.getByText('Nothing to compare yet')).toBeVisible();

@@ -1,7 +1,7 @@
 import { list, namespace } from '../../src/testing/objects.js';
 import { SCREENS, settled } from '../support/chromium.js';
 import { scratchFile } from '../support/processes.js';
-import { caveats, expect, heading, screen, test } from './fixtures.js';
+import { caveats, expect, heading, screen, stored, test } from './fixtures.js';
 
 const scrolled = (page) => page.evaluate(() => Math.round(scrollY));
 const rail = (page) => page.getByRole('navigation', { name: 'Screens' });
@@ -17,7 +17,7 @@ test('SCCs and Seeds leave the rail where there are none, and their routes still
 });
 
 test('a gap stands beside the answer in short, and whole behind the control', async ({ page, open }) => {
-  await open(plain(), '/namespaces');
+  await open(['-f', scratchFile('plain.json', stored(namespace('shop')))], '/namespaces');
   await expect(page.getByRole('link', { name: /^Not read[^(]+This answer may be incomplete.$/ })).toBeVisible();
   await expect(await caveats(page)).toContainText(/plain\.json \(.*Not read.*Pod.*\(.*Pod Security Standards/);
 });

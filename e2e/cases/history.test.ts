@@ -29,7 +29,7 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
       'RoleBinding kube-system/cloud-provider',
     ]);
     expect(found(upgraded, 'deprecated-role').map(({ evidence }) => evidence.split('.')[0])).toEqual(
-      Array(2).fill('Still bound: ServiceAccount kube-system/cloud-provider'),
+      Array(2).fill('It is still bound to ServiceAccount kube-system/cloud-provider'),
     );
   });
 
@@ -41,14 +41,14 @@ describe.skipIf(lacksShared())('upstream changes that went wrong', () => {
         .filter(({ objects }) => objects[0].name.includes('sdn-controller'));
       return own.map(({ evidence }) => evidence).join(' ');
     };
-    for (const fault of [/list hostsubnets/, /networkPolicies/]) {
+    for (const fault of [/list on hostsubnets/, /networkPolicies/]) {
       expect(await faults('after')).toMatch(fault);
       expect(await faults('fixed')).not.toMatch(fault);
     }
     const upperCase = async (state) =>
       found(contextOf(await read(`origin-14633/${state}`)), 'rule-never-matches')
         .filter(({ severity }) => severity === 'high')
-        .map(({ evidence }) => evidence.split(/[ ;]/)[2])
+        .map(({ evidence }) => evidence.match(/“(.+?)”/)[1])
         .sort();
     expect([await upperCase('after'), await upperCase('fixed')]).toEqual([['configMaps', 'networkPolicies'], []]);
   });

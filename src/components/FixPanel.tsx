@@ -91,11 +91,13 @@ function Actions({
   answer,
   params,
   isStale,
+  isAside,
   children,
 }: {
   answer: Reply<'fix'>;
   params: Params;
   isStale: boolean;
+  isAside?: boolean;
   children?: ReactNode;
 }) {
   const { script, where, buildsOnWhatIf, isWhatIf } = answer;
@@ -104,12 +106,12 @@ function Actions({
     <div className="fix-actions">
       <div className="row">
         {script && savePatch && (
-          <Button icon={Download} primary disabled={isStale} onClick={savePatch}>
+          <Button icon={Download} primary={!isAside} disabled={isStale} onClick={savePatch}>
             Git patch
           </Button>
         )}
         {script && (
-          <Button icon={Copy} primary={!savePatch} disabled={isStale} onClick={copy}>
+          <Button icon={Copy} primary={!savePatch && !isAside} disabled={isStale} onClick={copy}>
             Copy commands
           </Button>
         )}
@@ -133,12 +135,14 @@ function Actions({
 interface Props {
   /** What to fix, as the question `fix` takes it. Nothing stands for the what-if. */
   aim: Params;
+  /** The page's primary action is elsewhere. */
+  isAside?: boolean;
   /** Further buttons. */
   children?: ReactNode;
 }
 
 /** Every change that Grantmap proposes is shown by this: the ways, the diff, what a what-if showed, and the commands. */
-export function FixPanel({ aim, children }: Props) {
+export function FixPanel({ aim, isAside, children }: Props) {
   const { params: address, set } = useView();
   const params = { ...aim, option: address.option };
   const query = useAnswer('fix', params);
@@ -179,7 +183,7 @@ export function FixPanel({ aim, children }: Props) {
             )}
             {/* A long diff must not push a warning out of view while the buttons are in it. */}
             <Sections sections={diffs} />
-            <Actions answer={answer} params={params} isStale={query.isPlaceholderData}>
+            <Actions answer={answer} params={params} isStale={query.isPlaceholderData} isAside={isAside}>
               {children}
             </Actions>
           </div>

@@ -54,7 +54,7 @@ function LevelPreview({ name }: { name: string }) {
             sections.length > 0 && (
               <>
                 <Sections sections={sections} />
-                {hasFixes && <FixPanel aim={{ workload: selected, level, version }} />}
+                {hasFixes && <FixPanel aim={{ workload: selected, level, version }} isAside />}
               </>
             )
           }

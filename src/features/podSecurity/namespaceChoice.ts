@@ -114,7 +114,8 @@ export function namespacesHeadline(cluster: Cluster, all: NamespaceAdvice[], cho
     return !chosen.lacking && all.some((each) => enforcedIn(each) === 'none')
       ? share({ enforced: 'none' })
       : `Too little was read to suggest a level for ${total}`;
-  if (unchecked) return `No label change is due in ${formatNumber(all.length - unchecked)} of ${total}; ${formatNumber(unchecked)} could not be checked`;
+  if (unchecked)
+    return `No label change is due in ${formatNumber(all.length - unchecked)} of ${total}; ${formatNumber(unchecked)} could not be checked`;
   const status = (['refused', 'exempt', 'syncer'] as const).find((id) => all.some((each) => each.status === id));
   if (status && !chosen.lacking) return share({ status });
   return isPartial ? `No label changes found in ${total}` : 'No namespace needs a Pod Security label change';
