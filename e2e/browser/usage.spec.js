@@ -7,7 +7,7 @@ test('from an idle admin to a smaller role, replayed against the log', async ({ 
   await expect(row(page, 'platform-admins').first()).toContainText(/unused.*critical/);
   await page.getByRole('link', { name: 'gitops/applier' }).click();
   await page.getByText('A smaller role').click();
-  await expect(page.getByText(/Every request that was allowed .* still would be/)).toBeVisible();
+  await expect(page.getByText(/Every request that was allowed .* would still be allowed/)).toBeVisible();
   await expect(page.getByText('An informer lists before it watches')).toBeVisible();
   await page.getByRole('button', { name: 'Try as a what-if' }).click();
   await expect(page.getByText('none would be refused').first()).toBeVisible();

@@ -225,7 +225,7 @@ test('a plan for a chosen level or version holds enforce back while that would r
 test('a reason that many rows share is said once, and a filter still finds them by it', async () => {
   const { table, sharedReasons } = namespaces(contextOf(await readObjects([...'abcd'].map((name) => namespace(name)))));
   expect(sharedReasons).toMatchObject([{ sub: 'Its workloads were not read.' }]);
-  expect(rowsOf(table).map((cells) => cells.at(-1))).toEqual(['', '', '', '']);
+  expect(table.page().columns.map(({ id }) => id)).not.toContain('why');
   expect(table.page({ filter: 'workloads' }).matching).toBe(4);
 });
 
