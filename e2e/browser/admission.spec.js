@@ -27,7 +27,7 @@ test('a namespace is taken to restricted step by step', async ({ page, open }) =
   await expect(heading(page, '2. Remove grants')).toBeVisible();
   await expect(page.getByText('No workload is stopped from creating pods.')).toBeVisible();
   await page.getByRole('button', { name: 'Try as a what-if' }).last().click();
-  await expect(row(page, 'SCC level')).toContainText(/legacy-erp.*baseline.*restricted/);
+  await expect(row(page, 'Level that its SCCs allow')).toContainText(/legacy-erp.*baseline.*restricted/);
   await expect(row(page, 'SCC of its next pod')).toContainText(/erp.*anyuid.*restricted-v2/);
   await expect(page.getByText(/Newly refused workload|would get no more pods/)).toHaveCount(0);
 });

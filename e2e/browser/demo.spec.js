@@ -86,7 +86,7 @@ test('a Seed cell opens its verdict with the path lit, and the assumptions can b
   await expect(page.getByText('ManagedSeed garden/edge-eu1 is not being deleted.')).toBeVisible();
   await expect
     .poll(async () => (await cardsOf(page)).flatMap(({ name, isFaded }) => (isFaded ? [] : name)).sort())
-    .toEqual(['aws-eu1', 'aws-eu1', 'edge-eu1', 'soil-eu']);
+    .toEqual([...Array(4).fill('aws-eu1'), ...Array(3).fill('edge-eu1'), 'soil-eu']);
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByRole('combobox', { name: 'SeedRestriction' }).selectOption('off');
   await expect(cell).toHaveText('yes');

@@ -68,9 +68,9 @@ test('a CSV has the filtered rows under its header, and the filter in its name',
 });
 
 test('the findings export has titles and fixes', async ({ page, open }) => {
-  await open(['--demo'], '/findings');
-  const title = await page.locator('summary strong').first().innerText();
-  const fix = await page.locator('details[open] p').first().innerText();
+  await open(['--demo'], '/findings?group=upper-case');
+  const [title, fix] = ['Rule with upper-case names', 'Write it in lower case.'];
+  await expect(page.getByText(fix)).toBeVisible();
   const [, first] = String(await downloaded(page, 'Export', 'Download CSV')).split('\r\n');
   expect(first).toContain(`"${title}","${fix}"`);
 });

@@ -60,7 +60,10 @@ export class Table<T = never> {
 
   page({ filter = '', sort = '', page = 1, all = false, isExport }: TableState = {}): TablePage {
     const { pageSize = PAGE_SIZE } = this.options;
-    const columns = this.columnsFor(isExport).filter(({ isForScreen }) => !(all && isForScreen));
+    const columnsIn = (isForExport?: boolean) =>
+      this.columnsFor(isForExport).filter(({ isForScreen }) => !(all && isForScreen));
+    // A table that is written out, and whose columns are all for the screen, has those of its export.
+    const columns = columnsIn(isExport || !columnsIn().length);
     const [, sign = '', key] = sort.match(/^(-?)(.*)/s) ?? [];
 
     const column = this.columns.find(({ id }) => id === key);

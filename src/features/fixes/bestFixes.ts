@@ -5,7 +5,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { workloadsRunningAs } from '../../apiserver/workloads';
 import type { Fix } from '../../model/changeSet';
 import { type ChangeSet, changeSetOf } from '../../model/changeSet';
-import { groupBy, present, sortBy, unique } from '../../model/collections';
+import { groupBy, present, sortBy, unique, uniqueBy } from '../../model/collections';
 import { memoize } from '../../model/memoize';
 import { refKey, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
@@ -120,7 +120,7 @@ export const bestFixes = defineQuestion({
     // One that ends only what a better one ends is another way to the same.
     const addsAny = ({ ended }: (typeof tried)[number], at: number) =>
       !at || ended.some((key) => !ranked.slice(0, at).some((better) => better.ended.includes(key)));
-    const best = ranked.filter(addsAny).slice(0, SHOWN);
+    const best = uniqueBy(ranked.filter(addsAny), ({ changes }) => changes.title).slice(0, SHOWN);
     const rows = best.map(({ id, changes: { title }, text }) => ({ id, title, effect: text }));
     return {
       caption: captionOf(

@@ -156,7 +156,11 @@ function subjectCards(cluster: Cluster, { grant, account, namespace: shownIn }: 
           name: namespace ? `All in ${namespace}` : 'Every account',
           kind: count(size, 'account'),
           note: count(size, 'account'),
-          expand: { id: `accounts/${namespace ?? ''}`, label: `Show the accounts in ${namespace ?? 'the cluster'}` },
+          expand: {
+            // Its namespace's box opens too, or a full picture would fold the accounts again.
+            id: namespace ? `accounts/${namespace},box/${namespace}` : 'accounts/',
+            label: `Show the accounts in ${namespace ?? 'the cluster'}`,
+          },
         },
       );
   return members ? [members, refCard(1, subject, { asEdge: 'plain' })] : [{ ...refCard(1, subject), drawnIn: 0 }];
