@@ -54,7 +54,7 @@ function LevelPreview({ name }: { name: string }) {
             sections.length > 0 && (
               <>
                 <Sections sections={sections} />
-                {hasFixes && <FixPanel aim={{ workload: selected, level, version }} />}
+                {hasFixes && <FixPanel aim={{ workload: selected, level, version }} isAside />}
               </>
             )
           }
@@ -137,7 +137,7 @@ function AccessPreview({ name }: { name: string }) {
             </a>
           }
         >
-          <p className="intro">{summary} These come first, each with its riskiest role:</p>
+          <p className="intro">{summary} Here are the first, each with its riskiest role:</p>
           <ul className="holders">
             {keyed(
               first.map(({ subject, role, risk }) => (
