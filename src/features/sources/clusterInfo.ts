@@ -55,16 +55,13 @@ function faultIn(notices: WorkspaceNotice[]): string | undefined {
   return first && `${describeNotice(first)}${more}`;
 }
 
-export const describePlatform = (cluster: Cluster): string =>
-  [distributionOf(cluster)?.name ?? 'Kubernetes', cluster.minor && `1.${cluster.minor}`].filter(Boolean).join(' ');
-
-/** What the app shows around every screen. */
-function describePlatform(cluster: Cluster): string {
+export function describePlatform(cluster: Cluster): string {
   const name = distributionOf(cluster)?.name ?? 'Kubernetes';
   // These two number their own releases, so Kubernetes' version must not follow their names.
   return cluster.minor && !cluster.isOpenShift && !cluster.isGarden ? `${name} 1.${cluster.minor}` : name;
 }
 
+/** What the app shows around every screen. */
 export const clusterInfo = defineQuestion({
   params: {},
   answer(context) {
