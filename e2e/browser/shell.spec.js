@@ -19,7 +19,7 @@ test('SCCs and Seeds leave the rail where there are none, and their routes still
 test('a gap stands beside the answer in short, and whole behind the control', async ({ page, open }) => {
   await open(['-f', scratchFile('plain.json', stored(namespace('shop')))], '/namespaces');
   await expect(page.getByRole('link', { name: /^Not read[^(]+This answer may be incomplete.$/ })).toBeVisible();
-  await expect(await caveats(page)).toContainText(/plain\.json \(.*Not read.*Pod.*\(.*Pod Security Standards/);
+  await expect(await caveats(page)).toContainText(/plain\.json \(.*Not read.*workloads \(.*Pod Security Standards/);
 });
 
 test('a link starts at the top of its page; sorting and Back keep the position', async ({ page, open }) => {
