@@ -93,7 +93,7 @@ test('RESOURCE/NAME stays a name, with a warning where it spells a subresource; 
   const canI = (...words) => grantmap(['can-i', 'create', '-f', file, '--as', 'x', ...words]);
   expect(canI('pods/exec', '--as-group', 'a b')).toMatchObject({
     status: 1,
-    stderr: expect.stringContaining('--subresource exec'),
+    stderr: expect.stringContaining('give exec as the subresource'),
   });
   for (const group of ['cn=ops,dc=corp', 'a b'])
     expect(canI('pods', '--subresource', 'exec', '--as-group', group).status).toBe(0);
