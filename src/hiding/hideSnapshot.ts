@@ -217,8 +217,9 @@ export function hideSnapshot(snapshot: Snapshot, standIns: StandIns): Snapshot {
     resources: hideResources(snapshot.resources, standIns),
     customResources: hideResources(snapshot.customResources, standIns),
     listed: snapshot.listed && hideManifestList(snapshot.listed, standIns),
-    notices: notices.map(({ type, kind, namespace, digest }) => ({
+    notices: notices.map(({ type, kind, namespace, digest, installer }) => ({
       type,
+      installer,
       digest,
       kind,
       namespace: namespace && standIns.name(namespace),

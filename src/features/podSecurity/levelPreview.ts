@@ -7,7 +7,7 @@ import {
 } from '../../advice/evaluateWorkload';
 import { adviceFor } from '../../advice/namespaceAdvice';
 import { patchWorkload } from '../../advice/workloadEdits';
-import { captionOf, notInSnapshot, requireNamespace } from '../../answers/context';
+import { captionOf, requireNamespace, workloadNotFound } from '../../answers/context';
 import { choice, nameParam, objectRef, pssVersion } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
@@ -75,7 +75,7 @@ export const levelPreview = defineQuestion({
     const minor = servedMinor(cluster, params.version ?? advice.minor);
     const all = advice.workloads.results.map(({ workload }) => evaluateWorkload(cluster, workload, minor));
     const wanted = params.workload && findWorkload(cluster, all, params.workload);
-    if (params.workload && !wanted) throw notInSnapshot(params.workload);
+    if (params.workload && !wanted) throw workloadNotFound(cluster, params.workload);
     const enforced = advice.policy.enforce.level;
     const rejectedNow = advice.rejectedNow.filter(({ workload }) => !wanted || workload === wanted.workload);
     const nextStep = LEVELS[LEVELS.indexOf((wanted ?? advice.workloads).level ?? 'restricted') - 1] ?? 'restricted';
@@ -96,11 +96,11 @@ export const levelPreview = defineQuestion({
             : isRefusedByPolicy(cluster, each.workload)
               ? { text: 'passes', tone: 'warn', sub: 'but an admission policy refuses it' }
               : { text: 'passes', tone: 'good' };
-    const amount = count(all.length, 'workload');
+    const amount = rejected.length ? `${rejected.length} of ${count(all.length, 'workload')}` : 'no workload';
     const title =
       !advice.workloads.level && !all.length
         ? `The workloads of ${name} were not read`
-        : `${level} at v1.${minor} rejects ${rejected.length || 'none'} of ${amount} ${advice.workloads.level ? '' : 'found '}in ${name}`;
+        : `${level} at v1.${minor} rejects ${amount} ${advice.workloads.level ? '' : 'found '}in ${name}`;
     return {
       caption: captionOf(context, title, [describeUnserved(cluster, params.version)]),
       level,
