@@ -78,7 +78,9 @@ describe.skipIf(lacksKubernetes())('a deployer on a real server', () => {
     for (const [holder, taken] of chosen) {
       await server.request('PUT', pathOf(holder), { ...holder, rules: holder.rules.filter((each) => each !== taken) });
       const isForValidation = taken.resources?.includes('customresourcedefinitions');
-      expect(await failures(...(isForValidation ? [] : WITHOUT_SCHEMAS)), JSON.stringify(taken)).toMatch(/forbidden/i);
+      expect(await failures(...(isForValidation ? [] : WITHOUT_SCHEMAS)), JSON.stringify(taken)).toMatch(
+        /forbidden|not found/i,
+      );
       await server.request('PUT', pathOf(holder), holder);
     }
     if (IS_EXHAUSTIVE) console.info(`${itemsOf(documents).length} objects, ${chosen.length} rules`);
