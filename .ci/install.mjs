@@ -1,7 +1,7 @@
-// Installs what is lacking: the packages, and with --tests also Chromium and a Kubernetes control plane.
+// Installs what is lacking: the packages, and with --tests also Chromium, Firefox and a Kubernetes control plane.
 import { spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
-import { findChromium, findKubernetes, KUBERNETES_HOME, KUBERNETES_VERSION, onPath } from './tools.mjs';
+import { findChromium, findFirefox, findKubernetes, KUBERNETES_HOME, KUBERNETES_VERSION, onPath } from './tools.mjs';
 
 // Output goes to standard error, which leaves standard output to the program that starts next.
 const run = (program, ...words) =>
@@ -13,11 +13,25 @@ function fail(message) {
   process.exit(1);
 }
 
-function installChromium() {
+function installFromDebian(...packages) {
   const hasApt = process.getuid?.() === 0 && onPath('apt-get');
-  if (hasApt && run('apt-get', 'update', '-qq') && run('apt-get', 'install', '-qqy', 'chromium', 'fonts-liberation'))
-    return true;
+  return (
+    hasApt &&
+    run('apt-get', 'update', '-qq') &&
+    run('apt-get', 'install', '-qqy', '--no-install-recommends', ...packages)
+  );
+}
+
+/** The tests are quicker in the headless shell, so it is installed beside a whole Chromium too. */
+function installChromium() {
+  if (process.env.CHROMIUM || onPath('chromium-headless-shell')) return true;
+  if (installFromDebian('chromium-headless-shell', 'fonts-liberation') || findChromium()) return true;
   return run('npx', 'playwright', 'install', 'chromium');
+}
+
+function doWithout(problem) {
+  if (process.env.CI) fail(problem);
+  console.error(`${problem} The tests that need one are skipped.`);
 }
 
 function installKubernetes() {
@@ -33,11 +47,8 @@ if (
 }
 
 if (process.argv.includes('--tests')) {
-  if (!findChromium() && !installChromium())
-    fail('Chromium could not be installed. Install it, or set CHROMIUM to its path.');
-  if (!findKubernetes() && !installKubernetes()) {
-    const problem = 'No kube-apiserver: set KUBEBUILDER_ASSETS, or install micromamba.';
-    if (process.env.CI) fail(problem);
-    console.error(`${problem} The tests that need one are skipped.`);
-  }
+  if (!installChromium()) fail('Chromium could not be installed. Install it, or set CHROMIUM to its path.');
+  if (!findFirefox() && !installFromDebian('firefox-esr')) doWithout('No Firefox: set FIREFOX to its path.');
+  if (!findKubernetes() && !installKubernetes())
+    doWithout('No kube-apiserver: set KUBEBUILDER_ASSETS, or install micromamba.');
 }

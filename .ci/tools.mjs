@@ -15,8 +15,11 @@ export const onPath = (...names) =>
     .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
     .find(existsSync);
 
-/** None leaves Playwright to use a browser of its own. */
-export const findChromium = () => process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+/** The headless shell is the same engine without the browser around it. None leaves Playwright to use its own. */
+export const findChromium = () =>
+  process.env.CHROMIUM ?? onPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome');
+
+export const findFirefox = () => process.env.FIREFOX ?? onPath('firefox-esr');
 
 /** The folder that holds etcd, kube-apiserver and kubectl. */
 export const findKubernetes = () =>

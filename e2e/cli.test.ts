@@ -1,4 +1,4 @@
-import { cpSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -163,8 +163,11 @@ test('hostile names reach the terminal and the shell as text', () => {
 });
 
 describe.skipIf(lacksKubernetes())('installed outside the checkout', () => {
-  const npm = (cwd, ...words) =>
-    expect(run('npm', [...words, '--no-audit', '--no-fund', '--prefer-offline'], { cwd })).toMatchObject({ status: 0 });
+  function npm(cwd, ...words) {
+    const env = { NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS };
+    const result = run('npm', [...words, '--no-audit', '--no-fund', '--prefer-offline'], { cwd, env });
+    expect(result).toMatchObject({ status: 0 });
+  }
 
   /** A repository of the working tree, so that the test sees changes that are not committed yet. */
   function repository() {
@@ -181,10 +184,11 @@ describe.skipIf(lacksKubernetes())('installed outside the checkout', () => {
     return folder;
   }
 
-  /** From a copy, because packing builds again, which would disturb the other tests. */
+  /** Packs the build that is there. That packing builds by itself is shown by the git URL, which npm packs too. */
   function packed() {
     const folder = repository();
-    symlinkSync(inRepository('node_modules'), join(folder, 'node_modules'));
+    cpSync(inRepository('dist'), join(folder, 'dist'), { recursive: true });
+    npm(folder, 'pkg', 'delete', 'scripts.prepare');
     npm(folder, 'pack');
     return join(folder, `grantmap-${JSON.parse(readFileSync(inRepository('package.json'), 'utf8')).version}.tgz`);
   }

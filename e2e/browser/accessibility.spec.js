@@ -1,5 +1,6 @@
-import AxeBuilder from '@axe-core/playwright';
+import { SCREENS as ROUTES, routeOf } from '../../src/model/screens';
 import { SCREENS } from '../support/chromium.js';
+import { violations } from './axe.js';
 import { expect, heading, test } from './fixtures.js';
 
 const NAMED = [
@@ -22,6 +23,9 @@ const NAMED = [
   '/shoot?ref=Shoot/garden-shop/staging',
   '/usage?tab=refused',
   '/why',
+  '/deployer',
+  '/offboard',
+  '/clusters',
   '/usage?ref=ServiceAccount/gitops/applier',
   '/usage?ref=ServiceAccount/gitops/applier&tab=role',
   '/access?verb=get&resource=pods&as=someone',
@@ -29,26 +33,45 @@ const NAMED = [
   '/namespaces/gone',
 ];
 
-const violations = async (page) =>
-  (await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)}`);
+const ACROSS = [
+  '/findings?cluster=all',
+  '/access?cluster=all',
+  '/review?cluster=all',
+  '/offboard?cluster=all&user=break-glass',
+  '/sources?cluster=all',
+];
 
-for (const colorScheme of ['light', 'dark']) {
-  test(`axe finds nothing on any screen, in the ${colorScheme} theme`, async ({ page, open }) => {
-    await page.emulateMedia({ colorScheme });
+test('no screen is left out of the scans', () => {
+  const routesOf = (views) => new Set(views.map((view) => routeOf(view.split('?')[0])));
+  const routes = Object.keys(ROUTES);
+  expect(routesOf([...SCREENS, ...NAMED])).toEqual(new Set(routes));
+  expect(routesOf(['/clusters', ...ACROSS])).toEqual(new Set(routes.filter((route) => ROUTES[route].across)));
+});
+
+for (const [name, views] of Object.entries({
+  'main screens': SCREENS,
+  'other screens': NAMED,
+  'screens of all clusters': ACROSS,
+}))
+  test(`axe finds nothing on the ${name}, in either theme`, async ({ page, open }) => {
     const visit = await open(['--demo']);
-    for (const view of [...SCREENS, ...NAMED]) {
+    for (const view of views) {
       await visit(view);
       expect.soft(await violations(page), view).toEqual([]);
     }
-    await visit('/');
-    for (const name of ['Search', 'Settings', 'Share']) {
-      await page.getByRole('button', { name }).click();
-      await expect(page.locator('dialog [role=option], .popup').first()).toBeVisible();
-      expect.soft(await violations(page), name).toEqual([]);
-      await page.keyboard.press('Escape');
-    }
   });
-}
+
+test('axe finds nothing in the menus, and does find text that only the dark theme hides', async ({ page, open }) => {
+  await open(['--demo']);
+  for (const name of ['Search', 'Settings', 'Share', 'Switch cluster']) {
+    await page.getByRole('button', { name }).or(page.getByTitle(name)).first().click();
+    await expect(page.locator('dialog [role=option], .popup').first()).toBeVisible();
+    expect.soft(await violations(page), name).toEqual([]);
+    await page.keyboard.press('Escape');
+  }
+  await page.locator('h1').evaluate(({ style }) => style.setProperty('color', 'black'));
+  expect(await violations(page)).toEqual([expect.stringMatching(/^in the dark theme, color-contrast: <h1/)]);
+});
 
 test('a graph’s table selects by keyboard, and terms explain themselves', async ({ page, open }) => {
   await open(['--demo'], '/sccs');

@@ -1,6 +1,7 @@
 import { dump, loadAll } from 'js-yaml';
 import { account, grant, list, namespace, object, RBAC, role, rule } from '../../src/testing/objects.js';
 import { scratchFile } from '../support/processes.js';
+import { violations } from './axe.js';
 import { copied, downloaded, expect, headline, test } from './fixtures.js';
 
 const stored = (each) => ({ ...each, metadata: { ...each.metadata, uid: each.metadata.name } });
@@ -26,12 +27,14 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await page.keyboard.press('Enter');
   await expect(headline(page)).toHaveText('ServiceAccount shop/releaser cannot apply 1 of 2 objects');
   await expect(page.getByRole('row', { name: /shop\/keys/ })).toContainText('get on secrets');
+  expect(await violations(page)).toEqual([]);
 
   await page.getByRole('button', { name: 'Get the role' }).click();
   await page.getByLabel('Only what it lacks today').click();
   await page.reload();
   await expect(page.getByText('With it, ServiceAccount shop/releaser can apply all 2 objects.')).toBeVisible();
   await expect(headline(page)).toContainText('needs to apply app.yaml');
+  expect(await violations(page)).toEqual([]);
   const [given] = loadAll(String(await downloaded(page, 'Export', 'Download YAML')));
   expect(given.rules).toEqual([rule('get', 'secrets')]);
   const commands = await copied(page, () => page.getByRole('button', { name: 'Copy commands' }).click());

@@ -11,10 +11,11 @@ import {
   rule,
   workload,
 } from '../../src/testing/objects.js';
-import { pathOf, startApiServer } from '../support/apiServer.js';
+import { pathOf } from '../support/apiServer.js';
 import { lacksKubernetes } from '../support/available.js';
 import { settled } from '../support/chromium.js';
 import { run, scratchFile } from '../support/processes.js';
+import { borrowApiServer } from '../support/usedServers.js';
 import { copied, downloaded, drop, expect, heading, row, screen, test } from './fixtures.js';
 
 const button = (page, name) => page.getByRole('button', { name, exact: true });
@@ -104,7 +105,7 @@ test.describe('on a live cluster', () => {
   let server;
   let env;
   test.beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
     await server.apply(
       namespace('shop'),

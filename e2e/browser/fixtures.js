@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { test as base, expect } from '@playwright/test';
 import { list } from '../../src/testing/objects.js';
 import { settled } from '../support/chromium.js';
+import { RESTS, shortenTimers } from '../support/clock.js';
 import { launch, letIn } from '../support/processes.js';
 
 export { expect };
@@ -20,12 +21,22 @@ export const test = base.extend({
     await use(page);
     expect(faults).toEqual([]);
   },
+  /** One launcher serves the demo to all of a worker's tests. */
+  demo: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads from it which fixtures this one needs.
+    async ({}, use) => {
+      const app = await launch(['--demo']);
+      await use(app);
+      await app.stop();
+    },
+    { scope: 'worker' },
+  ],
   /** Starts the launcher, opens a view, and gives a way to go to others. */
-  open: async ({ page }, use) => {
+  open: async ({ page, demo }, use) => {
     const launched = [];
     await use(async (words, view = '/', options = undefined) => {
-      const app = await launch(words, options);
-      launched.push(app);
+      const app = String(words) === '--demo' && !options ? demo : await launch(words, options);
+      if (app !== demo) launched.push(app);
       await letIn(page, app);
       const visit = async (to) => {
         await page.goto(`${app.url}#${to}`);
@@ -37,6 +48,12 @@ export const test = base.extend({
     for (const app of launched) await app.stop();
   },
 });
+
+/** From its next load on, the page's live sessions rest only briefly. */
+export function hurry(page, lengths = RESTS) {
+  // A worker may end before it is reached.
+  page.on('worker', (worker) => worker.evaluate(shortenTimers, lengths).catch(() => {}));
+}
 
 /** `submenu` names the answer, where a page exports several and this one is not its first. */
 export async function choose(page, menu, item, submenu = undefined) {

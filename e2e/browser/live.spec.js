@@ -12,16 +12,17 @@ import {
   shoot,
   useScc,
 } from '../../src/testing/objects.js';
-import { pathOf, startApiServer } from '../support/apiServer.js';
+import { pathOf } from '../support/apiServer.js';
 import { inRepository, lacksKubernetes } from '../support/available.js';
 import { freePort, serving } from '../support/processes.js';
-import { card, cardsOf, clickCard, copied, expect, heading, row, test } from './fixtures.js';
+import { borrowApiServer } from '../support/usedServers.js';
+import { card, cardsOf, clickCard, copied, expect, heading, hurry, row, test } from './fixtures.js';
 
 test.describe('through a real kubectl proxy', () => {
   test.skip(lacksKubernetes());
   let server;
   test.beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(
       project('shop'),
       namespace('garden'),
@@ -127,8 +128,8 @@ test.describe('through a real kubectl proxy', () => {
       await expect(row(page, 'shop')).toBeVisible();
       await up();
       await server.apply(namespace(name));
-      await expect(row(page, name)).toBeVisible({ timeout: 60_000 });
-      await expect(status(page)).toHaveText('live', { timeout: 60_000 });
+      await expect(row(page, name)).toBeVisible();
+      await expect(status(page)).toHaveText('live');
     }
     await proxy.stop();
   });
@@ -141,7 +142,7 @@ test.describe('through a real kubectl proxy', () => {
       env: { GRANTMAP_PROXY: proxy.url, NO_COLOR: '1' },
     });
     await page.goto(`${vite.url}#/namespaces`);
-    await expect(row(page, 'shop')).toBeVisible({ timeout: 60_000 });
+    await expect(row(page, 'shop')).toBeVisible();
     await server.apply(namespace('through-vite'));
     await expect(row(page, 'through-vite')).toBeVisible();
     await page.goto('about:blank');
@@ -161,6 +162,7 @@ test.describe('through a real kubectl proxy', () => {
   });
 
   test('a custom kind that is installed meanwhile shows its workloads', async ({ page, context, open }) => {
+    hurry(page);
     const replies = [];
     context.on('response', (reply) => reply.url().includes('/apis?') && replies.push(reply.status()));
     await open(['--kubeconfig', server.kubeconfig()], '/namespaces?filter=canary');
@@ -169,7 +171,7 @@ test.describe('through a real kubectl proxy', () => {
     await server.apply(namespace('canary'));
     await expect(row(page, 'canary')).not.toContainText('Rollout');
     await server.apply(object('argoproj.io/v1alpha1', 'Rollout', 'canary/web', { spec: { template } }));
-    await expect(row(page, 'canary')).toContainText('Rollout', { timeout: 60_000 });
+    await expect(row(page, 'canary')).toContainText('Rollout');
     await expect(status(page)).toHaveText('live');
   });
 

@@ -1,40 +1,39 @@
 import { grant, namespace, rule } from '../../src/testing/objects.js';
-import { startApiServer } from '../support/apiServer.js';
 import { inRepository, lacksKubernetes } from '../support/available.js';
+import { DEADLINES } from '../support/clock.js';
 import { FAULTS, startGateway, startTunnel, status } from '../support/gateway.js';
 import { DEVICE_CODE, loginPlugin, SESSION_OVER } from '../support/loginPlugin.js';
 import { freePort, launch, letIn, serving } from '../support/processes.js';
-import { expect, row, test } from './fixtures.js';
-
-const PATIENTLY = { timeout: 60_000 };
+import { borrowApiServer } from '../support/usedServers.js';
+import { expect, hurry, row, test } from './fixtures.js';
 
 test.describe('when the way to the cluster is rough', () => {
   test.skip(lacksKubernetes());
-  test.describe.configure({ timeout: 180_000 });
   let server;
   test.beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(namespace('shop'));
   });
   test.afterAll(() => server.stop());
+  test.beforeEach(({ page }) => hurry(page));
   const badge = (page) => page.locator('.badge.live');
   const plainProxy = (kubeconfig, port = 0) =>
     serving('kubectl', ['proxy', `--kubeconfig=${kubeconfig}`, `--www=${inRepository('dist')}`, `--port=${port}`]);
 
   async function expectCurrent(page, name) {
     await server.apply(namespace(name));
-    await expect(row(page, name)).toBeVisible(PATIENTLY);
-    await expect(badge(page)).toHaveText('live', PATIENTLY);
+    await expect(row(page, name)).toBeVisible();
+    await expect(badge(page)).toHaveText('live');
   }
 
   test('a kind that fails is unknown, then comes back and is watched', async ({ page, open }) => {
     const gateway = await startGateway(server);
     gateway.faultFor = (url) => url.includes('/namespaces?') && FAULTS[504];
     const visit = await open(['--kubeconfig', gateway.kubeconfig()], '/sources');
-    await expect(row(page, /^Namespace/)).toContainText(/unknown.*more rights would not help.*504/, PATIENTLY);
+    await expect(row(page, /^Namespace/)).toContainText(/unknown.*more rights would not help.*504/);
     await expect(row(page, /^ClusterRoleBinding/)).toContainText('read');
     gateway.faultFor = () => undefined;
-    await expect(row(page, /^Namespace/)).not.toContainText('unknown', PATIENTLY);
+    await expect(row(page, /^Namespace/)).not.toContainText('unknown');
     await visit('/namespaces');
     await expectCurrent(page, 'after-504');
     gateway.stop();
@@ -57,11 +56,12 @@ test.describe('when the way to the cluster is rough', () => {
 
   for (const part of ['server', 'etcd'])
     test(`a hung ${part} is stale until it answers again`, async ({ page, open }) => {
+      hurry(page, DEADLINES);
       await open(['--kubeconfig', server.kubeconfig()], '/namespaces');
       await expectCurrent(page, `before-${part}`);
       server.signal(part, 'SIGSTOP');
       try {
-        await expect(badge(page)).toHaveText('stale', PATIENTLY);
+        await expect(badge(page)).toHaveText('stale');
         await expect(page.getByText(/Stale since.*does not answer/)).toBeVisible();
       } finally {
         server.signal(part, 'SIGCONT');
@@ -70,7 +70,7 @@ test.describe('when the way to the cluster is rough', () => {
     });
 
   test('another cluster on the same port never shows under the old name', async ({ page }) => {
-    const other = await startApiServer();
+    const other = await borrowApiServer();
     await other.apply(namespace('foreign'), grant('foreign', [rule('*', '*')], 'foreign'));
     const port = await freePort();
     const ways = [
@@ -88,7 +88,7 @@ test.describe('when the way to the cluster is rough', () => {
       await expect(row(page, 'shop')).toBeVisible();
       const otherConfig = other.kubeconfig('admin', undefined, { context: 'other-cluster' });
       await restart(otherConfig);
-      await expect(page.getByText(message)).toBeVisible(PATIENTLY);
+      await expect(page.getByText(message)).toBeVisible();
       await page.getByRole('button', { name: 'Pause updates' }).click();
       await page.getByRole('button', { name: 'Resume updates' }).click();
       await expect(page.getByText(message)).toBeVisible();
@@ -112,7 +112,7 @@ test.describe('when the way to the cluster is rough', () => {
     const config = gateway.kubeconfig(undefined, undefined, { user: plugin.user });
     const app = await launch(['--kubeconfig', config], { stdio: 'pipe' });
     await page.goto(`${app.address}#/namespaces`);
-    await expect(page.getByText('Your login, in the terminal')).toBeVisible(PATIENTLY);
+    await expect(page.getByText('Your login, in the terminal')).toBeVisible();
     plugin.set('approved');
     await expectCurrent(page, 'logged-in');
 
@@ -121,7 +121,7 @@ test.describe('when the way to the cluster is rough', () => {
     };
     plugin.unset('approved');
     revoke();
-    await expect(page.getByText(/Stale since.*new login is needed/)).toBeVisible(PATIENTLY);
+    await expect(page.getByText(/Stale since.*new login is needed/)).toBeVisible();
     expect(app.errors().match(/WXYZ-1234/g)).toHaveLength(2);
     gateway.faultFor = () => undefined;
     plugin.set('approved');
@@ -130,7 +130,7 @@ test.describe('when the way to the cluster is rough', () => {
 
     plugin.set('over');
     revoke();
-    await expect(page.getByText(/Stale since.*probably expired/)).toBeVisible(PATIENTLY);
+    await expect(page.getByText(/Stale since.*probably expired/)).toBeVisible();
     expect(app.errors()).toContain('The SSO session has expired');
     plugin.unset('over');
     gateway.faultFor = () => undefined;

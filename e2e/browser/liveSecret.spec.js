@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { startApiServer } from '../support/apiServer.js';
 import { lacksKubernetes } from '../support/available.js';
 import { admitted, freePort, GRANTMAP, launch, scratchFile, serving, until } from '../support/processes.js';
+import { borrowApiServer } from '../support/usedServers.js';
 import { expect, heading, row, test } from './fixtures.js';
 
 const LOCKED = 'Open the address that Grantmap printed';
@@ -51,16 +51,16 @@ test('a tab of an earlier launch says what it lacks, and goes on once the new ad
   context,
 }) => {
   test.skip(lacksKubernetes());
-  const server = await startApiServer();
+  const server = await borrowApiServer();
   const words = ['--port', String(await freePort()), '--kubeconfig', server.kubeconfig()];
   let app = await launch(words);
   await page.goto(`${app.address}#/namespaces`);
   await expect(row(page, 'default').first()).toBeVisible();
   await app.stop();
   app = await launch(words);
-  await expect(page.getByText(/Stale since.*Open the address that it printed/)).toBeVisible({ timeout: 60_000 });
+  await expect(page.getByText(/Stale since.*Open the address that it printed/)).toBeVisible();
   await (await context.newPage()).goto(app.address);
-  await expect(page.locator('.badge.live')).toHaveText('live', { timeout: 60_000 });
+  await expect(page.locator('.badge.live')).toHaveText('live');
   await app.stop();
   await server.stop();
 });

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { account, grant, list, namespace, RBAC, rule } from '../../src/testing/objects.js';
-import { startApiServer } from '../support/apiServer.js';
 import { inRepository, lacksKubernetes } from '../support/available.js';
 import { settled } from '../support/chromium.js';
 import { freePort, grantmap, scratchFile } from '../support/processes.js';
+import { borrowApiServer } from '../support/usedServers.js';
 import { drop, expect, heading, pick, row, screen, test } from './fixtures.js';
 
 const SECRET = { apiVersion: 'v1', kind: 'Secret', metadata: { name: 'key' }, stringData: { key: 'hunter2' } };
@@ -152,7 +152,7 @@ test.describe('on a live cluster', () => {
   test.skip(lacksKubernetes());
   let server;
   test.beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     const rights = [rule('list watch', 'roles rolebindings', RBAC)];
     await server.apply(namespace('shop'), namespace('vault'), grant('shop/partial', rights, 'partial'));
   });
@@ -194,7 +194,7 @@ test.describe('on a live cluster', () => {
     await open(['--kubeconfig', server.kubeconfig(), ...comparing()], '/changes');
     await server.down();
     await reload(page);
-    await expect(page.getByText('This is the demo, not your cluster')).toBeVisible({ timeout: 60_000 });
+    await expect(page.getByText('This is the demo, not your cluster')).toBeVisible();
     await server.up();
     await page.getByRole('button', { name: 'Try again' }).click();
     await expect(page.getByRole('main')).toContainText(

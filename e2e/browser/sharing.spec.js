@@ -30,6 +30,14 @@ const openFile = async (page, html) => {
   await settled(page);
 };
 
+/** Whether the screen has an Export, which it must unless it is among those that are expected to have none. */
+async function hasExport(page, view, without) {
+  const has = !without.includes(view);
+  const count = await page.getByRole('button', { name: 'Export', exact: true }).count();
+  expect.soft(count, `the Export of ${view}`).toBe(Number(has));
+  return count > 0;
+}
+
 test('graphs and matrices export whole, with caption and legend, at 2× on white', async ({ page, open }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
   const visit = await open(['--demo']);
@@ -95,7 +103,7 @@ test('hidden names stay hidden on every screen and in every export', async ({ pa
   for (const view of SCREENS) {
     await visit(`${view}${view.includes('?') ? '&' : '?'}hideNames=1`);
     expect(await page.locator('#root').innerHTML(), view).not.toMatch(CUSTOM);
-    if (await page.getByRole('button', { name: 'Export', exact: true }).count())
+    if (await hasExport(page, view, []))
       expect(String(await downloaded(page, 'Export', 'Export SVG')), view).not.toMatch(CUSTOM);
   }
   expect(String(await downloaded(page, 'Share', 'Save snapshot'))).not.toMatch(CUSTOM);
@@ -127,7 +135,7 @@ test('hostile names stay text on every screen and in every export', async ({ pag
   for (const view of SCREENS) {
     await visit(view);
     await expectIntact(view);
-    if (!(await page.getByRole('button', { name: 'Export', exact: true }).count())) continue;
+    if (!(await hasExport(page, view, []))) continue;
     const { tags } = await inspectSvg(page, await downloaded(page, 'Export', 'Export SVG'));
     expect(
       tags.filter(

@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { violations } from './axe.js';
 import { copied, expect, heading, headline, row, test } from './fixtures.js';
 
 const refused = (name, verb, resource) =>
@@ -36,7 +36,7 @@ test('a pasted log is explained and fixed, stays out of the address, and survive
   await expect(page.getByText('The request would be allowed.')).toBeVisible();
   const commands = await copied(page, () => page.getByRole('button', { name: 'Copy commands' }).click());
   expect([commands.includes('collector-access-'), commands.includes('hunter2')]).toEqual([true, false]);
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  expect(await violations(page)).toEqual([]);
 
   await paste(page, 'this is not an error that anyone knows');
   await expect(headline(page)).toHaveText('No refusal was recognised in this text');

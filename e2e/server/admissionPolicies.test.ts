@@ -2,9 +2,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { exportCommands } from '../../src/model/exportCommands';
 import { grant, list, namespace, rule } from '../../src/testing/objects';
 import { checks, hook, policy, policyBinding, webhooks } from '../../src/testing/policies';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile, scratchFolder } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 /** They match a resource that no server has, so no webhook is ever called. */
 const IDLE = { rules: [{ ...hook().rules[0], resources: ['nothings'] }] };
@@ -16,7 +16,7 @@ const fileOf = (objects) => scratchFile('objects.json', JSON.stringify(list(obje
 describe.skipIf(lacksKubernetes())('admission policies on a real server', () => {
   let server;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     expect(server.kubectl(['apply', '-f', fileOf(STORED)]).status).toBe(0);
     const before = rule('list watch', '*', '');
     await server.apply(

@@ -5,6 +5,7 @@ import * as build from '../../src/testing/objects';
 import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile, scratchFolder } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const { account, binding, grant, managedSeed, namespace, object, podSpec, rule, scc, seed, shoot, workload } = build;
 
@@ -29,7 +30,7 @@ const roleIn = (space, user, parts) =>
 describe.skipIf(lacksKubernetes())('the export commands, for a user with one namespace', () => {
   let server;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(
       ['shop', 'other'].map((name) => [namespace(name), account(`${name}/default`)]),
       workload('Deployment', 'shop/web', podSpec({ hostPID: true })),
@@ -63,7 +64,7 @@ describe.skipIf(lacksKubernetes())('the export commands, for a user with one nam
   });
 
   test('the export and a snapshot both answer as the live cluster does, with nothing left unread', async () => {
-    const own = await startApiServer();
+    const own = await borrowApiServer();
     try {
       const names = ['default', 'kube-system', 'kube-public', 'kube-node-lease'];
       await own.apply(

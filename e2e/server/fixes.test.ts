@@ -10,9 +10,10 @@ import { contextOf, NOW } from '../../src/testing/contexts';
 import { HOSTILE_NAMES } from '../../src/testing/hostile';
 import { account, binding, ENFORCE, grant, namespace, podSpec, role, rule, workload } from '../../src/testing/objects';
 import { NAMESPACES, randomRbac } from '../../src/testing/randomRbac';
-import { pathOf, startApiServer } from '../support/apiServer';
+import { pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const UNREAD = { annotations: { 'example.com/ticket': 'A-1' }, labels: { 'example.com/team': 'one' } };
 /** Its fix takes a copy, so that objects are created too. */
@@ -26,7 +27,7 @@ describe.skipIf(lacksKubernetes())('the scripts of change sets on a real kube-ap
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
     await server.apply(
       [...NAMESPACES, 'shop'].map((name) => namespace(name)),
@@ -153,7 +154,7 @@ describe.skipIf(lacksKubernetes())('the scripts of change sets on a real kube-ap
   });
 
   test('nothing runs on another cluster, whatever its context is called', async () => {
-    const other = await startApiServer();
+    const other = await borrowApiServer();
     try {
       const objects = [
         namespace('both', { [ENFORCE]: 'baseline' }),

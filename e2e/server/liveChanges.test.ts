@@ -6,11 +6,13 @@ import { KINDS } from '../../src/model/kinds';
 import { writeSnapshot } from '../../src/sources/snapshotFormat';
 import { account, binding, grant, namespace, object, podSpec, RBAC, rule } from '../../src/testing/objects';
 import { openLive } from '../../src/worker/liveSession';
-import { definitionOf, pathOf, startApiServer } from '../support/apiServer';
+import { definitionOf, pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { actAsBrowser } from '../support/browserGlobals';
+import { RESTS, shortenTimers } from '../support/clock';
 import { FAULTS, startGateway } from '../support/gateway';
 import { launch, runningGrantmap, scratchFile, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const READER = load(readFileSync('docs/reader-role.yaml', 'utf8'));
 const template = (fields) => ({ spec: podSpec(fields) });
@@ -27,10 +29,11 @@ describe.skipIf(lacksKubernetes())('a cluster that changes while it is open', ()
   let gateway;
   let close;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(namespace('shop'), namespace('bank'), account('shop/web'), account('bank/vault'));
     gateway = await startGateway(server);
   });
+  beforeAll(() => shortenTimers(RESTS));
   afterEach(async () => {
     await close?.();
     close = undefined;

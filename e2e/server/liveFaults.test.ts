@@ -1,14 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connect } from '../../src/sources/live/liveCluster';
 import { NOW } from '../../src/testing/contexts';
 import { account, grant, namespace, RBAC, rule } from '../../src/testing/objects';
 import { openLive } from '../../src/worker/liveSession';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { actAsBrowser } from '../support/browserGlobals';
+import { DEADLINES, RESTS, shortenTimers } from '../support/clock';
 import { FAULTS, startGateway } from '../support/gateway';
 import { launch, runningGrantmap, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const IDLE = { isBusy: () => false, busyFor: () => 0 };
 
@@ -17,7 +18,7 @@ describe.skipIf(lacksKubernetes())('requests that fail', () => {
   let gateway;
   let app;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(
       ['shop', 'bank'].map((name) => namespace(name)),
       ['shop', 'bank'].map((name) => grant(`${name}/partial`, [rule('list', 'roles', RBAC)], 'partial')),
@@ -135,6 +136,7 @@ describe.skipIf(lacksKubernetes())('requests that fail', () => {
   });
 
   test('a hung server is stale since its last sign of life, through a pause too', async () => {
+    onTestFinished(shortenTimers({ ...RESTS, ...DEADLINES }));
     gateway.faultFor = () => undefined;
     actAsBrowser(app);
     const statuses = [];

@@ -3,14 +3,14 @@ import { delimiter, dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { findKubernetes } from '../../.ci/tools.mjs';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { childrenOf, freePort, isAlive, launch, scratchFile, scratchFolder, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 describe.skipIf(lacksKubernetes())('the launcher and its proxy', () => {
   let server;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
   });
   afterAll(() => server.stop());
 

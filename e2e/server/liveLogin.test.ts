@@ -1,15 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { join } from 'shlex';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { DEVICE_CODE, loginPlugin, SESSION_OVER } from '../support/loginPlugin';
 import { freePort, GRANTMAP, isAlive, launch, running, runningGrantmap, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 describe.skipIf(lacksKubernetes())('login plugins', () => {
   let server;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
   });
   afterAll(() => server.stop());
 
@@ -19,9 +18,11 @@ describe.skipIf(lacksKubernetes())('login plugins', () => {
 
   test('a device code shows at once, may take longer than any deadline, and leaves the JSON clean', async () => {
     const plugin = loginPlugin(DEVICE_CODE);
-    const asked = ask(plugin);
+    const env = { NODE_OPTIONS: `--import=${new URL('../support/timeLeap.js', import.meta.url)}` };
+    const asked = runningGrantmap([...QUESTION, ...as(plugin)], { env });
     await until(() => asked.output.stderr.includes('WXYZ-1234'), 'the code');
-    await sleep(22_000);
+    asked.child.kill('SIGUSR2');
+    await until(() => asked.output.stderr.includes('An hour has passed'), 'the leap');
     plugin.set('approved');
     const { status, stdout } = await asked.ended;
     expect([status, JSON.parse(stdout).outcome, plugin.runs().length]).toEqual([0, 'yes', 1]);

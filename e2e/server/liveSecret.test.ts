@@ -3,10 +3,10 @@ import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import WebSocket from 'ws';
 import { pod } from '../../src/testing/objects';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { startGateway } from '../support/gateway';
 import { childrenOf, launch, run, runningGrantmap, scratchFolder } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const PATHS = ['', 'index.html', 'launch.json', 'workspace.json', 'hiding-key.json', 'k8s/version', 'k8s/api/v1/pods'];
 
@@ -16,7 +16,7 @@ describe.skipIf(lacksKubernetes())('the secret of a launch', () => {
   let app;
   let other;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(pod('default/web'));
     gateway = await startGateway(server);
     [app, other] = await Promise.all([launch(['--kubeconfig', gateway.kubeconfig()]), launch(['--demo'])]);

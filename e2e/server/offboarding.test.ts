@@ -2,9 +2,10 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { account, binding, grant, namespace, object, RBAC, rule, scc, seed } from '../../src/testing/objects';
 import { NAMESPACES, randomRbac } from '../../src/testing/randomRbac';
-import { collectionOf, definitionOf, pathOf, startApiServer } from '../support/apiServer';
+import { collectionOf, definitionOf, pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile, scratchFolder, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const KIM = "kim o'neil@example.com";
 const member = (name, fields) => ({ apiGroup: RBAC, kind: 'User', name, ...fields });
@@ -13,7 +14,7 @@ describe.skipIf(lacksKubernetes())('one person’s rights on a real kube-apiserv
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
     await server.apply(
       [...NAMESPACES, 'shop'].map((name) => namespace(name)),

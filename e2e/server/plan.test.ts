@@ -5,9 +5,10 @@ import { fix } from '../../src/features/fixes/fix';
 import { readFiles, textInput } from '../../src/sources/files/readFiles';
 import { contextOf, NOW } from '../../src/testing/contexts';
 import { ENFORCE, namespace, pod, podSpec, workload } from '../../src/testing/objects';
-import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
+import { collectionOf, pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile, scratchFolder, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const SPACES = [
   namespace('hard'),
@@ -47,7 +48,7 @@ describe.skipIf(lacksKubernetes())('Pod Security plans on a real kube-apiserver'
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(
       SPACES,
       namespace('baseline', { [ENFORCE]: 'baseline' }),

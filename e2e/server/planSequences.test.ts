@@ -4,9 +4,9 @@ import { dump, loadAll } from 'js-yaml';
 import Papa from 'papaparse';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { namespace, podSpec, workload } from '../../src/testing/objects';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile, scratchFolder } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const PSA = 'pod-security.kubernetes.io/';
 const MODES = ['enforce', 'warn', 'audit'];
@@ -66,7 +66,7 @@ describe.skipIf(lacksKubernetes())('random sequences of plans on a real kube-api
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
   });
   afterAll(() => server.stop());

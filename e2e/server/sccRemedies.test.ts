@@ -5,9 +5,10 @@ import { readFiles, textInput } from '../../src/sources/files/readFiles';
 import { contextOf, NOW } from '../../src/testing/contexts';
 import { account, podSpec, spell, workload } from '../../src/testing/objects';
 import { allocated, sccBinding, stockSccs } from '../../src/testing/randomOpenShift';
-import { pathOf, startApiServer } from '../support/apiServer';
+import { pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFile } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const SHARED = sccBinding('shared', 'privileged', 'loose/default', 'elsewhere/default');
 const inItsOwn = (space, spec) => [
@@ -21,7 +22,7 @@ describe.skipIf(lacksKubernetes())('SCC remedies on a real kube-apiserver', () =
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     await server.apply(
       stockSccs(),
       inItsOwn(

@@ -16,9 +16,10 @@ import {
   useScc,
   workload,
 } from '../../src/testing/objects';
-import { collectionOf, pathOf, startApiServer } from '../support/apiServer';
+import { collectionOf, pathOf } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, run, scratchFolder } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const asRoot = podSpec({
   serviceAccountName: 'root',
@@ -246,7 +247,7 @@ describe.skipIf(lacksKubernetes())('each technique, on a real kube-apiserver', (
   ]);
   let found;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     const spaces = [
       namespace('ops'),
       namespace('shop'),

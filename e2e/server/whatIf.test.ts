@@ -5,9 +5,9 @@ import { readFiles, textInput } from '../../src/sources/files/readFiles';
 import { writeSnapshot } from '../../src/sources/snapshotFormat';
 import { contextOf, NOW } from '../../src/testing/contexts';
 import { account, binding, ENFORCE, list, namespace, pod, RBAC, role, rule, workload } from '../../src/testing/objects';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { grantmap, scratchFile } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const ROUNDS = Number(process.env.WHAT_IF_ROUNDS ?? 2);
 const CASES = 14;
@@ -127,7 +127,7 @@ describe.skipIf(lacksKubernetes())('a what-if against kubectl apply on a real ku
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
   });
   afterAll(() => server.stop());

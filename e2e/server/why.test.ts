@@ -13,9 +13,9 @@ import {
   workload,
 } from '../../src/testing/objects';
 import { hook, matching, policy, policyBinding, webhooks } from '../../src/testing/policies';
-import { startApiServer } from '../support/apiServer';
 import { lacksKubernetes } from '../support/available';
 import { freePort, grantmap, run, scratchFile, until } from '../support/processes';
+import { borrowApiServer } from '../support/usedServers';
 
 const [WEB, PEER, DEPLOYER] = ['web', 'peer', 'deployer'].map((name) => `system:serviceaccount:shop:${name}`);
 const LAX = podSpec({}, {});
@@ -24,7 +24,7 @@ describe.skipIf(lacksKubernetes())('the refusals of a real kube-apiserver', () =
   let server;
   let env;
   beforeAll(async () => {
-    server = await startApiServer();
+    server = await borrowApiServer();
     env = { KUBECONFIG: server.kubeconfig() };
     await server.apply(
       [namespace('shop', { [ENFORCE]: 'restricted' }), namespace('blog')],

@@ -44,7 +44,7 @@ export async function startApiServer({ controllers, authorizers = 'RBAC', flags 
   const [key, tokens] = [join(folder, 'key.pem'), join(folder, 'tokens.csv')];
   writeFileSync(
     key,
-    generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' }),
+    generateKeyPairSync('ec', { namedCurve: 'P-256' }).privateKey.export({ type: 'sec1', format: 'pem' }),
   );
   writeFileSync(
     tokens,
@@ -192,9 +192,11 @@ export async function startApiServer({ controllers, authorizers = 'RBAC', flags 
     up,
     hasControllers,
     port,
+    etcdUrl,
     certificates: join(folder, 'certs'),
     /** SIGSTOP hangs the server or its storage, and SIGCONT lets it go on. */
     signal: (part, name) => ({ server, etcd })[part].child.kill(name),
+    isUp: () => server.child.exitCode === null && server.child.signalCode === null,
     down: () => server.stop('SIGKILL'),
     kubectl: (words, options) => run(join(bin, 'kubectl'), [`--kubeconfig=${kubeconfig()}`, ...words], options),
     async apply(...objects) {

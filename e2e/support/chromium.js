@@ -2,7 +2,7 @@ import { findChromium } from '../../.ci/tools.mjs';
 
 export const LAUNCH_OPTIONS = {
   executablePath: findChromium(),
-  args: ['--disable-background-networking', '--disable-component-update', '--disable-quic'],
+  args: ['--disable-background-networking', '--disable-component-update', '--disable-quic', '--disable-gpu'],
 };
 
 export async function settled(page) {

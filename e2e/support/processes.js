@@ -13,9 +13,11 @@ export const GRANTMAP = inRepository('dist/cli/grantmap.js');
 const root = mkdtempSync(join(tmpdir(), 'grantmap-'));
 const children = new Set();
 process.on('exit', () => {
-  for (const child of children) child.kill();
+  for (const child of children) child.kill('SIGKILL');
   rmSync(root, { recursive: true, force: true, maxRetries: 3 });
 });
+// This is how Vitest ends a worker.
+process.once('SIGTERM', () => process.exit(143));
 
 export const scratchFolder = () => mkdtempSync(join(root, 'case-'));
 
@@ -34,6 +36,10 @@ const environment = (more) => ({
   XDG_STATE_HOME: join(root, 'state'),
   TMPDIR: root,
   KUBECACHEDIR: join(root, 'cache'),
+  // Node parses these at every start, which takes longer than the start itself.
+  NODE_EXTRA_CA_CERTS: undefined,
+  // Kubernetes' programs spend much of a short life collecting garbage.
+  GOGC: '400',
   ...more,
 });
 
@@ -110,10 +116,18 @@ export const launch = async (words, options) =>
 /** Gives a page's browser the cookie, as opening the printed address in another tab does. */
 export const letIn = (page, app) => page.request.head(app.address);
 
+/** Below the ports that the system hands out, and apart from other workers', so that nobody takes one meanwhile. */
+let nextPort = 10_100 + (process.pid % 100) * 200;
+
 export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
+  const port = nextPort++;
+  const server = createServer().listen(port, '127.0.0.1');
+  try {
+    await once(server, 'listening');
+  } catch (error) {
+    if (error.code === 'EADDRINUSE') return freePort();
+    throw error;
+  }
   await new Promise((closed) => server.close(closed));
   return port;
 }
