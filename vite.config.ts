@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import react from '@vitejs/plugin-react';
-import type { Plugin } from 'vite';
+import { defineConfig, type Plugin } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
-import { defineConfig } from 'vitest/config';
 import { API_PREFIX, CONTENT_POLICY, policyTag } from './src/model/launch.ts';
 
 const withPolicy = (html: string, policy: string) =>
@@ -77,6 +76,5 @@ export default defineConfig(({ mode }) => {
     build: { assetsInlineLimit: 0, chunkSizeWarningLimit: 600, license: { fileName: 'licenses.md' } },
     worker: { format: 'es' },
     server: { cors: false, proxy: { [API_PREFIX]: proxy } },
-    test: { include: ['src/**/*.test.ts', 'e2e/**/*.test.ts'], testTimeout: 120_000, hookTimeout: 120_000 },
   };
 });

@@ -196,7 +196,7 @@ describe.skipIf(lacksKubernetes())('installed outside the checkout', () => {
   test.each([
     ['the file of npm pack', packed],
     ['a git URL', () => `git+file://${repository()}`],
-  ])('from %s', { timeout: 400_000 }, async (_, source) => {
+  ])('from %s', async (_, source) => {
     const folder = scratchFolder();
     npm(folder, 'install', '--prefix', folder, source());
     const bin = join(folder, 'node_modules', '.bin');

@@ -1,5 +1,4 @@
 import { defineConfig } from '@playwright/test';
-import { findFirefox } from '../.ci/tools.mjs';
 import { LAUNCH_OPTIONS } from './support/chromium.js';
 
 export default defineConfig({
@@ -11,18 +10,10 @@ export default defineConfig({
   workers: 3,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
-  use: { viewport: { width: 1280, height: 720 }, actionTimeout: 60_000 },
-  projects: [
-    // Playwright drives a stock Firefox over WebDriver BiDi.
-    {
-      name: 'firefox',
-      testMatch: 'firefox.spec.js',
-      use: { browserName: 'firefox', channel: 'moz-firefox', launchOptions: { executablePath: findFirefox() } },
-    },
-    {
-      name: 'chromium',
-      testIgnore: 'firefox.spec.js',
-      use: { permissions: ['clipboard-read', 'clipboard-write'], launchOptions: LAUNCH_OPTIONS },
-    },
-  ],
+  use: {
+    viewport: { width: 1280, height: 720 },
+    actionTimeout: 60_000,
+    permissions: ['clipboard-read', 'clipboard-write'],
+    launchOptions: LAUNCH_OPTIONS,
+  },
 });

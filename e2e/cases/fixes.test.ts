@@ -26,7 +26,7 @@ describe.skipIf(lacksShared())('fixes for recorded clusters', () => {
       ),
     );
     expect(faults).toEqual([]);
-  }, 120_000);
+  });
 
   test('a wildcard role in the way to restricted gives way to the same role without SCCs', async () => {
     const context = await sharedContext('conformance/scc-admission/addons/snapshot.json');

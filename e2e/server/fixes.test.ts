@@ -97,7 +97,7 @@ describe.skipIf(lacksKubernetes())('the scripts of change sets on a real kube-ap
     });
     await fc.assert(property, { seed: 23, numRuns: 5, endOnFailure: true });
     expect(actions.size).toBe(3);
-  }, 240_000);
+  });
 
   test('a patched workload is undone whole', async () => {
     const containers = [

@@ -154,9 +154,7 @@ describe.skipIf(lacksKubernetes())('a what-if against kubectl apply on a real ku
     };
   }
 
-  test('random manifests, over objects that were applied, created and edited by hand', {
-    timeout: 600_000,
-  }, async () => {
+  test('random manifests, over objects that were applied, created and edited by hand', async () => {
     const names = Array.from({ length: CASES }, (_, index) => `case-${index}`);
     const rounds = fc.sample(fc.tuple(...names.map(manifestsFor)), { seed: 12, numRuns: ROUNDS + 1 });
     kubectl('create', rounds[0].slice(0, CASES / 2).flat());

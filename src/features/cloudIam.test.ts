@@ -382,7 +382,7 @@ test.each([
       aksAssignment('qzx2', 'admin', { principalType: 'Group', scope: '/' }),
     ],
   ],
-])('on %s, hiding names changes no answer and leaves none in a report', { timeout: 120_000 }, async (_, outputs) => {
+])('on %s, hiding names changes no answer and leaves none in a report', async (_, outputs) => {
   const objects = [
     BASE,
     namespace('qzx-a'),

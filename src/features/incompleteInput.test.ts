@@ -42,18 +42,17 @@ const read = (files) =>
   );
 
 const kindsOf = (all) => all.map(({ kind }) => kind);
-const one = (values) => fc.constantFrom(...values);
 const isIn = (name) => (each) => each.metadata.namespace === name;
 const isNamespaced = (each) => KINDS[each.kind].namespaced && !KINDS[each.kind].only;
 
 const TAKING_AWAY = {
-  'a file': one(HELD_KINDS).map((kind) => [kind, [kind], () => read(filesOf(OBJECTS, kind))]),
-  'the end of a file': one(HELD_KINDS).map((kind) => [
+  'a file': HELD_KINDS.map((kind) => [kind, [kind], () => read(filesOf(OBJECTS, kind))]),
+  'the end of a file': HELD_KINDS.map((kind) => [
     kind,
     [kind],
     () => read(filesOf(OBJECTS).map((file) => (file.kind === kind ? { kind, text: file.text.slice(0, -9) } : file))),
   ]),
-  'a kind that the server refuses': one(HELD_KINDS).map((kind) => [
+  'a kind that the server refuses': HELD_KINDS.map((kind) => [
     kind,
     [kind],
     async () => {
@@ -61,17 +60,17 @@ const TAKING_AWAY = {
       return { ...snapshot, coverage: { ...snapshot.coverage, [kind]: { state: 'failed', reason: 'forbidden' } } };
     },
   ]),
-  'one namespace': one(NAMESPACES).map((name) => [
+  'one namespace': NAMESPACES.map((name) => [
     name,
     kindsOf(OBJECTS.filter(isIn(name))),
     () => read(filesOf(OBJECTS.filter((each) => !isIn(name)(each)))),
   ]),
-  'all namespaces but one': one(NAMESPACES).map((name) => [
+  'all namespaces but one': NAMESPACES.map((name) => [
     name,
     kindsOf(OBJECTS.filter((each) => isNamespaced(each) && !isIn(name)(each))),
     () => read(filesOf(OBJECTS.filter((each) => !isNamespaced(each) || isIn(name)(each)))),
   ]),
-  'an object, by a typo in it': one(OBJECTS.filter(({ kind }) => kind !== 'ConfigMap')).map((object) => [
+  'an object, by a typo in it': OBJECTS.filter(({ kind }) => kind !== 'ConfigMap').map((object) => [
     `${object.kind} ${object.metadata.name}`,
     [object.kind],
     () =>
@@ -92,6 +91,8 @@ const textOf = (written) =>
     .replace(/ · includes [^"]+|"facts":\["Includes [^\]]+\],|,"members":\[[^\]]+\]/g, '');
 
 let complete;
+const completeTexts = [];
+const completeText = (index) => (completeTexts[index] ??= textOf(writtenOut(complete[index])));
 beforeAll(async () => {
   const context = contextOf(await read(filesOf(OBJECTS)), {}, { baseline, audit });
   complete = WAYS.map((way) => wholeAnswer(context, way));
@@ -109,7 +110,11 @@ test.each(Object.keys(TAKING_AWAY))(
   'without %s, every question gives the same answer or says what it lacks',
   async (sort) => {
     const seen = { same: 0, lacking: 0 };
-    const property = fc.asyncProperty(TAKING_AWAY[sort], async ([what, removed, snapshot]) => {
+    const tried = new Set();
+    const property = fc.asyncProperty(fc.constantFrom(...TAKING_AWAY[sort]), async ([what, removed, snapshot]) => {
+      // Most sorts have fewer cases than there are runs.
+      if (tried.has(snapshot)) return;
+      tried.add(snapshot);
       const context = contextOf(await snapshot(), {}, { baseline, audit });
       const namesRemoved = ({ kind, state, reason }) =>
         removed.includes(kind) || reason.includes(what) || (state === 'partial' && NAMESPACES.includes(what));
@@ -137,7 +142,7 @@ test.each(Object.keys(TAKING_AWAY))(
           ]);
         // These two describe the input itself.
         else if (!['sources', 'clusterInfo'].includes(way.name))
-          expect(textOf(written), label).toBe(textOf(writtenOut(complete[index])));
+          expect(textOf(written), label).toBe(completeText(index));
         if (answer.outcome === 'no') expect(complete[index].outcome, label).toBe('no');
         seen[mayHoldMore(answer.gaps) ? 'lacking' : 'same']++;
       }

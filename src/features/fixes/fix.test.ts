@@ -48,7 +48,7 @@ test('each fix of a random cluster ends its finding, survives saving, and invert
   });
   await fc.assert(property, { seed: 23, numRuns: 15, endOnFailure: true });
   expect(checks.size).toBeGreaterThan(5);
-}, 60_000);
+});
 
 const secretsFix = (context, name) =>
   fix(context, {

@@ -234,13 +234,15 @@ test('direct access agrees with can-i, and sharing work among equals loses no pa
     const { people, scope } = review(context, {}).json();
     for (const as of Object.keys(groups)) {
       const person = people.find(({ name, kind }) => name === as && kind === 'User');
+      const everywhere = {};
       for (const [place, id] of NAMESPACES.flatMap((name) => scope.permissions.map((each) => [name, each]))) {
         const isAllowedIn = (namespace) =>
           requestsFor(context.cluster, id, namespace).some(({ verb, group, resource, subresource }) => {
             const asked = { as, verb, resource: group ? `${resource}.${group}` : resource, subresource };
             return canI(context, { ...asked, namespace }).outcome === 'yes';
           });
-        const isAllowed = isAllowedIn(undefined) || (id !== 'cluster-admin' && isAllowedIn(place));
+        everywhere[id] ??= isAllowedIn(undefined);
+        const isAllowed = everywhere[id] || (id !== 'cluster-admin' && isAllowedIn(place));
         const hasPath =
           !isAllowed &&
           pathsToReviewed(context.cluster, id, place).some(

@@ -114,7 +114,7 @@ test('a field is named whenever it lets a pod fit that did not', () => {
   fc.assert(property, { seed: 1, numRuns: 3000 });
   // Required drops are filled in, and refuse no pod.
   expect(FIELDS.filter((field) => !seen.has(field))).toEqual(['requiredDropCapabilities']);
-}, 30_000);
+});
 
 test('an SCC is no looser than itself, nor is a copy with any of its fields tightened', () => {
   const steps = fc.record(Object.fromEntries(FIELDS.map((field) => [field, fc.nat(2)])));

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test, vi } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { whoCan } from '../../features/access/whoCan';
 import { pathsGraph } from '../../features/paths/pathsGraph';
 import { contextWith } from '../../testing/contexts';
@@ -8,6 +8,7 @@ import { routesOf, withTraced } from './selection';
 
 // Without a canvas, text is measured by its length.
 vi.stubGlobal('document', { fonts: { load: async () => [] }, createElement: () => ({ getContext: () => null }) });
+afterAll(() => vi.unstubAllGlobals());
 const { layOut } = await import('./layout');
 
 const NOTHING = { open: [], pinned: [] };
@@ -41,7 +42,7 @@ function clusterOf(all) {
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 const amountIn = (cards) => cards.reduce((sum, { rest }) => sum + (rest ?? 1), 0);
 
-test('every graph fits its room, with no card on another and no subject or route dropped', { timeout: 60_000 }, () =>
+test('every graph fits its room, with no card on another and no subject or route dropped', () =>
   fc.assert(
     fc.asyncProperty(holders, rooms, async (all, room) => {
       const context = await clusterOf(all);
@@ -61,8 +62,7 @@ test('every graph fits its room, with no card on another and no subject or route
       }
     }),
     { seed: 13, numRuns: 25 },
-  ),
-);
+  ));
 
 test('the riskiest stay in sight, and any other comes out when it is selected', async () => {
   const plain = Array.from({ length: 600 }, (_, name) => ({ team: name % 60, name, through: 'shared' }));
