@@ -3,20 +3,7 @@ import { hrefOf } from '../formats/links';
 import { hiddenView, revealedView, useHiddenView } from '../state/answers';
 import { useKeepsHiding } from '../state/hiding';
 import { share } from '../state/sharing';
-import { useStore } from '../state/store';
 import { useView } from '../state/view';
-
-/** Just after a reload, no worker knows yet what the stand-ins in the address stand for. */
-async function opened(): Promise<void> {
-  if (!useStore.getState().isStarting) return;
-  await new Promise<void>((resolve) => {
-    const stop = useStore.subscribe(({ isStarting }) => {
-      if (isStarting) return;
-      stop();
-      resolve();
-    });
-  });
-}
 
 /** Both ways keep the view. */
 export function useHideNames() {
@@ -27,7 +14,6 @@ export function useHideNames() {
         const hidden = await hiddenView({ path, params }, { ...options, hideNames });
         return go(hidden.link, hidden.options);
       }
-      await opened();
       // Under options that give no answers, the switch must still work.
       const revealed = await revealedView({ path, params }, options).catch(() => ({ link: { path: home }, options }));
       useKeepsHiding.setState(false);
