@@ -64,7 +64,7 @@ test('offboard gives each cluster’s steps under its name, and a script only fo
   expect(edits('dana', '--cluster', `live=${prod}`).map(({ cluster }) => cluster)).toEqual(['live']);
   expect(json('offboard', 'dnaa', ...BOTH)).toMatchObject({
     found: false,
-    warnings: [expect.stringContaining('dana?')],
+    warnings: [expect.stringContaining('Did you mean dana')],
   });
   expect(grantmap(['offboard', 'ann', ...BOTH, '--format', 'script'])).toMatchObject({ status: 2, stdout: '' });
 });
@@ -77,6 +77,18 @@ test('one --cluster is one cluster, and a command about one refuses several', ()
     stderr: expect.stringContaining('is about one cluster'),
   });
 });
+
+test('clusters keep the order in which they were typed', () =>
+  expect(
+    json('fleet', ...BOTH.slice(0, 2), '--context', 'edge', ...BOTH.slice(2)).clusters.map(({ name }) => name),
+  ).toEqual(['prod', 'edge', 'staging']));
+
+test('a report of several refuses a what-if that it would not show', () =>
+  expect(grantmap(['report', ...BOTH, '--without', 'prod=User/dana'])).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: expect.stringContaining('--without cannot be shown'),
+  }));
 
 test('hidden names leave out the clusters’ names too, and their reasons', () => {
   const words = [...BOTH, '--cluster', 'edge=dana.json', '--hide-names'];

@@ -7,7 +7,7 @@ import { startApiServer } from '../support/apiServer.js';
 import { lacksKubernetes } from '../support/available.js';
 import { settled } from '../support/chromium.js';
 import { runningGrantmap, scratchFile } from '../support/processes.js';
-import { downloaded, drop, expect, headline, pick, row, screen, test } from './fixtures.js';
+import { downloaded, drop, expect, headline, pick, row, screen, stored, test } from './fixtures.js';
 
 const base = [namespace('shop'), account('shop/web'), ...grant('shop/read', [rule('get', 'pods')], 'ann')];
 const withAdmin = (name) => list([...base, ...grant(`${name}-admin`, [EVERYTHING], name)]);
@@ -62,6 +62,65 @@ test('dropped overlays open side by side, and can be named, added to, closed and
   await expect(picker(page)).toHaveCount(0);
 });
 
+const filesOf = (...names) =>
+  names.flatMap((name) => ['--cluster', scratchFile(`${name}.json`, withAdmin(`of-${name}`))]);
+
+test('two of many can be compared, and a typed name keeps its assumptions through a rename and a close', async ({
+  page,
+  open,
+}) => {
+  const app = await open([...filesOf('eu', 'us', 'asia'), '--pss-version', 'us=v1.30'], '/clusters');
+  await page.getByLabel('Compare').selectOption({ label: 'us' });
+  await page.getByLabel('with', { exact: true }).selectOption({ label: 'asia' });
+  await expect(table(page, 'Clusters').getByRole('row')).toHaveText([/^Cluster/, /^us/, /^asia/]);
+  await expect(headline(page)).toHaveText('2 subjects differ between 2 clusters');
+  await page.goto(`${app.url}#/sources?cluster=us`);
+  await expect(page).toHaveURL(/cluster=(?!us&)\w+&pssVersion=v1.30$/);
+  const name = page.getByLabel('Name of cluster 2');
+  await name.fill('eu');
+  await name.press('Enter');
+  await expect(name).toHaveValue('us');
+  await name.fill('America');
+  await name.press('Enter');
+  await expect(page.locator('.subject')).toHaveText('America');
+  for (const each of ['eu', 'asia']) await page.getByRole('button', { name: `Close ${each}` }).click();
+  await expect(page).toHaveURL(/#\/sources\?pssVersion=v1.30$/);
+});
+
+test('dropped files never stay under another cluster’s name, and close no other cluster', async ({ page, open }) => {
+  const app = await open(filesOf('eu', 'us'), '/clusters');
+  await drop(page, { 'policy.yaml': 'version: 1\nrules: []\n' });
+  await expect(page.getByRole('alert')).toContainText('Choose the cluster first');
+  await page.goto(`${app.url}#/sources?cluster=all`);
+  await page.getByRole('button', { name: 'Close us' }).click();
+  await drop(page, { 'asia.json': withAdmin('aya') });
+  await expect(page.locator('.subject')).toHaveText('asia.json');
+  await screen(page, 'Data sources');
+  await expect(page.getByText('A reload keeps what is open.')).toBeVisible();
+  await page.reload();
+  await pick(
+    page,
+    'Add a cluster from files',
+    ['elke', 'uma'].map((name) => scratchFile(`${name}.json`, withAdmin(name))),
+  );
+  await page.getByRole('button', { name: 'Open them as one instead' }).click();
+  await expect(page.locator('.subject')).toHaveText('elke');
+  await screen(page, 'Clusters');
+  await expect(table(page, 'Clusters').getByRole('row')).toHaveText([/^Cluster/, /^asia/, /^elke/]);
+});
+
+test('files that were taken for part of a cluster leave it when they are opened alone', async ({ page, open }) => {
+  const eu = scratchFile('eu.json', stored(namespace('shop'), ...grant('r', [rule('get', 'pods')], 'ann')));
+  await open(['--cluster', eu, ...filesOf('us')], '/sources?cluster=eu');
+  const before = await headline(page).textContent();
+  await drop(page, { 'other.json': stored(account('shop/web')) });
+  await page.getByRole('button', { name: 'Open alone instead' }).click();
+  await expect(page.locator('.subject')).toHaveText('other');
+  await switchTo(page, /^eu/);
+  await screen(page, 'Data sources');
+  await expect(headline(page)).toHaveText(before);
+});
+
 test('one picture and one offline report hold all clusters, with names hidden alike', async ({ page, open }) => {
   const files = ['elke', 'uma'].map((name) =>
     scratchFile('c.json', list([...withAdmin(name).items, ...grant('ops', [EVERYTHING], 'olga')])),
@@ -71,7 +130,7 @@ test('one picture and one offline report hold all clusters, with names hidden al
     '/clusters',
   );
   await expect(clusterRow(page, 'oslo')).toContainText(/unknown.*no such file/);
-  expect(String(await downloaded(page, 'Export', 'Export SVG'))).toMatch(/paris.*tokyo.*oslo.*Only in paris/s);
+  expect(String(await downloaded(page, 'Export', 'Export SVG'))).toMatch(/paris.*tokyo.*oslo.*Found only in paris/s);
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByLabel('Hide names').click();
   await page.keyboard.press('Escape');

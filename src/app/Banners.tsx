@@ -4,7 +4,15 @@ import { formatTime } from '../model/text';
 import { openFiles } from '../state/adding';
 import { useAnswer } from '../state/answers';
 import { closeClusters } from '../state/clusters';
-import { forgetFinishedLoads, readCluster, setBaseline, undoSteps, uploadsOf, useLoadError } from '../state/loading';
+import {
+  forgetFinishedLoads,
+  openBeside,
+  readCluster,
+  setBaseline,
+  undoSteps,
+  uploadsOf,
+  useLoadError,
+} from '../state/loading';
 import { FIRST, update, useStore } from '../state/store';
 import { useCluster, useView } from '../state/view';
 import { Banner, Button, FileButton } from '../ui/controls';
@@ -81,7 +89,9 @@ function SetApartBanner() {
   if (!setApart) return null;
   const merge = () => {
     closeClusters(setApart.ids);
-    return openFiles(setApart.uploads, false);
+    // A cluster that was open beside them stays.
+    const isAnyLeft = useStore.getState().clusters.some(({ loaded, find }) => loaded || find);
+    return (isAnyLeft ? openBeside : openFiles)(setApart.uploads, false);
   };
   return (
     <Banner

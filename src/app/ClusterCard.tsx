@@ -30,7 +30,7 @@ export function ClusterCard() {
     );
   }
   const unknown = choices.filter(({ problem }) => problem).length;
-  const ofAll = `${count(choices.length, 'cluster')}${unknown ? `, ${unknown} unknown` : ''}`;
+  const ofAll = unknown ? `${unknown} of ${choices.length} not read` : count(choices.length, 'cluster');
   const shown = choices.find(({ id }) => id === clusterMeant(options.cluster)?.id);
   const [Icon, name, about] = isAboutAll
     ? [Layers, 'All clusters', ofAll]

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { describeRefused } from '../model/refusedNamespaces';
 import { count, listed } from '../model/text';
-import { openFiles } from '../state/adding';
+import { openAlone } from '../state/adding';
 import { type Announcement, shownCluster, update } from '../state/store';
 import { useCluster, useView } from '../state/view';
 import { Banner, Button } from '../ui/controls';
@@ -31,9 +31,7 @@ export function MemoryBanners() {
     <>
       {announcement && (
         <Banner tone={announcement.about === 'added' ? 'info' : 'warn'} text={describe(announcement, hideNames)}>
-          {announcement.about === 'added' && (
-            <Button onClick={() => openFiles(announcement.uploads)}>Open alone instead</Button>
-          )}
+          {announcement.about === 'added' && <Button onClick={openAlone}>Open alone instead</Button>}
           <Button
             icon={X}
             label="Dismiss"

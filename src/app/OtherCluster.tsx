@@ -1,3 +1,4 @@
+import { ClusterList } from '../components/ClusterList';
 import { useClusterChoices } from '../components/clusterChoices';
 import { SCREENS } from '../model/screens';
 import { escapeControls } from '../model/text';
@@ -33,11 +34,15 @@ export function WhichCluster() {
 
 /** Stands for every screen of a cluster that is not loaded. No other cluster's answers take its place. */
 export function UnreadCluster() {
+  const { path } = useView();
   const [id, isReading] = [useCluster((cluster) => cluster.id), useCluster(({ reading }) => Boolean(reading))];
   const cluster = useClusterChoices().find((each) => each.id === id);
   if (!cluster)
     return (
-      <Page title="This link is for a cluster that is not open" intro="Choose one of those that are.">
+      <Page
+        title="This link is for a cluster that is not open"
+        intro="A cluster that is added in the app stays in its tab. Choose one of those that are open here."
+      >
         <Choices />
       </Page>
     );
@@ -49,6 +54,7 @@ export function UnreadCluster() {
           Retry
         </Button>
       </Banner>
+      {path === '/sources' && <ClusterList />}
     </Page>
   );
 }

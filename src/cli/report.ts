@@ -5,7 +5,7 @@ import { writeReport, writeReportOfClusters } from '../formats/report';
 import { assumptionsIn } from '../model/assumptions';
 import { ALL_CLUSTERS } from '../model/clusters';
 import { writeWorkspace } from '../sources/snapshotFormat';
-import type { NamedCluster } from '../terminal/clusterOptions';
+import { type NamedCluster, refuseWithout } from '../terminal/clusterOptions';
 import type { SourceOptions } from '../terminal/options';
 import { print, warn } from '../terminal/print';
 import { shownWorkspace } from '../workspace/createContext';
@@ -37,6 +37,7 @@ export async function printReport(source: SourceOptions, address = ''): Promise<
 }
 
 export async function printReportOfClusters(clusters: NamedCluster[], address = '/clusters'): Promise<void> {
+  refuseWithout(clusters);
   const members = await withEach(clusters, (options) => written(options, address));
   for (const { name, problem } of members) if (problem) warn(`${name} is in the report as unknown. ${problem}`);
   const link = members.find(({ part }) => part)?.part?.link ?? { path: '/clusters' };

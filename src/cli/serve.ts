@@ -7,7 +7,7 @@ import { HIDING_KEY_PATH } from '../model/launch';
 import { noticesOf, type Workspace } from '../model/snapshot';
 import { serverVersion } from '../sources/live/api';
 import { writeWorkspace } from '../sources/snapshotFormat';
-import { clustersOf, spread } from '../terminal/clusterOptions';
+import { clustersOf, refuseWithout, spread } from '../terminal/clusterOptions';
 import type { GivenOptions, SourceOptions } from '../terminal/options';
 import { givesFiles } from '../terminal/options';
 import { print, printNotices, warn } from '../terminal/print';
@@ -58,6 +58,7 @@ export async function serve(given: GivenOptions & { port: number; open: boolean 
   const isApart = one && arePlainlyApart(given, one.workspace ?? {});
   if (isApart) warn('These files are of different clusters, so each is opened by itself.');
   const clusters = isApart ? spread(given) : one ? [] : named;
+  refuseWithout(clusters);
   const served: Served = one && !isApart ? one : { launch: { mode: 'files', clusters: clusters.map(launchedOf) } };
   const { launch, workspace = {}, proxy } = served;
   printNotices(given.hideNames ? [] : noticesOf(workspace));

@@ -9,35 +9,50 @@ import { addClusters, closeClusters, rename } from '../state/clusters';
 import { openBeside, uploadsOf } from '../state/loading';
 import { share } from '../state/sharing';
 import { clusterMeant, isDemo, useStore } from '../state/store';
-import { showCluster, useView } from '../state/view';
+import { showCluster, showLastCluster, useView } from '../state/view';
 import { Banner, Button, choicesOf, Field, FileButton, Select } from '../ui/controls';
 import { Panel } from '../ui/page';
 import { useClusterChoices } from './clusterChoices';
 
+/** What a cluster was read from, which tells it apart whatever it is called. */
+function SourceOf({ id }: { id: string }) {
+  const { hideNames } = useView().options;
+  const loaded = useStore(({ clusters }) => clusterMeant(id, clusters)?.loaded);
+  return loaded && !hideNames ? `From ${escapeControls(loaded.sourceName)}` : 'Its sources';
+}
+
 function Names() {
-  const { options } = useView();
+  const { options, href } = useView();
   const [problem, setProblem] = useState<string>();
   const isOfDemo = useStore(({ clusters }) => isDemo(clusters));
   function close(id: string): void {
     const isShown = options.cluster !== ALL_CLUSTERS && clusterMeant(options.cluster)?.id === id;
     closeClusters([id]);
-    if (useStore.getState().clusters.length === 1) showCluster(undefined);
+    if (useStore.getState().clusters.length === 1) showLastCluster();
     else if (isShown) showCluster(ALL_CLUSTERS);
+  }
+  function name(id: string, field: HTMLInputElement, present: string): void {
+    const refusal = field.value === present ? undefined : rename(id, field.value);
+    if (refusal) field.value = present;
+    setProblem(refusal);
   }
   return (
     <>
       <ul className="cluster-names">
-        {useClusterChoices().map(({ id, name }, index) => (
+        {useClusterChoices().map(({ id, name: present, state }, index) => (
           <li key={`${id} ${options.hideNames}`} className="row">
             <Field
               label={`Name of cluster ${index + 1}`}
-              defaultValue={name}
+              defaultValue={present}
               disabled={options.hideNames}
               maxLength={60}
-              onBlur={({ target }) => target.value !== name && setProblem(rename(id, target.value))}
+              onBlur={({ target }) => name(id, target, present)}
               onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
             />
-            {!isOfDemo && <Button icon={X} label={`Close ${escapeControls(name)}`} quiet onClick={() => close(id)} />}
+            {!isOfDemo && (
+              <Button icon={X} label={`Close ${escapeControls(present)}`} quiet onClick={() => close(id)} />
+            )}
+            <a href={href({ path: '/sources', cluster: id })}>{state ?? <SourceOf id={id} />}</a>
           </li>
         ))}
       </ul>

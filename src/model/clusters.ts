@@ -55,8 +55,9 @@ export function shortNames(clusters: Nameable[]): string[] {
       same.length > 1 ? same.filter((own) => own.length > 1) : [],
     );
   for (let longer = clash(); longer.length; longer = clash()) for (const own of longer) own.shift();
-  const taken = new Set<string>();
-  return choices.map(([name = '']) => {
+  const taken = new Set(clusters.flatMap(({ name }) => name ?? []));
+  return choices.map(([name = ''], index) => {
+    if (clusters[index]?.name !== undefined) return name;
     let free = name;
     for (let number = 2; taken.has(free); number++) free = `${name} ${number}`;
     taken.add(free);

@@ -157,7 +157,7 @@ export const cellDetail = ({ sub, lines, items }: Cell): string =>
 
 export function cellText(cell: Cell): string {
   const detail = cellDetail(cell);
-  if (!cell.text && cell.items) return detail;
+  if (!cell.text && (cell.items || cell.shares)) return detail;
   return detail ? `${cell.text} (${detail})`.trim() : cell.text;
 }
 

@@ -37,18 +37,18 @@ const connect = ({ key, session }: Loaded) =>
     await (await hub()).connect(key, transfer(port, [port]));
   });
 
-/** An answer about all open clusters. It comes at once, and again as each cluster's part arrives. */
-export function useAnswerAcross<Q extends AcrossName>(name: Q, params: Params = {}) {
+/** An answer about all open clusters, or `only` some. It comes at once, and again as each cluster's part arrives. */
+export function useAnswerAcross<Q extends AcrossName>(name: Q, params: Params = {}, only?: string[]) {
   const { options } = useView();
   const [clusters, arrivals] = [useStore((state) => state.clusters), useStore((state) => state.arrivals)];
   const members = useMemo(() => joinedOf(clusters, options.hideNames), [clusters, options.hideNames]);
   return useQuery({
-    queryKey: [name, params, members, arrivals],
+    queryKey: [name, params, members, arrivals, only],
     async queryFn() {
       const key = options.hideNames ? await hidingKey() : undefined;
       const loads = clusters.flatMap(({ loaded }) => loaded ?? []);
       await Promise.all(loads.map(connect));
-      return (await hub()).ask({ name, params, options }, members, key) as Promise<ReplyAcross<Q>>;
+      return (await hub()).ask({ name, params, options }, members, key, only) as Promise<ReplyAcross<Q>>;
     },
     ...keepingEarlier(options),
     gcTime: 0,

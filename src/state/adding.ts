@@ -3,8 +3,9 @@ import { looksLikeIam } from '../model/iam';
 import type { OwnFile } from '../model/snapshot';
 import type { Upload } from '../worker/protocol';
 import { headOf } from './auditFiles';
+import { noteReplaced } from './clusters';
 import { filesOf, load, openBeside, setOwnFile } from './loading';
-import { clusterInAddress, clusterMeant, isDemo, type Loaded, shownCluster, update, useStore } from './store';
+import { clusterInAddress, clusterMeant, isDemo, type Loaded, type OpenCluster, update, useStore } from './store';
 import { showCluster } from './view';
 
 const { getState } = useStore;
@@ -39,25 +40,39 @@ export async function openFiles(uploads: Upload[], mayBeSeveral = true): Promise
   const [first, second] = getState().clusters;
   if (second && !isDemo()) return openBeside(uploads, mayBeSeveral);
   const saved = await first?.loaded?.session.ownFiles(['policy', 'members']);
-  if (first) update(first.id, { isNamed: false });
   const isOpen = await load({ ...filesOf(uploads), mayBeSeveral, saved }, first?.id);
-  if (isOpen && getState().clusters.length === 1) showCluster(undefined);
+  const [now, other] = getState().clusters;
+  if (!isOpen || !now?.loaded || other) return isOpen;
+  noteReplaced(now.id, (await now.loaded.session.summary()).shortName);
+  showCluster(undefined);
   return isOpen;
 }
 
 /** The cluster that dropped files can add to. */
-const shownLoaded = (): Loaded | undefined =>
-  clusterInAddress() === ALL_CLUSTERS ? undefined : clusterMeant(clusterInAddress())?.loaded;
+const shownAlone = (): OpenCluster | undefined =>
+  clusterInAddress() === ALL_CLUSTERS ? undefined : clusterMeant(clusterInAddress());
+
+const originOf = async (loaded: Loaded) => ({
+  ...filesOf(await openUploads(loaded)),
+  mostUnreadable: (await loaded.session.summary()).unreadable,
+  saved: await loaded.session.ownFiles(),
+});
+
+/** Takes the id, since the user may have switched to another cluster meanwhile. */
+const addTo = (id: string, before: Awaited<ReturnType<typeof originOf>>, uploads: Upload[]) =>
+  load({ ...before, uploads: [...before.uploads, ...uploads] }, id);
 
 /** Keeps the baseline and the what-if. A file that cannot be read leaves all as it was. */
 export async function addFiles(uploads: Upload[]): Promise<boolean> {
-  const loaded = shownLoaded();
-  if (!loaded) return openFiles(uploads);
-  return load({
-    ...filesOf([...(await openUploads(loaded)), ...uploads]),
-    mostUnreadable: (await loaded.session.summary()).unreadable,
-    saved: await loaded.session.ownFiles(),
-  });
+  const cluster = shownAlone();
+  return cluster?.loaded ? addTo(cluster.id, await originOf(cluster.loaded), uploads) : openFiles(uploads);
+}
+
+/** Opens by themselves the files that were added to a cluster. Where that one stays open, they leave it. */
+export async function openAlone(): Promise<void> {
+  const { id, announcement } = shownAlone() ?? {};
+  if (announcement?.about !== 'added') return;
+  if (getState().clusters.length === 1 || (await load(announcement.before, id))) await openFiles(announcement.uploads);
 }
 
 /** Whether files are a cloud's IAM and hold no objects, so that they add to any cluster that is open. */
@@ -73,13 +88,14 @@ export async function areIamFiles(uploads: Upload[]): Promise<boolean> {
 
 /** Adds files that fill gaps of the open ones, and opens any others in their place. Tells whether it replaced them. */
 export async function openDropped(uploads: Upload[]): Promise<boolean> {
-  const loaded = shownLoaded();
+  const { id = '', loaded } = shownAlone() ?? {};
   const isExtra =
     holdsFiles(loaded) &&
     uploads.reduce((sum, { content }) => sum + content.size, 0) <= MOST_PROBED_BYTES &&
     (await loaded.session.isCompletedBy(filesOf(uploads)).catch(() => false));
   if (!isExtra) return openFiles(uploads);
-  if (await addFiles(uploads)) update(shownCluster().id, { announcement: { about: 'added', uploads } });
+  const before = await originOf(loaded);
+  if (await addTo(id, before, uploads)) update(id, { announcement: { about: 'added', uploads, before } });
   return false;
 }
 

@@ -78,8 +78,10 @@ const liveOf = ({ context, apiPrefix, namespaces }: Reach): Live => ({
 });
 
 async function reach(id: string, query: Record<string, string>, extras?: () => Promise<Blob | undefined>) {
-  const live = liveOf(await (await fromLauncher(REACH_PATH, query)).json());
   const memory = await recall(id);
+  // Files have taken its place.
+  if (memory?.isWhole) return savedOf(id);
+  const live = liveOf(await (await fromLauncher(REACH_PATH, query)).json());
   return { ...live, isTunnelled: true, typed: memory?.typed, saved: memory ? memory.saved : await extras?.() };
 }
 
@@ -183,7 +185,7 @@ type Addition = { context: string } | { path: string; origin: Origin };
 /** Opens further clusters beside those that are open, or in place of the demo. Gives their ids. */
 export function addClusters(additions: Addition[], replaced: string[] = []): string[] {
   const gone = getState().clusters.filter(
-    ({ id, loaded, find }) => isDemo() || replaced.includes(id) || !(loaded || find),
+    ({ id, loaded, find, reading }) => isDemo() || replaced.includes(id) || !(loaded || find || reading),
   );
   const kept = getState().clusters.filter((each) => !gone.includes(each));
   checkRoomFor(kept.length + additions.length);
@@ -199,6 +201,12 @@ export function addClusters(additions: Addition[], replaced: string[] = []): str
   noteRoster();
   for (const { id, context } of added) void read(id, !context);
   return added.map(({ id }) => id);
+}
+
+/** Other files have taken a cluster's place, so its name and assumptions no longer hold, also after a reload. */
+export function noteReplaced(id: string, name: string): void {
+  update(id, { name, isNamed: false, options: {}, context: undefined });
+  if (roster().get() || id !== FIRST) noteRoster();
 }
 
 /** Tells why not, where the name cannot be had. */

@@ -12,6 +12,8 @@ export interface Loaded {
   key: number;
   session: Remote<Session>;
   origin: Origin;
+  /** Its file or context, whatever the user calls it. */
+  sourceName: string;
   /** The namespaces that the user named, and that the live cluster refused. */
   refused?: string[];
   close(): void;
@@ -19,7 +21,10 @@ export interface Loaded {
 
 /** Something that happened to what is open, which the user did not ask for in so many words. */
 export type Announcement =
-  { about: 'lost' | 'switched'; name: string } | { about: 'comparison-lost' } | { about: 'added'; uploads: Upload[] };
+  | { about: 'lost' | 'switched'; name: string }
+  | { about: 'comparison-lost' }
+  /** Among several clusters, `before` is what this one goes back to if the files were another's. */
+  | { about: 'added'; uploads: Upload[]; before: Origin };
 
 /** A cluster of the page, whether or not it could be read. Each has a worker of its own. */
 export interface OpenCluster {
@@ -97,7 +102,9 @@ export function clusterMeant(id: string | undefined, clusters = useStore.getStat
 }
 
 export const clusterInAddress = (): string | undefined =>
-  new URLSearchParams(location.hash.replace(/^[^?]*/, '')).get('cluster') ?? undefined;
+  /^#\/clusters(\?|$)/.test(location.hash)
+    ? ALL_CLUSTERS
+    : (new URLSearchParams(location.hash.replace(/^[^?]*/, '')).get('cluster') ?? undefined);
 
 /** The one that the user's actions are about. */
 export function shownCluster(): OpenCluster {

@@ -23,6 +23,13 @@ export function showCluster(cluster: string | undefined, path?: string): void {
   if (cluster !== clusterInAddress() || path) location.hash = hrefOf({ path: path ?? own }, { cluster, hideNames });
 }
 
+/** Shows the one cluster that is left, with its own assumptions and none of one that was closed. */
+export function showLastCluster(): void {
+  const [path = '/', query] = location.hash.slice(1).split('?');
+  const { hideNames } = viewOptionsOf(new URLSearchParams(query));
+  location.hash = hrefOf({ path }, { ...clusterMeant(undefined)?.options, hideNames });
+}
+
 /** Something about the cluster that the address shows. None where that is not open. */
 export function useCluster<T>(select: (cluster: OpenCluster) => T): T | undefined {
   const { cluster: id } = useView().options;

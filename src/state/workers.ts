@@ -45,8 +45,9 @@ export async function loadInWorker(id: string, origin: Origin) {
       proxy(onStatus),
     );
     const refused = origin.type === 'live' ? await session.refusedAmong(namedIn(origin)) : undefined;
-    const loaded: Loaded = { key: nextRevision(), session, origin, refused, close };
-    return { loaded, summary: await session.summary() };
+    const summary = await session.summary();
+    const loaded: Loaded = { key: nextRevision(), session, origin, sourceName: summary.name, refused, close };
+    return { loaded, summary };
   }
   const result = await new Promise<Awaited<ReturnType<typeof read>> | undefined>((resolve, reject) => {
     const cancel = () => {

@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { Command } from 'commander';
 import { MOST_CLUSTERS, type Nameable, shortNames } from '../model/clusters';
-import { groupBy, unique } from '../model/collections';
+import { groupBy, sortBy, unique } from '../model/collections';
 import { DEMO_CLUSTERS } from '../model/demo';
 import { digestOf } from '../model/digest';
 import { InputError } from '../model/errors';
@@ -45,24 +45,29 @@ function splitName(given: string): [name: string | undefined, value: string] {
   return value === undefined ? [undefined, given] : [name, value];
 }
 
-type Source = Nameable & { paths?: string[]; kubeContext?: string };
+type Source = Nameable & { paths?: string[]; kubeContext?: string; at: number };
+
+/** The clusters as they were typed. The parser keeps the order only within each option. */
+let typedOrder: string[] = [];
 
 function sourcesOf({ context = [], cluster = [] }: Pick<GivenOptions, 'context' | 'cluster'>): Source[] {
   const isAlone = unique(context).length + cluster.length === 1;
   const live = unique(context).map((given): Source => {
     const [name, kubeContext] = isAlone ? [undefined, given] : splitName(given);
     if (!kubeContext && !isAlone) throw new InputError(`--context ${given}: Give the name of a context.`);
-    return name ? { name, kubeContext } : { context: kubeContext, kubeContext };
+    const at = typedOrder.indexOf(`context ${given}`);
+    return name ? { name, kubeContext, at } : { context: kubeContext, kubeContext, at };
   });
   const files = Array.from(
     groupBy(cluster.map(splitName), ([name, path]) => name ?? `=${path}`).values(),
     (same): Source => {
       const [name, paths] = [same[0]?.[0], same.map(([, path]) => path)];
       if (!paths.every(Boolean)) throw new InputError(`--cluster ${name ?? ''}=: Give a path, as in prod=prod.json.`);
-      return name ? { name, paths } : { path: paths[0] ?? '', paths };
+      const at = typedOrder.indexOf(`cluster ${name ? `${name}=` : ''}${paths[0]}`);
+      return name ? { name, paths, at } : { path: paths[0] ?? '', paths, at };
     },
   );
-  const all = [...live, ...files];
+  const all = sortBy([...live, ...files], ({ at }) => at);
   const [twice] = [...groupBy(all, ({ name }) => name)].find(([name, same]) => name && same.length > 1) ?? [];
   if (twice) throw new InputError(`Two clusters are called ${twice}. Give each a name of its own.`);
   if (all.length > MOST_CLUSTERS) throw new InputError(`At most ${MOST_CLUSTERS} clusters can be open at once.`);
@@ -78,6 +83,7 @@ export function withoutOwnOptions(args: string[]): string[] {
   const given = parseArgs({ args, options, strict: false, tokens: true }).tokens.flatMap((token) =>
     token.kind === 'option' && flags.includes(token.name) && token.value !== undefined ? token : [],
   );
+  typedOrder = given.map(({ name, value }) => `${name} ${value}`);
   const valuesOf = (flag: string) => given.flatMap(({ name, value = '' }) => (name === flag ? value : []));
   const [context, cluster] = [valuesOf('context'), valuesOf('cluster')];
   const names = shortNames(sourcesOf({ context, cluster }));
@@ -122,6 +128,14 @@ export function clustersOf({ context, cluster, ...shared }: GivenOptions): [Name
     };
   });
   return [first ?? { id: 'first', name: '', options: shared }, ...others];
+}
+
+/** The page holds what is left out in the address of one cluster, so among several it would be dropped in silence. */
+export function refuseWithout(clusters: NamedCluster[]): void {
+  if (clusters.some(({ options }) => options.without?.length))
+    throw new InputError(
+      '--without cannot be shown for several clusters. Open one, or ask fleet, findings or who-can.',
+    );
 }
 
 /** For a command about several clusters, the demo is three, and each file or kustomization is one. */

@@ -46,7 +46,8 @@ export class Hub {
     this.sessions.set(session, wrap(port));
   }
 
-  async ask(question: Question<AcrossName>, members: Joined[], hidingKey?: string): Promise<unknown> {
+  /** With `only`, the answer is of the clusters with those ids, and the others' parts are kept for later. */
+  async ask(question: Question<AcrossName>, members: Joined[], hidingKey?: string, only?: string[]): Promise<unknown> {
     if (hidingKey) for (const session of this.sessions.values()) void session.setHidingKey(hidingKey);
     const asking = this.askingFor(question);
     const slotKeys = members.map(({ session, options }) => JSON.stringify([session, options]));
@@ -54,10 +55,12 @@ export class Hub {
     asking.slots = new Map(slots.map((slot, index) => [slotKeys[index] as string, slot]));
     const started = members.map((member, index) => this.refresh(slots[index] as Slot, member, question));
     await Promise.race([Promise.all(started), new Promise((wake) => setTimeout(wake, GRACE_MS))]);
-    const asked = members.map(({ id, name, problem: own }, index): Asked<Part> => {
-      const { part, problem } = own ? { problem: own, part: undefined } : (slots[index] as Slot);
-      return { id, name, problem, part, isPending: !part && !problem };
-    });
+    const asked = members
+      .map(({ id, name, problem: own }, index): Asked<Part> => {
+        const { part, problem } = own ? { problem: own, part: undefined } : (slots[index] as Slot);
+        return { id, name, problem, part, isPending: !part && !problem };
+      })
+      .filter(({ id }) => !only || only.includes(id));
     // A question that every cluster refuses is a wrong question.
     const refusals = members.flatMap(({ problem }, index) => (problem ? [] : [slots[index]?.problem]));
     if (refusals.length && refusals.every(present)) throw new InputError(refusals[0]);

@@ -1,12 +1,15 @@
 import { Answered } from '../../components/Answered';
+import { useClusterChoices } from '../../components/clusterChoices';
 import { DataTable, TableRows } from '../../components/DataTable';
 import { pictureExports } from '../../components/exports';
+import { unique } from '../../model/collections';
 import { count } from '../../model/text';
 import { useAnswerAcross } from '../../state/across';
 import { pageOf } from '../../state/answers';
 import { read } from '../../state/clusters';
 import { saveReportOfClusters } from '../../state/sharing';
 import { useView } from '../../state/view';
+import { Select } from '../../ui/controls';
 import { drawTable } from '../../ui/drawTable';
 import { useExport } from '../../ui/exportMenu';
 import { Page, Panel } from '../../ui/page';
@@ -57,7 +60,12 @@ function Clusters({ answer }: { answer: Answer }) {
             caption={caption}
             table={drift}
             empty="No differences found"
-            above={<small>Each cell shows only what another cluster lacks. What is the same in all is left out.</small>}
+            above={
+              <small>
+                Each cell shows only the rights that another cluster lacks, so “no” means none of those. What is the
+                same in all is left out.
+              </small>
+            }
           />
           <DataTable
             id="levels"
@@ -83,16 +91,54 @@ function Clusters({ answer }: { answer: Answer }) {
   );
 }
 
+/** Narrows the screen to two of the clusters. */
+function PairChoice({ pair }: { pair?: string[] }) {
+  const { set } = useView();
+  const choices = useClusterChoices();
+  const [one, other] = pair ?? [];
+  const besides = (chosen?: string) => choices.filter(({ id }) => id !== chosen);
+  const choose = (id: string) =>
+    set({ compare: id && [id, other && other !== id ? other : besides(id)[0]?.id].join() });
+  if (choices.length < 3) return null;
+  return (
+    <div className="row cluster-pair">
+      <Select label="Compare" choices={[{ id: '', name: 'All clusters' }, ...choices]} value={one} onChange={choose} />
+      {pair && (
+        <Select
+          label="with"
+          choices={besides(one)}
+          value={other}
+          onChange={(id) => set({ compare: [one, id].join() })}
+        />
+      )}
+    </div>
+  );
+}
+
 export function ClustersPage() {
-  const { href } = useView();
+  const { href, params } = useView();
+  const open = useClusterChoices().map(({ id }) => id);
+  const named = unique(params.compare?.split(',') ?? []).filter((id) => open.includes(id));
+  const pair = named.length === 2 ? named : undefined;
   const add = (
     <a className="button primary" href={href({ path: '/sources' })}>
       Add or rename clusters
     </a>
   );
   return (
-    <Page title="Clusters" intro={BY_NAME} actions={add}>
-      <Answered query={useAnswerAcross('clustersAcross')}>{(answer) => <Clusters answer={answer} />}</Answered>
+    <Page
+      title="Clusters"
+      intro={BY_NAME}
+      actions={
+        <>
+          <PairChoice pair={pair} />
+          {add}
+        </>
+      }
+    >
+      <Answered query={useAnswerAcross('clustersAcross', {}, pair)}>
+        {(answer) => <Clusters answer={answer} />}
+      </Answered>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import { EVERYTHING } from '../../apiserver/match';
 import { covers, type Permission, splitBy } from '../../apiserver/permissions';
-import { cached, groupBy, unique } from '../../model/collections';
+import { cached, groupBy, unique, uniqueBy } from '../../model/collections';
 import { memoize } from '../../model/memoize';
 import { type Ref, refKey } from '../../model/ref';
 import { group } from '../../model/subjects';
@@ -94,11 +94,20 @@ function lackingOn(other: Side, side: Side, right: Right, without: Subtract) {
   // A role that was read on neither side is taken to be the same on both.
   const isOnBothSides = ({ role }: Right) =>
     applying(side.held, namespace).some((each) => each.isUnread && each.role === role);
+  const isUndeclared = right.isBuiltIn && other.part.rights.isOfManifests && !side.part.rights.isOfManifests;
   const isSure =
     isListed(other.part, namespace) &&
+    !isUndeclared &&
     Boolean(lacks(possible)) &&
     possible.every((each) => !each.isUnread || isOnBothSides(each));
   return { id: other.id, permissions, isSure };
+}
+
+/** Whether a right gives some of what is in excess elsewhere. */
+function overlaps({ given, namespace, role }: Right, { right, permissions }: Excess): boolean {
+  if (namespace && right.namespace && namespace !== right.namespace) return false;
+  if (!permissions.length) return role === right.role || covers(given.rules, EVERYTHING);
+  return splitBy(permissions, given.rules).covered.length > 0;
 }
 
 function compare(subject: Ref, sides: Side[], without: Subtract): Omit<Drift, 'isBuiltIn'> {
@@ -109,18 +118,31 @@ function compare(subject: Ref, sides: Side[], without: Subtract): Omit<Drift, 'i
     return [subject, ...differing.map(group)].map((each) => rightsOf(part, each));
   };
   if (new Set(sides.map((side) => ownRights(side).map(spelled).join('\0'))).size < 2) return drift;
-  for (const side of sides) {
-    const excess = ownRights(side)
-      .flat()
-      .flatMap((right): Excess[] => {
-        const lacks = sides.flatMap((other) => (other !== side && lackingOn(other, side, right, without)) || []);
-        for (const { id, isSure } of lacks)
-          if (isSure) drift.isSure = true;
-          else drift.unsure.add(id);
-        const [only = [], ...others] = unique(lacks.map(({ permissions }) => permissions));
-        return lacks.length ? [{ right, permissions: others.length ? unique([only, ...others].flat()) : only }] : [];
-      });
-    if (excess.length) drift.excess.set(side.id, excess);
+  function noteExcess(side: Side, rights: Right[]): void {
+    const excess = rights.flatMap((right): Excess[] => {
+      const lacks = sides.flatMap((other) => (other !== side && lackingOn(other, side, right, without)) || []);
+      for (const { id, isSure } of lacks)
+        if (isSure) drift.isSure = true;
+        else drift.unsure.add(id);
+      const [only = [], ...others] = unique(lacks.map(({ permissions }) => permissions));
+      return lacks.length ? [{ right, permissions: others.length ? unique([only, ...others].flat()) : only }] : [];
+    });
+    if (excess.length) drift.excess.set(side.id, [...(drift.excess.get(side.id) ?? []), ...excess]);
+  }
+  for (const side of sides) noteExcess(side, ownRights(side).flat());
+  if (sides.length < 3) return drift;
+  // What one cluster gives it and a second does not, a third may give to its group. That cell must not say "no".
+  const contested = uniqueBy([...drift.excess.values()].flat(), ({ right, permissions }) =>
+    [right.given.digest, right.namespace, right.role, permissions.length].join(),
+  );
+  for (const side of contested.length ? sides : []) {
+    const own = ownRights(side);
+    const inherited = side.held.filter((rights) => !own.includes(rights)).flat();
+    noteExcess(
+      side,
+      inherited.filter((right) => contested.some((each) => overlaps(right, each))),
+    );
+    if (side.perhaps.flat().some((right) => contested.some((each) => overlaps(right, each)))) drift.unsure.add(side.id);
   }
   return drift;
 }

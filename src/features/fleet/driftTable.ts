@@ -52,14 +52,12 @@ function driftCell([{ subject, excess, unsure }, twin]: Alike, { id, part }: Rea
   const [gravest] = own;
   if (!gravest) {
     if (unsure.has(id)) return UNKNOWN;
-    const { holders, namespaces, listed: read } = part.rights;
+    const { holders, namespaces, listed: read, isOfManifests } = part.rights;
     const places = [...excess.values()].flat().map(({ right }) => right.namespace);
     const isAbsent = !twin && subject.kind === 'ServiceAccount' && !holders.has(refKey(subject));
     const lacksPlaces = read.isEverywhere && places.every((name) => name && !namespaces.has(name));
-    return {
-      ...nothingIn(part),
-      sub: lacksPlaces ? 'no such namespace' : isAbsent ? 'no such account' : undefined,
-    };
+    const lacking = lacksPlaces ? 'namespace' : isAbsent ? 'account' : undefined;
+    return { ...nothingIn(part), sub: lacking && `no such ${lacking}${isOfManifests ? ' in the files' : ''}` };
   }
   const exposure = exposureOf(gravest);
   const amount = unique(own.flatMap(({ permissions }) => permissions)).length;
@@ -67,19 +65,22 @@ function driftCell([{ subject, excess, unsure }, twin]: Alike, { id, part }: Rea
     ? exposureCell(exposure)
     : { text: amount ? count(amount, 'permission') : 'a role that was not read', tone: amount ? 'info' : 'unknown' };
   const { role, grantor } = gravest.right;
+  const giver = role === grantor ? `By the ${role}` : `From ${role.replace(/^An? /, (word) => word.toLowerCase())}`;
   const same = own.filter(({ right }) => right.role === role);
   const others = own.length - same.length;
-  const sub = `${role === grantor ? 'By the' : 'From'} ${role} ${whereOf(same)}${others ? `, and ${count(others, 'more grant')}` : ''}`;
+  const sub = `${giver} ${whereOf(same)}${others ? `, and ${count(others, 'more grant')}` : ''}`;
   return { ...head, link: twin ? undefined : linkTo(subject), sub, lines: linesOf(own) };
 }
 
-/** By place: "only in prod". */
-function placeOf({ read }: Fleet, { excess, isSure }: Drift): string {
+/** By place: "only in prod". That is said only where every other cluster is known to lack it. */
+function placeOf({ members, read }: Fleet, { excess, isSure, unsure }: Drift): string {
   const [having = [], others = []] = [true, false].map((has) => read.filter(({ id }) => excess.has(id) === has));
   if (!others.length) return isSure ? 'Different in each' : 'May be different in each';
-  if (having.length === 1) return `${isSure ? 'Only' : 'Found only'} in ${namesOf(having)}`;
-  const [word, named] = others.length < having.length ? ['Not in', others] : ['In', having];
-  return `${isSure ? word : `Perhaps ${word.toLowerCase()}`} ${namesOf(named)}`;
+  const lacksIt = isSure && others.every(({ id, part }) => !unsure.has(id) && !part.unreadCloud);
+  if (having.length === 1)
+    return `${lacksIt && read.length === members.length ? 'Only' : 'Found only'} in ${namesOf(having)}`;
+  if (others.length < having.length) return `${lacksIt ? 'Not' : 'Not found'} in ${namesOf(others)}`;
+  return `${lacksIt ? 'In' : 'Found in'} ${namesOf(having)}`;
 }
 
 /** Sure differences come first, then the gravest, and the platform's own subjects last. */

@@ -7,6 +7,7 @@ import { FIGURE_IDS, type FigureId, figureOf, type KeyFigure, type Tallies, tall
 import { describePlatform } from '../sources/clusterInfo';
 import { type Asked, type Fleet, UNKNOWN } from './join';
 import { amountsOf, enforcementCell, type LevelsPart } from './levels';
+import { lacksBindings } from './part';
 
 export interface FiguresPart extends LevelsPart {
   platform: string;
@@ -53,7 +54,7 @@ function totalOf({ members, read }: Fleet<FiguresPart>, id: FigureId): KeyFigure
             isAtLeast: true,
             value: count(groups, 'group'),
             label: `${groups > 1 ? 'are' : 'is'} cluster-admin`,
-            note: 'Their members are not known',
+            note: `${groups > 1 ? 'Their' : 'Its'} members are not known`,
             link: LINKS[id],
           }
         : undefined,
@@ -69,11 +70,17 @@ export const totalsOf = (fleet: Fleet<FiguresPart>): KeyFigure[] =>
 
 function figureCell(id: FigureId, { id: cluster, part }: Asked<FiguresPart>): Cell {
   if (!part) return UNKNOWN;
-  const { value, amount, isAtLeast, change, link, note } = figureOf(id, part.tallies[id]);
+  const { value, amount, isAtLeast, isFloor, change, link, note } = figureOf(id, part.tallies[id]);
+  const { total } = part.tallies[id].now;
+  const isNoneFound = !amount && isFloor;
+  if (isNoneFound && (id === 'namespaces' ? !total : lacksBindings(part))) return { ...UNKNOWN, link, cluster };
+  const ofTotal = isNoneFound && total && `among ${count(total, 'namespace')}`;
   const hasChanged = change && change.added + change.removed > 0;
   return {
     text: `${isAtLeast ? 'At least ' : ''}${value}`,
-    sub: [id === 'admins' && amount > 0 && note, hasChanged && change.text].filter(present).join('. ') || undefined,
+    sub:
+      [ofTotal, id === 'admins' && amount > 0 && note, hasChanged && change.text].filter(present).join('. ') ||
+      undefined,
     link,
     cluster,
   };

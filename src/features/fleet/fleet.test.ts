@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { shortNames } from '../../model/clusters';
 import { demo } from '../../sources/demo/demo';
 import { readFiles, textInput } from '../../sources/files/readFiles';
 import { contextOf, contextWith, KEY, NOW, readObjects, rowsOf } from '../../testing/contexts';
@@ -22,6 +23,7 @@ import { reviewStatus } from '../access/reviews';
 import { findingsAcross, findingsPart } from './findings';
 import { clustersAcross, fleetPart } from './fleet';
 import { fleetOf } from './join';
+import { offboardAcross, offboardPart } from './offboarding';
 import { whoCanAcross, whoCanPart } from './whoCan';
 
 /** Each cluster is its objects, a context, or as a text the reason why it was not read. */
@@ -74,6 +76,26 @@ describe('rights are compared by what they allow', () => {
     expect(await drifting({ prod, test: [members('ops', 'ann', 'bob')] })).toEqual(['@ops']);
   });
 
+  test('a third cluster that gives the right to a group is not said to lack it', async () => {
+    const ops = members('ops', 'ann');
+    const clusters = { prod: [ops, admin('ann')], test: [ops, admin('@ops')], edge: [ops] };
+    expect(rowsOf((await compared(clusters)).drift)).toContainEqual([
+      'ann',
+      'Not in edge',
+      'Everything',
+      'Everything',
+      'no',
+    ]);
+    const perhaps = { prod: [ops, admin('ann')], test: admin('@ops'), edge: [ops] };
+    expect(rowsOf((await compared(perhaps)).drift)).toContainEqual([
+      'ann',
+      'Found only in prod',
+      'Everything',
+      'unknown',
+      'no',
+    ]);
+  });
+
   test('whenever the authorizers of two clusters disagree, the user or one of its groups is reported', () =>
     fc.assert(
       fc.asyncProperty(
@@ -122,7 +144,33 @@ describe('what was not read is unknown', () => {
     expect([answer.json().drift, answer.json().mayDiffer.length]).toEqual([[], 1]);
     expect(rowsOf(answer.drift)).toEqual([['ann', 'Found only in prod', 'Everything', 'unknown']]);
     expect(answer.caption.gaps[0].reason).toBe('in test, forbidden');
+    expect(answer.caption.title).toBe('1 subject may differ between 2 clusters');
   });
+
+  test('where bindings were refused, no one is said to be absent', async () => {
+    const clusters = { prod: admin('ann'), test: contextWith(admin('ann'), {}, ['ClusterRoleBinding']) };
+    expect(rowsOf((await compared(clusters)).people)).toContainEqual(['ann', 'cluster-admin', 'unknown']);
+    const { warnings } = offboardAcross(await asked(clusters, offboardPart, { user: 'ann' })).json();
+    expect(warnings).toContainEqual(expect.stringMatching(/^test: Not all bindings were read/));
+    expect(warnings.join()).not.toMatch(/names them/);
+  });
+
+  test('a right is not "only" in one cluster while another is unknown', async () => {
+    const { drift } = await compared({ prod: admin('ann'), test: [], edge: 'The login has expired.' });
+    expect(rowsOf(drift)).toEqual([['ann', 'Found only in prod', 'Everything', 'no', 'unknown']]);
+  });
+
+  test('namespaces without a label are not said to enforce the same', async () =>
+    expect((await compared({ prod: [], test: [] })).caption.title).toBe('No differences found in 2 clusters'));
+
+  test('manifests are not said to lack what the platform ships', async () => {
+    const shipped = grant('system:kube-scheduler', SECRETS, 'system:kube-scheduler');
+    const git = contextOf(await readObjects([namespace('shop'), ...grant('r', SECRETS, 'bob')]));
+    expect(await drifting({ live: [shipped, admin('ann')], git })).toEqual(['ann', 'bob']);
+  });
+
+  test('a name that was given is kept, whatever another cluster is called', () =>
+    expect(shortNames([{ context: 'prod' }, { name: 'prod' }])).toEqual(['prod 2', 'prod']));
 
   test('roles that were not read are compared by name', async () => {
     const manifests = async (...objects) => contextOf(await readObjects(objects));
@@ -173,7 +221,7 @@ test('namespaces of one name are compared by the level that they enforce', async
     ['pay', 'restricted', 'privileged'],
   ]);
   expect(answer.otherLevels).toBe(
-    '2 namespaces enforce the same wherever they exist. 1 was found in only one cluster.',
+    '1 namespace enforces the same wherever it exists. 1 namespace has no label anywhere, and the servers’ defaults are not known. 1 namespace was found in only one cluster.',
   );
 });
 

@@ -1,6 +1,6 @@
 import { defineQuestion } from '../../answers/question';
 import { present } from '../../model/collections';
-import { count, formatNumber, listed } from '../../model/text';
+import { count, listed } from '../../model/text';
 import { driftAcross, type RightsPart } from './drift';
 import { driftJson, driftTable, gravestFirst } from './driftTable';
 import { type FiguresPart, figureJson, figuresIn, figuresJson, figuresTable, totalsOf } from './figures';
@@ -21,7 +21,7 @@ export const fleetPart = defineQuestion({
   }),
 });
 
-function headlineOf(fleet: Fleet, subjects: number, levels: number, isSure: boolean): string {
+function headlineOf(fleet: Fleet, subjects: number, levels: number, perhaps: number, isSure: boolean): string {
   if (fleet.read.length < 2)
     return fleet.members.length < 2
       ? 'One cluster is open'
@@ -29,6 +29,7 @@ function headlineOf(fleet: Fleet, subjects: number, levels: number, isSure: bool
   const differences = [subjects && count(subjects, 'subject'), levels && count(levels, 'namespace')].filter(present);
   if (differences.length)
     return `${listed(differences)} ${subjects + levels > 1 ? 'differ' : 'differs'} between ${readShare(fleet)}`;
+  if (perhaps) return `${count(perhaps, 'subject')} may differ between ${readShare(fleet)}`;
   return isSure
     ? `${readShare(fleet)} grant the same rights and enforce the same levels`
     : `No differences found in ${readShare(fleet)}`;
@@ -45,7 +46,13 @@ export function clustersAcross(fleet: Fleet<FleetPart>) {
   const isWhole = !unreadOf(fleet).length && fleet.read.every(({ part }) => !part.gaps.length && !part.unreadCloud);
   const caption = captionAcross(
     fleet,
-    headlineOf(fleet, sure?.length ?? 0, levels.differing, isWhole && !drifts.length && !levels.unknown),
+    headlineOf(
+      fleet,
+      sure?.length ?? 0,
+      levels.differing,
+      unsure?.length ?? 0,
+      isWhole && !(levels.unknown + levels.unlabelled + levels.inOneOnly),
+    ),
     [
       JOINED_BY_NAME,
       'Rights are compared by what they allow, whatever the roles and bindings are called. A role that was not read is compared by its name.',
@@ -69,9 +76,11 @@ export function clustersAcross(fleet: Fleet<FleetPart>) {
     otherLevels: [
       levels.equal > 0 &&
         `${count(levels.equal, 'namespace enforces', 'namespaces enforce')} the same wherever ${levels.equal > 1 ? 'they exist' : 'it exists'}.`,
-      levels.unknown > 0 && `The labels of ${formatNumber(levels.unknown)} were not read everywhere.`,
+      levels.unlabelled > 0 &&
+        `${count(levels.unlabelled, 'namespace has', 'namespaces have')} no label anywhere, and the servers’ defaults are not known.`,
+      levels.unknown > 0 && `The labels of ${count(levels.unknown, 'namespace')} were not read everywhere.`,
       levels.inOneOnly > 0 &&
-        `${formatNumber(levels.inOneOnly)} ${levels.inOneOnly > 1 ? 'were' : 'was'} found in only one cluster.`,
+        `${count(levels.inOneOnly, 'namespace was', 'namespaces were')} found in only one cluster.`,
     ]
       .filter(present)
       .join(' '),

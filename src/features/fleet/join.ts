@@ -9,7 +9,7 @@ import { count, listed } from '../../model/text';
 import { type Caption, type Cell, type Warning, warningText } from '../../model/view';
 import { ALL_ACCOUNTS, AUTHENTICATED, UNAUTHENTICATED } from '../../model/wellKnown';
 import { countByKind } from '../access/headline';
-import type { Directory, Part } from './part';
+import { type Directory, lacksBindings, type Part } from './part';
 
 export type Asked<P> = Member & { part?: P };
 export type Read<P> = Member & { part: P };
@@ -93,13 +93,19 @@ function unreadWarnings(fleet: Fleet, isBrief: boolean): string[] {
   ].filter(present);
 }
 
-const ownWarnings = ({ caption: { warnings, whatIf }, unreadCloud }: Part): string[] =>
-  [
+function ownWarnings(part: Part): string[] {
+  const {
+    caption: { warnings, whatIf },
+    unreadCloud,
+  } = part;
+  return [
+    lacksBindings(part) && 'Not all bindings were read, so who has access there is not fully known.',
     whatIf && `This is a what-if: ${whatIf}.`,
     // Its commands are on that cluster's own screens.
     ...warnings.flatMap(({ text, remedy }) => (remedy ? [] : text)),
     unreadCloud && `On ${unreadCloud}, IAM can give people rights that no binding shows, and it was not read in full.`,
   ].filter(present);
+}
 
 export function captionAcross(fleet: Fleet, title: string, notes: (string | false)[], isBrief = false): Caption {
   const placed = (textsOf: (part: Part) => string[]) =>
@@ -128,9 +134,8 @@ export const commonJson = <P extends Part>(fleet: Fleet<P>, caption: Caption, ow
 export const UNKNOWN: Cell = { text: 'unknown', tone: 'unknown' };
 
 /** What stands where a cluster's part holds nothing. */
-export const nothingIn = ({ gaps, unreadCloud }: Part): Cell => ({
-  text: isConclusive(gaps) && !unreadCloud ? 'no' : 'none found',
-});
+export const nothingIn = (part: Part): Cell =>
+  lacksBindings(part) ? UNKNOWN : { text: isConclusive(part.gaps) && !part.unreadCloud ? 'no' : 'none found' };
 
 /** A column for each cluster. One that was not read keeps its column, as unknown. */
 export const clusterColumns = <P extends Part, T>(

@@ -63,6 +63,8 @@ export function levelsAcross<P extends LevelsPart>(fleet: Fleet<P>) {
     (name) => Math.min(...ranksOf(name)) - Math.max(...ranksOf(name)),
   );
   const unknown = shared.filter((name) => ranksOf(name).length < 2 && levelsOf(name).includes('unknown'));
+  // Each server has a default of its own, so the lack of a label is no sameness.
+  const unlabelled = shared.filter((name) => levelsOf(name).every((level) => level === 'none'));
   const columns = clusterColumns<P, string>(fleet, (name, { part }) => {
     const level = part.levels.get(name);
     if (level) return { ...enforcedCell(level), link: namespaceLink(name) };
@@ -71,7 +73,8 @@ export function levelsAcross<P extends LevelsPart>(fleet: Fleet<P>) {
   return {
     differing: differing.length,
     unknown: unknown.length,
-    equal: shared.length - differing.length - unknown.length,
+    unlabelled: unlabelled.length,
+    equal: shared.length - differing.length - unknown.length - unlabelled.length,
     inOneOnly: names.length - shared.length,
     table: new Table(
       'Namespaces that enforce different levels',

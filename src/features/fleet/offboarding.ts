@@ -6,7 +6,7 @@ import type { Cell } from '../../model/view';
 import type { OffboardJson, OffboardStep } from '../offboarding/json';
 import { offboard } from '../offboarding/offboard';
 import { captionAcross, commonJson, type Fleet, JOINED_BY_NAME, namesOf, type Read, readShare } from './join';
-import { type Part, partOf } from './part';
+import { lacksBindings, type Part, partOf } from './part';
 
 interface OffboardPart extends Part {
   own: OffboardJson;
@@ -42,9 +42,10 @@ export function offboardAcross(fleet: Fleet<OffboardPart>) {
     : `No user named “${user}” was found in ${readShare(fleet)}`;
   const caption = captionAcross(fleet, title, [JOINED_BY_NAME]);
   const suggestions = unique(others.flatMap(({ part }) => part.own.suggestions)).slice(0, 5);
+  const searched = others.filter(({ part }) => !lacksBindings(part));
   const doubts = [
     found.length
-      ? `Nothing in ${namesOf(others, 8)} names them.`
+      ? `Nothing that was read of ${namesOf(searched, 8)} names them.`
       : 'Check the spelling, and any prefix that the API server adds.',
     !found.length && suggestions.length > 0 && `Did you mean ${listed(suggestions, 5, 'or')}?`,
     'They may still have access through a group, or under another name, so the steps by hand apply.',
@@ -52,7 +53,7 @@ export function offboardAcross(fleet: Fleet<OffboardPart>) {
   const instead = found.length
     ? []
     : suggestions.map((name) => ({ label: `Offboard ${name}`, params: { user: name } }));
-  if (others.length) caption.warnings.push({ text: doubts.filter(present).join(' '), instead });
+  if (searched.length) caption.warnings.push({ text: doubts.filter(present).join(' '), instead });
   const linkInto = ({ id, name }: Read<OffboardPart>): Cell => ({
     text: name,
     link: { path: '/offboard', params: { user } },

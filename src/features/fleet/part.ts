@@ -21,6 +21,14 @@ export const partOf = (context: QueryContext, caption = captionOf(context, '')) 
   unreadCloud: unreadCloud(context.cluster),
 });
 
+/** Whether some of its bindings were refused or left out, so that finding nothing there tells nothing. */
+export const lacksBindings = ({ gaps }: Part): boolean =>
+  gaps.some(
+    ({ kind, state, cause }) =>
+      (kind === 'ClusterRoleBinding' || kind === 'RoleBinding') &&
+      (state === 'failed' || state === 'partial' || (state === 'missing' && cause === 'lost')),
+  );
+
 /** What a cluster knows of who is in which group. */
 export interface Directory {
   groupsOf: Map<string, string[]>;

@@ -10,7 +10,7 @@ import type { Rule } from '../../model/objects';
 import { describeRef, type Ref, refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { clientOfSubject } from '../../plugins/gardener/clients';
-import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
+import { isBuiltInGrant, isBuiltInSubject } from '../../plugins/rbac/builtIn';
 
 /** What a role gives in one sort of scope. Many bindings share one. */
 export interface Given {
@@ -28,6 +28,8 @@ export interface Right {
   role: string;
   /** Its role's rules were not read in full, so it can only be compared by name. */
   isUnread: boolean;
+  /** The platform ships it, so manifests do not hold it. */
+  isBuiltIn: boolean;
 }
 
 export interface Holder {
@@ -41,6 +43,7 @@ export interface Holder {
 export interface Rights {
   holders: Map<string, Holder>;
   namespaces: Set<string>;
+  isOfManifests: boolean;
   /** Where a binding that was not found is really absent: cluster-wide, and in these namespaces or in all. */
   listed: { isClusterWide: boolean; isEverywhere: boolean; namespaces: Set<string> };
 }
@@ -63,6 +66,7 @@ export function rightsIn({ cluster }: QueryContext): Rights {
       grantor: describeGrantor(grant),
       role: grant.roleRef ? describeRef(grant.roleRef) : grant.by.title,
       isUnread: Boolean(grant.unread) || grant.assumed?.isWhole === false,
+      isBuiltIn: isBuiltInGrant(grant),
     });
   }
   const holders = principalsOf(cluster).principals.map(({ subject, identity }): [string, Holder] => [
@@ -79,6 +83,7 @@ export function rightsIn({ cluster }: QueryContext): Rights {
   return {
     holders: new Map(holders),
     namespaces: new Set(namespaces),
+    isOfManifests: cluster.snapshot.source.type === 'manifests',
     listed: {
       isClusterWide: coverage.lists('ClusterRoleBinding'),
       isEverywhere: coverage.lists('RoleBinding'),
