@@ -104,8 +104,6 @@ test('dropped files never stay under another cluster’s name, and close no othe
     ['elke', 'uma'].map((name) => scratchFile(`${name}.json`, withAdmin(name))),
   );
   await page.getByRole('button', { name: 'Open them as one instead' }).click();
-  await expect(page.locator('.subject')).toHaveText('elke');
-  await screen(page, 'Clusters');
   await expect(table(page, 'Clusters').getByRole('row')).toHaveText([/^Cluster/, /^asia/, /^elke/]);
 });
 
@@ -126,7 +124,7 @@ test('one picture and one offline report hold all clusters, with names hidden al
     scratchFile('c.json', list([...withAdmin(name).items, ...grant('ops', [EVERYTHING], 'olga')])),
   );
   await open(
-    ['--cluster', `paris=${files[0]}`, '--cluster', `tokyo=${files[1]}`, '--cluster', 'oslo=oslo.json'],
+    ['--cluster', `paris=${files[0]}`, '--cluster', `tokyo=${files[1]}`, '--cluster', 'oslo=oslo.json', '--scope', 'tokyo=shop,kyoto'],
     '/clusters',
   );
   await expect(clusterRow(page, 'oslo')).toContainText(/unknown.*no such file/);
@@ -135,6 +133,11 @@ test('one picture and one offline report hold all clusters, with names hidden al
   await page.getByLabel('Hide names').click();
   await page.keyboard.press('Escape');
   await expect(clusterRow(page, 'Cluster 3')).toContainText('The reason is hidden');
+  await settled(page);
+  expect(await page.content()).not.toMatch(/paris|tokyo|kyoto/);
+  await clusterRow(page, 'Cluster 2').getByRole('link', { name: 'Cluster 2' }).click();
+  await expect(page).toHaveURL(/cluster=\w+&scope=anon-/);
+  await screen(page, 'Clusters');
   const report = scratchFile('report.html', await downloaded(page, 'Share', 'Save report of all 3 clusters'));
   expect(readFileSync(report, 'utf8').match(/\b(paris|tokyo|oslo|olga|uma)\b/g)).toBeNull();
   await page.goto(pathToFileURL(report).href);

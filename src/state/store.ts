@@ -91,6 +91,9 @@ export const useStore = create<State>(() => ({
   defaultNamespace: storedNamespace.get() ?? 'default',
 }));
 
+/** Means a cluster with the assumptions that the page keeps for it, for a link that must not spell them out. */
+export const asKept = (id: string): string => `${id}~`;
+
 /**
  * The cluster that an address means: by its id, or as people type it, by its name. Where it means all of them, any that
  * is loaded can tell what the page needs besides the answer, such as how to spell a resource.
@@ -98,7 +101,7 @@ export const useStore = create<State>(() => ({
 export function clusterMeant(id: string | undefined, clusters = useStore.getState().clusters): OpenCluster | undefined {
   if (!id) return clusters[0];
   if (id === ALL_CLUSTERS) return clusters.find(({ loaded }) => loaded) ?? clusters[0];
-  return clusters.find((each) => each.id === id) ?? clusters.find(({ name }) => name === id);
+  return clusters.find((each) => [each.id, asKept(each.id)].includes(id)) ?? clusters.find(({ name }) => name === id);
 }
 
 export const clusterInAddress = (): string | undefined =>

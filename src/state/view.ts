@@ -6,13 +6,15 @@ import { ALL_CLUSTERS } from '../model/clusters';
 import { homeOf } from '../model/screens';
 import type { Link, Params } from '../model/view';
 import { useKeepsHiding } from './hiding';
-import { clusterInAddress, clusterMeant, type OpenCluster, useStore } from './store';
+import { asKept, clusterInAddress, clusterMeant, type OpenCluster, useStore } from './store';
 
 /** A link into another cluster brings that cluster's assumptions, and none of this one's. */
 function addressOf(link: Link, options: ViewOptions): string {
   const { cluster } = link;
   if (!cluster || cluster === options.cluster) return hrefOf(link, options);
   const own = cluster === ALL_CLUSTERS ? {} : clusterMeant(cluster)?.options;
+  // A scope names namespaces.
+  if (options.hideNames && own?.scope) return hrefOf({ ...link, cluster: asKept(cluster) }, { hideNames: true });
   return hrefOf(link, { ...own, cluster, hideNames: options.hideNames });
 }
 

@@ -31,7 +31,7 @@ async function draw({ caption, totals, table, people, drift, accounts, levels }:
         : page.title,
     drawing: drawTable(page),
   }));
-  const figures = totals.map(({ isAtLeast, value, label }) => `${isAtLeast ? 'At least ' : ''}${value} ${label}.`);
+  const figures = totals.map(({ isAtLeast, isFloor, value, label }) => isAtLeast ? `At least ${value} ${label}.` : `${value}${isFloor ? ':' : ''} ${label}.`);
   return framed(stacked(sections), { ...caption, notes: [figures.join(' '), ...caption.notes] });
 }
 
@@ -62,8 +62,7 @@ function Clusters({ answer }: { answer: Answer }) {
             empty="No differences found"
             above={
               <small>
-                Each cell shows only the rights that another cluster lacks, so “no” means none of those. What is the
-                same in all is left out.
+                Each cell shows only what another cluster lacks. What is the same in all is left out.
               </small>
             }
           />

@@ -47,7 +47,8 @@ function linesOf(all: Excess[]): string[] {
   return alike.length > MOST.grants ? [...lines, `and ${count(alike.length - MOST.grants, 'more grant')}`] : lines;
 }
 
-function driftCell([{ subject, excess, unsure }, twin]: Alike, { id, part }: Read<RightsPart>): Cell {
+function driftCell(alike: Alike, { id, part }: Read<RightsPart>): Cell {
+  const [{ subject, excess, unsure }, twin] = alike;
   const own = sortBy(excess.get(id) ?? [], (each) => -gravity(each));
   const [gravest] = own;
   if (!gravest) {
@@ -57,7 +58,9 @@ function driftCell([{ subject, excess, unsure }, twin]: Alike, { id, part }: Rea
     const isAbsent = !twin && subject.kind === 'ServiceAccount' && !holders.has(refKey(subject));
     const lacksPlaces = read.isEverywhere && places.every((name) => name && !namespaces.has(name));
     const lacking = lacksPlaces ? 'namespace' : isAbsent ? 'account' : undefined;
-    return { ...nothingIn(part), sub: lacking && `no such ${lacking}${isOfManifests ? ' in the files' : ''}` };
+    if (lacking) return { ...nothingIn(part), sub: `no such ${lacking}${isOfManifests ? ' in the files' : ''}` };
+    const hasOthers = alike.some((each) => holders.get(refKey(each.subject))?.rights.length);
+    return { ...nothingIn(part), sub: hasOthers ? 'but other rights' : undefined };
   }
   const exposure = exposureOf(gravest);
   const amount = unique(own.flatMap(({ permissions }) => permissions)).length;

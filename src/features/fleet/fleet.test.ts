@@ -63,6 +63,7 @@ describe('rights are compared by what they allow', () => {
       test: [grant('shop/r', SECRETS, 'ann'), grant('pods', [rule('get', 'pods')], 'ann')],
     });
     expect(rowsOf(answer.drift)).toEqual([['ann', 'Only in prod', 'Read Secrets', 'no']]);
+    expect(answer.drift.page({}).rows[0].cells[3].sub).toBe('but other rights');
     const [{ clusters }] = answer.json().drift;
     expect(clusters.prod[0].permissions.map(({ verb, resource }) => `${verb} ${resource}`)).toEqual([
       'get secrets',
