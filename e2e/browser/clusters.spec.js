@@ -124,7 +124,16 @@ test('one picture and one offline report hold all clusters, with names hidden al
     scratchFile('c.json', list([...withAdmin(name).items, ...grant('ops', [EVERYTHING], 'olga')])),
   );
   await open(
-    ['--cluster', `paris=${files[0]}`, '--cluster', `tokyo=${files[1]}`, '--cluster', 'oslo=oslo.json', '--scope', 'tokyo=shop,kyoto'],
+    [
+      '--cluster',
+      `paris=${files[0]}`,
+      '--cluster',
+      `tokyo=${files[1]}`,
+      '--cluster',
+      'oslo=oslo.json',
+      '--scope',
+      'tokyo=shop,kyoto',
+    ],
     '/clusters',
   );
   await expect(clusterRow(page, 'oslo')).toContainText(/unknown.*no such file/);

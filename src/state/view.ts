@@ -14,7 +14,7 @@ function addressOf(link: Link, options: ViewOptions): string {
   if (!cluster || cluster === options.cluster) return hrefOf(link, options);
   const own = cluster === ALL_CLUSTERS ? {} : clusterMeant(cluster)?.options;
   // A scope names namespaces.
-  if (options.hideNames && own?.scope) return hrefOf({ ...link, cluster: asKept(cluster) }, { hideNames: true });
+  if (options.hideNames && own?.scope) return hrefOf(link, { cluster: asKept(cluster), hideNames: true });
   return hrefOf(link, { ...own, cluster, hideNames: options.hideNames });
 }
 

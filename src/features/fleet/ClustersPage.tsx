@@ -31,7 +31,9 @@ async function draw({ caption, totals, table, people, drift, accounts, levels }:
         : page.title,
     drawing: drawTable(page),
   }));
-  const figures = totals.map(({ isAtLeast, isFloor, value, label }) => isAtLeast ? `At least ${value} ${label}.` : `${value}${isFloor ? ':' : ''} ${label}.`);
+  const figures = totals.map(({ isAtLeast, isFloor, value, label }) =>
+    isAtLeast ? `At least ${value} ${label}.` : `${value}${isFloor ? ':' : ''} ${label}.`,
+  );
   return framed(stacked(sections), { ...caption, notes: [figures.join(' '), ...caption.notes] });
 }
 
@@ -60,11 +62,7 @@ function Clusters({ answer }: { answer: Answer }) {
             caption={caption}
             table={drift}
             empty="No differences found"
-            above={
-              <small>
-                Each cell shows only what another cluster lacks. What is the same in all is left out.
-              </small>
-            }
+            above={<small>Each cell shows only what another cluster lacks. What is the same in all is left out.</small>}
           />
           <DataTable
             id="levels"
