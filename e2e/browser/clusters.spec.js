@@ -46,7 +46,7 @@ test('dropped overlays open side by side, and can be named, added to, closed and
   await drop(page, { 'eu.json': withAdmin('elke'), 'us.json': withAdmin('uma') });
   await expect(page.getByText('These files are of 2 different clusters')).toBeVisible();
   await expect(row(table(page, 'Users and groups'), 'elke')).toContainText('Only in eu');
-  await page.getByRole('link', { name: 'Add or rename clusters' }).click();
+  await page.getByRole('link', { name: 'Add or rename' }).click();
   await page.getByLabel('Name of cluster 1').fill('Europe');
   await pick(page, 'Add a cluster from files', scratchFile('notes.json', '{'));
   await expect(page.getByRole('alert')).toContainText('notes.json');

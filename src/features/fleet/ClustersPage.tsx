@@ -119,7 +119,7 @@ export function ClustersPage() {
   const pair = named.length === 2 ? named : undefined;
   const add = (
     <a className="button primary" href={href({ path: '/sources' })}>
-      Add or rename clusters
+      Add or rename
     </a>
   );
   return (
