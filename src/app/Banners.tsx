@@ -106,6 +106,10 @@ function SetApartBanner() {
 
 export function Banners() {
   const loaded = useCluster((cluster) => Boolean(cluster.loaded));
+  const isStarting = useStore((state) => state.isStarting);
+  const isAwaited = useCluster(({ find, problem }) => Boolean(find && !problem));
+  // Only a loaded cluster can turn the stand-ins in the address back into names.
+  const canShowNames = loaded || !(isStarting || isAwaited);
   const { isAboutAll } = useView();
   useHiddenAddress();
   const shareError = useStore((state) => state.shareError);
@@ -124,7 +128,7 @@ export function Banners() {
       )}
       <SetApartBanner />
       {!isAboutAll && <MemoryBanners />}
-      {loaded && !isAboutAll ? <ClusterBanners /> : <HidingBanner />}
+      {loaded && !isAboutAll ? <ClusterBanners /> : canShowNames && <HidingBanner />}
     </>
   );
 }
