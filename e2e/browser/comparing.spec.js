@@ -59,13 +59,15 @@ test('adding files, hiding names and a reload keep the baseline and the what-if'
   await page.getByLabel('Hide names').click();
   await expect(heading(page, 'Permissions change for 3 subjects')).toBeVisible();
   await expect(page).toHaveURL(/without=ClusterRoleBinding.*anon-/);
-  // The button is there before the cluster is.
+  // Until the cluster is open again, nothing could turn the stand-ins in the address back.
   let release;
   const released = new Promise((resolve) => (release = resolve));
   await page.route('**/launch.json', (route) => released.then(() => route.continue()));
   await page.reload();
-  await page.getByRole('button', { name: 'Show names' }).click();
+  await expect(page.getByRole('main')).toBeAttached();
+  await expect(page.getByRole('button', { name: 'Show names' })).toHaveCount(0);
   release();
+  await page.getByRole('button', { name: 'Show names' }).click();
   await expect(page).toHaveURL(/without=ClusterRoleBinding.*retired/);
   await expectAll();
 });

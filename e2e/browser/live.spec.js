@@ -142,7 +142,8 @@ test.describe('through a real kubectl proxy', () => {
       env: { GRANTMAP_PROXY: proxy.url, NO_COLOR: '1' },
     });
     await page.goto(`${vite.url}#/namespaces`);
-    await expect(row(page, 'shop')).toBeVisible();
+    // Vite compiles the whole app meanwhile.
+    await expect(row(page, 'shop')).toBeVisible({ timeout: 200_000 });
     await server.apply(namespace('through-vite'));
     await expect(row(page, 'through-vite')).toBeVisible();
     await page.goto('about:blank');

@@ -117,7 +117,9 @@ test.describe('when the way to the cluster is rough', () => {
     await expectCurrent(page, 'logged-in');
 
     const revoke = () => {
-      gateway.faultFor = () => status(401, 'Unauthorized');
+      // From the start of a heartbeat, so that the same request meets it each time.
+      let isRevoked = false;
+      gateway.faultFor = (url) => (isRevoked ||= url.startsWith('/version')) && status(401, 'Unauthorized');
     };
     plugin.unset('approved');
     revoke();

@@ -16,7 +16,7 @@ const large = (name) =>
     `${name}.json`,
     list([namespace(name), SECRET, ...Array.from({ length: 16_000 }, (_, index) => account(`${name}/a${index}`))]),
   );
-const source = (page) => page.locator('a.cluster strong').first();
+const source = (page) => page.locator('.rail .cluster strong').first();
 const BEFORE = /before the reload/;
 
 async function reload(page) {
@@ -26,14 +26,14 @@ async function reload(page) {
 }
 
 async function openFile(page, path) {
-  await page.locator('a.cluster').click();
+  await screen(page, 'Data sources');
   await pick(page, 'Choose files', path);
   await expect(source(page)).toHaveText(path.split('/').at(-1));
   await expect(heading(page, 'Do these first')).toBeVisible();
 }
 
 async function kept(page) {
-  await page.locator('a.cluster').click();
+  await screen(page, 'Data sources');
   await expect(page.getByText('A reload keeps what is open.')).toBeVisible();
 }
 

@@ -77,7 +77,10 @@ export async function startApiServer({ controllers, authorizers = 'RBAC', flags 
         const reply = await text(response);
         resolve({ status: response.statusCode, body: reply.startsWith('{') ? JSON.parse(reply) : reply });
       });
-      sent.on('error', reject).end(body && JSON.stringify(body));
+      // While a command blocks this process, the server may close an idle connection unnoticed.
+      const again = () => resolve(request(method, path, body, { as, headers }));
+      sent.on('error', (error) => (sent.reusedSocket && error.code === 'ECONNRESET' ? again() : reject(error)));
+      sent.end(body && JSON.stringify(body));
     });
   }
 
