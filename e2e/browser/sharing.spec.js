@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
+import { event, linesOf } from '../../src/testing/auditEvents.js';
 import { HOSTILE_NAMES, hostileCluster } from '../../src/testing/hostile.js';
 import { list } from '../../src/testing/objects.js';
 import { inRepository } from '../support/available.js';
@@ -29,14 +30,6 @@ const openFile = async (page, html) => {
   await page.goto(pathToFileURL(scratchFile('report.html', html)).href);
   await settled(page);
 };
-
-/** Whether the screen has an Export, which it must unless it is among those that are expected to have none. */
-async function hasExport(page, view, without) {
-  const has = !without.includes(view);
-  const count = await page.getByRole('button', { name: 'Export', exact: true }).count();
-  expect.soft(count, `the Export of ${view}`).toBe(Number(has));
-  return count > 0;
-}
 
 test('graphs and matrices export whole, with caption and legend, at 2× on white', async ({ page, open }) => {
   await page.emulateMedia({ colorScheme: 'dark' });
@@ -103,8 +96,7 @@ test('hidden names stay hidden on every screen and in every export', async ({ pa
   for (const view of SCREENS) {
     await visit(`${view}${view.includes('?') ? '&' : '?'}hideNames=1`);
     expect(await page.locator('#root').innerHTML(), view).not.toMatch(CUSTOM);
-    if (await hasExport(page, view, []))
-      expect(String(await downloaded(page, 'Export', 'Export SVG')), view).not.toMatch(CUSTOM);
+    expect(String(await downloaded(page, 'Export', 'Export SVG')), view).not.toMatch(CUSTOM);
   }
   expect(String(await downloaded(page, 'Share', 'Save snapshot'))).not.toMatch(CUSTOM);
   // The app's own code holds the demo, so only what follows it counts.
@@ -119,7 +111,11 @@ test('hidden names stay hidden on every screen and in every export', async ({ pa
 
 test('hostile names stay text on every screen and in every export', async ({ page, open }) => {
   const file = scratchFile('hostile.json', list(hostileCluster()));
-  const visit = await open(['-f', file, '--baseline', scratchFile('none.json', list([]))]);
+  const events = HOSTILE_NAMES.flatMap((username) =>
+    [200, 403].map((code) => event({ username, groups: [username] }, 'get secrets', code, { userAgent: username })),
+  );
+  const [baseline, log] = [scratchFile('none.json', list([])), scratchFile('audit.log', linesOf(events))];
+  const visit = await open(['-f', file, '--baseline', baseline, '--audit', log]);
   async function expectIntact(view) {
     await expect(page.getByRole('alert'), view).toHaveCount(0);
     expect(
@@ -135,7 +131,6 @@ test('hostile names stay text on every screen and in every export', async ({ pag
   for (const view of SCREENS) {
     await visit(view);
     await expectIntact(view);
-    if (!(await hasExport(page, view, []))) continue;
     const { tags } = await inspectSvg(page, await downloaded(page, 'Export', 'Export SVG'));
     expect(
       tags.filter(

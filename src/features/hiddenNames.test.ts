@@ -127,7 +127,11 @@ const cluster = fc
     return { objects, things };
   });
 
-const leakIn = (value) => JSON.stringify(value).match(new RegExp(`.{0,80}${MARK}.{0,20}`, 'i'))?.[0];
+function leakIn(value) {
+  const text = JSON.stringify(value);
+  const at = text.search(new RegExp(MARK, 'i'));
+  return at < 0 ? undefined : text.slice(Math.max(0, at - 80), at + 20);
+}
 
 test('hiding names changes no answer and leaves no name, for every question and parameter', async () => {
   let answered = 0;
