@@ -167,6 +167,5 @@ describe.skipIf(lacksKubernetes())('random sequences of plans on a real kube-api
       }
       expect(changes).toBeGreaterThan(1);
     },
-    300_000,
   );
 });
