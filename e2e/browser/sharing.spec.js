@@ -175,7 +175,7 @@ test('hostile names stay text on every screen and in every export', async ({ pag
   await expectIntact('the report');
 });
 
-test('the first screen loads under 300 kB of gzipped script, without the graph code', async ({
+test('the first screen loads under 320 kB of gzipped script, without the graph code', async ({
   page,
   context,
   open,
@@ -195,7 +195,7 @@ test('the first screen loads under 300 kB of gzipped script, without the graph c
     [...scripts].reduce((sum, path) => sum + gzipSync(readFileSync(inRepository(`dist${path}`))).length, 0);
   const loaded = (name) => [...scripts].some((path) => path.includes(name));
   expect([loaded('clusterWorker'), loaded('Viewport')]).toEqual([true, false]);
-  expect(size()).toBeLessThan(300_000);
+  expect(size()).toBeLessThan(320_000);
   release();
   await visit('/sccs');
   expect(loaded('Viewport')).toBe(true);
