@@ -119,7 +119,10 @@ test.describe('when the way to the cluster is rough', () => {
     const revoke = () => {
       // From the start of a heartbeat, so that the same request meets it each time.
       let isRevoked = false;
-      gateway.faultFor = (url) => (isRevoked ||= url.startsWith('/version')) && status(401, 'Unauthorized');
+      gateway.faultFor = (url) => {
+        isRevoked ||= url.startsWith('/version');
+        return isRevoked && status(401, 'Unauthorized');
+      };
     };
     plugin.unset('approved');
     revoke();
