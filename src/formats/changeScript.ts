@@ -120,6 +120,8 @@ export function changeScript({
       ])
       .map((line) => `  ${say(line)}\n`)
       .join('');
+  const done = (words: string) =>
+    `echo '${edits.length ? words : 'This script has no edits, so nothing was changed.'}' >&2`;
   const deletes = edits.some((edit) => actionOf(edit) === 'delete');
   return `${[
     scriptHead(destination, [...heading, usage]),
@@ -142,18 +144,18 @@ case \${1:-check} in
 check)
   check_cluster
   for pass in look check; do make_edits; done
-  echo 'The server would accept these edits. Nothing was changed.' >&2
+  ${done('The server would accept these edits. Nothing was changed.')}
 ${tell('By hand')}  ;;
 apply)
   check_cluster
   for pass in look write; do make_edits; done
-  echo 'The edits are made.' >&2
+  ${done('The edits are made.')}
 ${tell('Still to do by hand')}  ;;
 undo)
   check_cluster
   advice='Undo that later change first, or restore the object by hand: undo_edits in this script has the old values.'
   for pass in look write; do undo_edits; done
-  echo 'The edits are undone.' >&2
+  ${done('The edits are undone.')}
 ${tell('If you did this by hand, undo it too', false)}  ;;
 *)
   echo "usage: $0 [check|apply|undo]" >&2

@@ -85,7 +85,7 @@ export function Page({ title, headline, intro, actions, tabs, caption, children 
           {cluster && (
             <span className="subject">
               <strong>{escapeControls(cluster)}</strong>
-              {comparedWith && escapeControls(`, compared with ${comparedWith}`)}
+              {comparedWith && escapeControls(`, compared with ${comparedWith}.`)}
             </span>
           )}
           {intro && <span className="intro">{intro}</span>}

@@ -24,7 +24,7 @@ import { describeLosses, describePeriod, logWarnings } from '../usage/log';
 import { whyEventless } from '../usage/needs/eventless';
 import { isInLog } from '../usage/needs/ruleUse';
 import { replayed } from '../usage/replay';
-import { newlyRefused } from './effects';
+import { newlyInDoubt, newlyRefused } from './effects';
 import { missingRoleWarnings } from './missingRoles';
 import { roleChanges } from './roleChanges';
 import { type SensitiveChange, sensitiveChanges } from './sensitiveChanges';
@@ -113,13 +113,18 @@ export function comparisonCaption(context: QueryContext): Caption {
   const reach = new Set(reachChanges(context.cluster, before).map(({ seed }) => seed)).size;
   const refusals = refused.length ? [{ text: `No usable SCC would admit ${listed(refused.map(describeRef))}.` }] : [];
   const doubts = (context.policy ? policyDoubts(context.cluster, context.policy) : []).map((text) => ({ text }));
+  const inDoubt = consultApart(() => newlyInDoubt(before, context.cluster)).value;
+  const stopped = inDoubt.length ? `; the pods of ${count(inDoubt.length, 'workload')} may be refused` : '';
+  const unjudged = inDoubt.length > 0 && {
+    text: `Whether ${listed(unique(inDoubt.map(({ by }) => describeRef(by))))} admits the next pod of ${listed(inDoubt.map(({ workload }) => describeRef(workload)))} could not be worked out.`,
+  };
   const weakened = weakenings(before, context.cluster).length;
   const admission = weakened ? `; ${count(weakened, 'change weakens', 'changes weaken')} admission` : '';
   // What the change itself leaves unchecked belongs in the headline. The other gaps stand below it.
   const unchecked = describeUnchecked(compare(context).gaps.filter(stopsGate));
   return captionOf(
     context,
-    `${titleOf(compare(context), reach + weakened > 0)}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}${unchecked ? `, but ${unchecked}` : ''}`,
+    `${titleOf(compare(context), reach + weakened + inDoubt.length > 0)}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}${stopped}${unchecked ? `, but ${unchecked}` : ''}`,
     [
       `Compared with ${description}.`,
       replayNote(context),
@@ -128,6 +133,7 @@ export function comparisonCaption(context: QueryContext): Caption {
     ],
     [
       ...refusals,
+      ...(unjudged ? [unjudged] : []),
       ...doubts,
       ...(context.whatIf ? applyWarnings(context.whatIf.outcome) : []),
       ...reconciliationWarnings(

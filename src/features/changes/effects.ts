@@ -1,12 +1,15 @@
 import { allAdvice } from '../../advice/namespaceAdvice';
 import type { Cluster } from '../../apiserver/cluster';
 import { namespaceNames } from '../../apiserver/namespaces';
+import { workloadAt, workloadsIn } from '../../apiserver/workloads';
 import type { ReachChange } from '../../comparison/reachChanges';
 import { reachChanges } from '../../comparison/reachChanges';
 import { unique } from '../../model/collections';
 import { consult, isConclusive } from '../../model/gaps';
-import { describeRef, type Ref, ref, refKey, refOf } from '../../model/ref';
+import { describeRef, isSameRef, type Ref, ref, refKey, refOf } from '../../model/ref';
 import { count } from '../../model/text';
+import { boundPolicies, judgementsOfNextPod } from '../../plugins/admissionPolicy/judge';
+import { verdictOf } from '../../plugins/admissionPolicy/verdict';
 import { describeActions } from '../../plugins/gardener/exposure';
 import { seedDeletion } from '../../plugins/gardener/seedAccess';
 import { describeChain } from '../../plugins/gardener/seedAuthorizer';
@@ -151,4 +154,20 @@ export function newlyRefused(before: Cluster, after: Cluster): Ref[] {
     allAdmissions(cluster).flatMap(({ workload, admission }) => (admission.state === 'refused' ? [workload.ref] : []));
   const earlier = new Set(refusedIn(before).map(refKey));
   return refusedIn(after).filter((workload) => !earlier.has(refKey(workload)));
+}
+
+/** The workloads whose next pod an admission policy may now refuse, though that cannot be worked out. */
+export function newlyInDoubt(before: Cluster, after: Cluster): { workload: Ref; by: Ref }[] {
+  if (!boundPolicies(after).length) return [];
+  const doubting = (cluster: Cluster, target: Ref) =>
+    verdictOf(judgementsOfNextPod(cluster, target)).doubts.map(({ by }) => by);
+  return namespaceNames(after)
+    .flatMap((name) => workloadsIn(after, name))
+    .filter(({ ref: target, finished }) => !finished && workloadAt(before, target))
+    .flatMap(({ ref: workload }) => {
+      const by = doubting(after, workload).find(
+        (now) => !doubting(before, workload).some((old) => isSameRef(old, now)),
+      );
+      return by ? { workload, by } : [];
+    });
 }

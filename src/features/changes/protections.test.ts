@@ -16,7 +16,9 @@ import {
   scc,
   spell,
   useScc,
+  workload,
 } from '../../testing/objects';
+import { policy as admissionPolicy, checks, policyBinding } from '../../testing/policies';
 import { findings } from '../findings/findings';
 import { paths } from '../paths/paths';
 import { review } from '../review/review';
@@ -225,4 +227,12 @@ describe('sensitive rights', () => {
       .findings;
     expect(found.find(({ check }) => check === 'anonymous-access').severity).toBe(expected);
   });
+});
+
+test('a new policy that cannot be worked out for the next pods is not “no changes”', async () => {
+  const base = [namespace('shop'), account('shop/default'), workload('Deployment', 'shop/web')];
+  const titleWith = async (expression) =>
+    changes(await live(base, [admissionPolicy({ validations: checks(expression) }), policyBinding()])).caption.title;
+  expect(await titleWith('object.metadata.name.endsWith("a")')).toContain('the pods of 1 workload may be refused');
+  expect(await titleWith('1 < 2')).not.toContain('may be refused');
 });

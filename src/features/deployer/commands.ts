@@ -11,6 +11,14 @@ export interface DeployerOptions {
   helm?: string;
 }
 
+/** As with kubectl and Helm, objects that name no namespace go into that of -n, or of the release. */
+function placeManifests(command: Command): void {
+  const { namespace, helm } = command.opts<{ namespace?: string; helm?: string }>();
+  const [root, place] = [command.parent ?? command, namespace ?? helm];
+  if (place && root.getOptionValueSource('defaultNamespace') !== 'cli')
+    root.setOptionValueWithSource('defaultNamespace', place, 'cli');
+}
+
 export const withDeployerOptions = (command: Command): Command =>
   command
     .option('--as <user>', 'who applies the manifests of --apply', once)
@@ -18,7 +26,8 @@ export const withDeployerOptions = (command: Command): Command =>
     .option('--server-side', 'it uses kubectl apply --server-side')
     .addOption(
       new Option('--helm <namespace>', 'it uses Helm, with the release in this namespace').conflicts('serverSide'),
-    );
+    )
+    .hook('preAction', placeManifests);
 
 export function deployerParams({ as, asGroup, serverSide, helm }: DeployerOptions): Params {
   if (!as && (as !== undefined || asGroup || serverSide || helm))

@@ -111,6 +111,20 @@ describe('the role', () => {
     expect(await leads([], ['ClusterRoleBinding'])).toBeNull();
   });
 
+  test('warns where it leads to root on a node', async () => {
+    const textIn = async (level) =>
+      roleFor(await trying([workload('Deployment', 'apps/web')], [namespace('apps', { [ENFORCE]: level })]));
+    expect(warningsOf(await textIn('privileged'))).toContain('This role leads to root on a node');
+    expect((await textIn('restricted')).yaml).toContain('This role has no path to cluster-admin');
+  });
+
+  test('warns where Helm would put objects into another namespace than they were opened into', async () => {
+    const context = await trying([object('v1', 'ServiceAccount', 'web')]);
+    const warnings = (release) => warningsOf(roleFor(context, { tool: 'helm', release }));
+    expect(warnings('shop')).toContain('but Helm puts them into shop');
+    expect(warnings('default')).not.toContain('but Helm');
+  });
+
   test('says where a bound role is missing or was not read', async () => {
     const bound = [binding('shop/b', 'elsewhere', ['ann'])];
     expect(warningsOf(roleFor(await trying(bound)))).toContain(

@@ -78,7 +78,7 @@ export const deployerRole = defineQuestion({
       remarksOn(context, deployment, least, params),
     ];
     const prediction = predictionOf(context, deployment);
-    const warnings = [reach.leadsToAdmin && reach.text, ...shortfalls].filter(present).map((text) => ({ text }));
+    const warnings = [reach.isGrave && reach.text, ...shortfalls].filter(present).map((text) => ({ text }));
     const objects = roleYaml(least);
     const heading = [
       `${title}, for a first install and for updates.`,

@@ -64,7 +64,7 @@ export const refusalsTable = (title: string, refusals: Refusal[]) =>
   );
 
 /** A role for a misspelt name would go to whoever gets that name. */
-export function subjectWarnings({ cluster, notices }: QueryContext, { subject }: Deployment): Warning[] {
+export function subjectWarnings({ cluster, notices }: QueryContext, { subject, release }: Deployment): Warning[] {
   const name = userNameOf(subject);
   const likely = likelyUsers(cluster, name);
   const assumed = assumedNamespace(notices.filter(({ part }) => part === 'manifests'));
@@ -75,9 +75,15 @@ export function subjectWarnings({ cluster, notices }: QueryContext, { subject }:
   return [
     likely && (likely.length > 0 || isAccount) && suggesting(taken, 'as', likely),
     likely && isKnownGroup(cluster, name) && { text: `“${name}” was taken as a user, but it is a group.` },
-    assumed === 'default' && {
-      text: 'Objects that name no namespace are taken to go into the namespace default. If they go elsewhere, set the default namespace and open them again.',
-    },
+    assumed &&
+      release &&
+      assumed !== release && {
+        text: `Objects that name no namespace are taken to go into ${assumed}, but Helm puts them into ${release}. Make that the default namespace, and open them again.`,
+      },
+    assumed === 'default' &&
+      !release && {
+        text: 'Objects that name no namespace are taken to go into the namespace default. If they go elsewhere, set the default namespace and open them again.',
+      },
   ].filter(present);
 }
 

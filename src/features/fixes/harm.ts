@@ -9,6 +9,7 @@ import { unique } from '../../model/collections';
 import { isConclusive } from '../../model/gaps';
 import { listed } from '../../model/text';
 import { describeSubjects } from '../findings/fixes/grants';
+import { describePeriod } from '../usage/log';
 import { isInLog } from '../usage/needs/ruleUse';
 import { replayed } from '../usage/replay';
 import { workloadChecks } from './admissionChecks';
@@ -43,7 +44,8 @@ export function harmOf(trial: Trial): { level: (typeof HARMS)[number]; text?: st
   if (refused.length) return { level: 'possible', text: 'Check first: requests in the audit log may be refused.' };
   if (!losing.length) return { level: 'noneKnown' };
   const taking = `Takes rights from ${namesOf(losing)}`;
-  if (!unlogged.length) return { level: 'noneKnown', text: `${taking}. The audit log shows no use of them.` };
+  if (audit && !unlogged.length)
+    return { level: 'noneKnown', text: `${taking}. The audit log shows no use of them ${describePeriod(audit)}.` };
   const undeclared = unlogged.filter(({ subject }) => isOnlyUndeclared(after, subject));
   if (undeclared.length)
     return {

@@ -3,7 +3,7 @@ import { queryOf } from '../../formats/links';
 import { InputError } from '../../model/errors';
 import type { Call, Commands } from '../../terminal/command';
 import { formats } from '../../terminal/command';
-import { givesFiles } from '../../terminal/options';
+import { givesFiles, once } from '../../terminal/options';
 import { print, printCaveats, printJson } from '../../terminal/print';
 import { type DeployerOptions, deployerParams, withDeployerOptions } from '../deployer/commands';
 import { deployerRole } from '../deployer/deployer';
@@ -50,6 +50,7 @@ export function addRoleForCommand({ command, action }: Commands): void {
       'role-for --apply manifests/ --as system:serviceaccount:ci:deployer > role.yaml',
     ),
   )
+    .option('-n, --namespace <name>', 'the namespace of objects that name none', once)
     .option('--prune', 'let it delete objects that left the manifests')
     .option('--wait', 'let it watch the objects until they are ready')
     .option('--bind', 'let it bind their roles without holding them')

@@ -82,6 +82,7 @@ export const cuts = defineQuestion({
         {
           id: 'try-it',
           title: 'Try it',
+          isForScreen: true,
           cell(cut) {
             const link = describeCut(aim, cut).preview;
             return link ? { text: 'What if it is removed?', link } : '';

@@ -28,7 +28,7 @@ type Found = Pick<Diagnosis, 'outcome' | 'summary' | 'sections'> & Partial<Diagn
 const objectOf = ({ target, namespace }: AdmissionRefusal, otherwise: string) =>
   target ? describeRef(ref(target.kind ?? 'the object', target.name, target.kind && namespace)) : otherwise;
 
-export const quotedSection = ({ reason }: AdmissionRefusal): Section[] =>
+export const quotedSection = ({ reason }: { reason?: string }): Section[] =>
   reason
     ? [
         {

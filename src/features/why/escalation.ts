@@ -61,7 +61,7 @@ const mayBindOne = (cluster: Cluster, refusal: EscalationRefusal, namespace: str
   );
 
 function judgeIn(cluster: Cluster, refusal: EscalationRefusal, namespace: string | undefined) {
-  const { rules, kind } = refusal;
+  const { rules, kind, isCut } = refusal;
   const excuse = excuseFor(cluster, refusal, namespace);
   const { outcome, missing } = judgeEscalation(cluster, identityIn(refusal), { namespace, rules, excuse });
   const isExcused = decide(cluster, identityIn(refusal), excuse).authorized === 'yes';
@@ -74,7 +74,7 @@ function judgeIn(cluster: Cluster, refusal: EscalationRefusal, namespace: string
         decide(cluster, identityIn(refusal), onRbac('bind', 'Role', namespace)).authorized !== 'yes'
       : outcome === 'no' && mayBindOne(cluster, refusal, namespace));
   const excused: Outcome = mayBeExcused ? 'unknown' : isExcused ? 'yes' : 'no';
-  const isOpen = excused === 'unknown' || (excused === 'no' && !rules.length);
+  const isOpen = excused === 'unknown' || (excused === 'no' && (!rules.length || (isCut && outcome === 'yes')));
   return { lacking: missing, excused, outcome: isOpen ? 'unknown' : outcome };
 }
 
@@ -90,12 +90,17 @@ function namespacesFor(cluster: Cluster, refusal: EscalationRefusal): { likely: 
   return { likely: likely.sort(), isComplete: mayWrite(cluster, refusal, undefined) !== 'yes' };
 }
 
-function describeJudged({ kind = 'Role', rules }: EscalationRefusal, { lacking, excused }: ReturnType<typeof judgeIn>) {
+function describeJudged(
+  { kind = 'Role', rules, isCut }: EscalationRefusal,
+  { lacking, excused }: ReturnType<typeof judgeIn>,
+) {
   if (excused === 'yes')
     return `It now has ${kind.endsWith('Binding') ? 'bind' : 'escalate'}, which lets it grant what it does not hold.`;
   if (!rules.length) return 'The permissions are listed on the lines after the message. Paste those too.';
   const doubt =
     excused === 'unknown' ? ' It may bind some roles, but the message does not say which role this is.' : '';
+  if (!lacking.length && isCut)
+    return 'It now holds the permissions that were pasted, but their list is cut off. Paste the rest too.';
   if (!lacking.length) return doubt.trim() || 'It now holds every permission that the message lists.';
   return `Whoever writes a role or a binding must hold all that it grants.${doubt} It lacks:`;
 }
@@ -149,6 +154,8 @@ export function diagnoseEscalation(cluster: Cluster, read: EscalationRefusal, gi
     { title: 'From the message', items: [identityCell(cluster, identityIn(refusal), false)] },
   ];
   const warnings = [
+    read.isCut &&
+      lack && { text: 'The list of permissions is cut off, so the fix may not be enough. Paste the rest too.' },
     hinted && {
       text: `The message names no namespace. The text around it names ${hinted}, so this is about that one.`,
     },

@@ -72,6 +72,8 @@ const RULE = /\{((?: ?\w{1,20}: ?\[[^\]]{0,4000}\],?){2,5})\}/g;
 const RULE_FIELDS = ['apiGroups', 'resources', 'resourceNames', 'nonResourceURLs', 'verbs'] as const;
 const RULES = String.raw`(?<rules>(?:(?:\\{1,8}n|\s|\[|PolicyRule){0,6}\{(?: \w{1,20}: \[[^\]]{0,4000}\],?){2,5}\})*)`;
 
+const BROKEN_RULE = /^(?:\\{1,8}n|\s){0,6}(?:\{(?:[AN]|$)|\.\.\.|…)/;
+
 function rulesIn(text = ''): Rule[] {
   return Array.from(text.matchAll(RULE), ([, body = '']) => {
     const fields = RULE_FIELDS.flatMap((field) => {
@@ -95,6 +97,7 @@ function escalation({ user, groups, rules }: Record<string, string | undefined>,
     kind,
     name: lead?.name,
     rules: rulesIn(rules),
+    isCut: BROKEN_RULE.test(around.after),
     namespace: kind?.startsWith('Cluster') ? undefined : namespaceAround(around, lead?.name),
   };
 }
@@ -103,7 +106,7 @@ function ofAdmission(around: Surroundings, target = targetOf(around)) {
   return { target, namespace: namespaceAround(around, target?.name), reason: reasonOf(around) };
 }
 
-const VIOLATION = String.raw`[\w\s!=]{1,50}\((?:[^()]|\([^()]{0,200}\)){0,2000}\)`;
+const VIOLATION = String.raw`[\w\s!=-]{1,50}\((?:[^()]|\([^()]{0,200}\)){0,2000}\)`;
 const CONTAINERS = phrase('containers? ((?:"[a-z0-9-]{1,63}"(?:, )?)+)', 'g');
 const LEVEL = `["']{0,2}(?<level>baseline|restricted):(?<version>latest|v1\\.\\d{1,3})["']{0,2}`;
 

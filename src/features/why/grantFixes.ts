@@ -2,8 +2,8 @@ import { narrowingOf } from '../../advice/narrowGrant';
 import type { Cluster } from '../../apiserver/cluster';
 import { describeScope, describeTarget, type Request } from '../../apiserver/match';
 import type { ChangeSet, Fix } from '../../model/changeSet';
-import { groupBy, unique } from '../../model/collections';
-import { describeRef, isSameRef, refKey, refOf } from '../../model/ref';
+import { groupBy, present, unique } from '../../model/collections';
+import { describeRef, isSameRef, type Ref, refKey, refOf } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
@@ -29,13 +29,20 @@ export function describePermissions(permissions: Request[]): string {
     : `${listed(verbs, 8)} ${targets[0]}${names.length ? ` named ${listed(names)}` : ''}${where}`;
 }
 
+/** Often the real mistake is a pod that does not name the account which was made for it. */
+const sharingOf = ({ kind, name, namespace }: Ref): string | false =>
+  kind === 'ServiceAccount' &&
+  name === 'default' &&
+  `Every pod in ${namespace} that names no account runs as this one, and gets the permission too. If the pod has an account of its own, set its serviceAccountName instead.`;
+
 function cautionOf(cluster: Cluster, { subject, permissions }: Lack): string {
   const abilities = [...byNamespace(permissions)].flatMap(([namespace, same]) =>
     exposuresOf(cluster, { rules: rulesFor(same), namespace }).map(describeAbility),
   );
-  return abilities.length
-    ? `Take care: this lets ${describeRef(subject)} ${listed(unique(abilities))}, so the refusal may be intended.`
-    : '';
+  const sensitive =
+    abilities.length > 0 &&
+    `Take care: this lets ${describeRef(subject)} ${listed(unique(abilities))}, so the refusal may be intended.`;
+  return [sensitive, sharingOf(subject)].filter(present).join(' ');
 }
 
 /** A role and a binding of its own in each namespace, so that no other subject or namespace gains anything. */

@@ -21,6 +21,7 @@ function hideRefusal(refusal: Refusal, hiding: Hiding): Refusal {
   const name = (each: string) => standIns.name(each);
   const word = (each: string) => standIns.apiWord(each);
   const url = (each: string) => standIns.url(each);
+  if (refusal.form === 'unread') return { ...refusal, reason: undefined };
   if (refusal.form === 'seedInUse') return { ...refusal, seed: name(refusal.seed) };
   if (refusal.form === 'request') {
     const { verb, group, resource, subresource, namespace, path } = withGroup(real, refusal.request);

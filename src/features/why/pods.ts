@@ -9,6 +9,7 @@ import type { Level } from '../../model/level';
 import { describeRef } from '../../model/ref';
 import { listed } from '../../model/text';
 import { type Section, verdictLink, type Warning, workloadLink } from '../../model/view';
+import { judgementsOfNextPod } from '../../plugins/admissionPolicy/judge';
 import { policyIn, servedMinor } from '../../plugins/podSecurity/policy';
 import { admissionFixes } from '../openshift/remedies/waysOut';
 import { explainWorkload, levelFixes } from '../podSecurity/levelPreview';
@@ -99,7 +100,13 @@ export function diagnoseWorkload(
     refusal.form === 'podSecurity' && level !== 'privileged'
       ? refusal.containers.filter((each) => !containersOf(workload).includes(each))
       : [];
-  const isCleared = !refuser && !isWarned && !injected.length && named?.outcome === 'yes';
+  // A message that names no container does not show whether a webhook's additions are what was refused.
+  const isUntold =
+    refusal.form === 'podSecurity' ? level !== 'privileged' && !refusal.containers.length : refusal.form === 'scc';
+  const changers = judgementsOfNextPod(cluster, workload.ref).flatMap(({ by, outcome: effect }) =>
+    isUntold && !refuser && effect === 'mayChange' ? describeRef(by) : [],
+  );
+  const isCleared = !refuser && !isWarned && !injected.length && !changers.length && named?.outcome === 'yes';
   const outcome: Outcome = lacksAccount(cluster, workload)
     ? 'no'
     : allOf([isAdmitted(verdicts), isCleared || isWarned ? 'yes' : 'unknown']);
@@ -113,6 +120,10 @@ export function diagnoseWorkload(
     injected.length > 0 && {
       title: 'Containers that are not in its template',
       text: `The message names ${listed(injected)}. A webhook may add such a container to each pod, and no patch of the workload reaches it.`,
+    },
+    changers.length > 0 && {
+      title: 'Its pods may differ from its template',
+      text: `${listed(changers)} may change each pod before it is checked, as when a sidecar is added. What follows is about the template alone.`,
     },
     ...sections,
     ...(isFailing && level ? explainWorkload(cluster, workload, level, minor) : []),

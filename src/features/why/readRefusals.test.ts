@@ -129,6 +129,12 @@ test('quotes that a shell took off, or that CSV doubled, change nothing', () => 
   }
 });
 
+test('every check of Pod Security is read, so that no container is missed', () => {
+  const message =
+    'violates PodSecurity "baseline:latest": non-default capabilities (container "mesh" must not include "NET_ADMIN" in securityContext.capabilities.add), privileged (container "app" must not set securityContext.privileged=true)';
+  expect(only(message).containers).toEqual(['app', 'mesh']);
+});
+
 test('a user’s name keeps its spaces, backslashes and markup', () => {
   for (const [spelled, user] of [
     ['Jane Doe', 'Jane Doe'],
@@ -162,6 +168,10 @@ test.each([
 });
 
 test('a message that is cut off is not guessed at, and long text is refused', () => {
-  for (let end = 0; end < LIST.length; end++) expect(readRefusals(LIST.slice(0, end)), LIST.slice(0, end)).toEqual([]);
+  for (let end = 0; end < LIST.length; end++)
+    expect(
+      readRefusals(LIST.slice(0, end)).map(({ refusal }) => refusal.form),
+      LIST.slice(0, end),
+    ).toEqual(end < 'pods is forbidden:'.length ? [] : ['unread']);
   expect(() => readRefusals('x'.repeat(MOST_CHARACTERS + 1))).toThrow('too long');
 });

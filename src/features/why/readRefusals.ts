@@ -2,9 +2,9 @@ import { sortBy, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { formatNumber } from '../../model/text';
 import { FORMS } from './forms';
-import { PastedText } from './pastedText';
+import { PastedText, phrase } from './pastedText';
 import type { Refusal, Repeated } from './refusal';
-import { leadOf, type Surroundings, timesOf } from './surroundings';
+import { leadOf, reasonOf, type Surroundings, timesOf } from './surroundings';
 
 export const MOST_CHARACTERS = 20_000_000;
 
@@ -33,6 +33,22 @@ function merged(found: Repeated[]): Repeated[] {
   return [...byKey.values()];
 }
 
+/** An exec's refusal holds a second one, which a form reads. */
+const FORBIDDEN = phrase('is forbidden: (?! exec operation)', 'g');
+const KNOWN_START = /^(?:user|violates|unable to v|attempt to|ValidatingAdm|$)/i;
+
+/** The refusals that no form read. Without them, a log could pass for one in which nothing is refused any more. */
+function unreadIn(text: PastedText, read: { start: number; end: number }[]): Repeated[] {
+  const starts = new Set(read.map(({ start }) => start));
+  const lines = new Set(read.flatMap(({ start, end }) => [text.startOfLine(start), text.startOfLine(end - 1)]));
+  return Array.from(text.joined.matchAll(FORBIDDEN)).flatMap(({ index, 0: whole }): Repeated[] => {
+    const end = index + whole.length;
+    if (starts.has(end) || starts.has(end + 1) || lines.has(text.startOfLine(index))) return [];
+    const reason = reasonOf({ linesAfter: text.lines(end, Math.min(text.endOfLine(end - 1), end + REACH)) });
+    return [{ refusal: { form: 'unread', isCut: KNOWN_START.test(reason ?? ''), reason }, times: 1 }];
+  });
+}
+
 /** Every refusal in a message, an event or a whole log, in the order in which each first appears. */
 export function readRefusals(pasted: string): Repeated[] {
   if (pasted.length > MOST_CHARACTERS)
@@ -53,20 +69,19 @@ export function readRefusals(pasted: string): Repeated[] {
     ),
     ({ start }) => start,
   ).filter(({ start }, index, all) => start !== all[index - 1]?.start);
-  return merged(
-    matches.flatMap(({ form, groups, whole, start, end }, index) => {
-      const [previous, next] = [matches[index - 1]?.end, matches[index + 1]?.start];
-      const from = Math.max(previous ?? 0, start - REACH);
-      const to = Math.min(next ?? joined.length, end + REACH);
-      const around: Surroundings = {
-        before: joined.slice(from, start),
-        after: joined.slice(end, to),
-        linesBefore: [...text.lines(from, start), ...(text.startOfLine(start) === start ? [''] : [])],
-        linesAfter: [...(text.endOfLine(end - 1) === end ? [''] : []), ...text.lines(end, to)],
-      };
-      // A Status in JSON has its message a second time, among its causes and without the object.
-      const isEcho = whole === matches[index - 1]?.whole && text.startOfLine(start) < from && !leadOf(around);
-      return isEcho ? [] : { refusal: form.read(groups, around), times: timesOf(around) };
-    }),
-  );
+  const read = matches.flatMap(({ form, groups, whole, start, end }, index) => {
+    const [previous, next] = [matches[index - 1]?.end, matches[index + 1]?.start];
+    const from = Math.max(previous ?? 0, start - REACH);
+    const to = Math.min(next ?? joined.length, end + REACH);
+    const around: Surroundings = {
+      before: joined.slice(from, start),
+      after: joined.slice(end, to),
+      linesBefore: [...text.lines(from, start), ...(text.startOfLine(start) === start ? [''] : [])],
+      linesAfter: [...(text.endOfLine(end - 1) === end ? [''] : []), ...text.lines(end, to)],
+    };
+    // A Status in JSON has its message a second time, among its causes and without the object.
+    const isEcho = whole === matches[index - 1]?.whole && text.startOfLine(start) < from && !leadOf(around);
+    return isEcho ? [] : { refusal: form.read(groups, around), times: timesOf(around) };
+  });
+  return merged([...read, ...unreadIn(text, matches)]);
 }

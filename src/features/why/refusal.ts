@@ -34,6 +34,8 @@ export interface EscalationRefusal extends Placed {
   name: string | undefined;
   /** What the user does not hold. */
   rules: Rule[];
+  /** The list of rules breaks off, so the user lacked more. */
+  isCut: boolean;
 }
 
 /** The object that admission refused. Only a pod or a workload has a kind. */
@@ -78,8 +80,23 @@ export interface SeedInUse {
   seed: string;
 }
 
+/** Something was forbidden, in words that no form fits. */
+export interface UnreadRefusal {
+  form: 'unread';
+  /** It starts as a known form does. */
+  isCut: boolean;
+  reason?: string;
+}
+
 export type Refusal =
-  RequestRefusal | EscalationRefusal | PodSecurityRefusal | SccRefusal | PolicyRefusal | WebhookRefusal | SeedInUse;
+  | RequestRefusal
+  | EscalationRefusal
+  | PodSecurityRefusal
+  | SccRefusal
+  | PolicyRefusal
+  | WebhookRefusal
+  | SeedInUse
+  | UnreadRefusal;
 
 export interface Repeated {
   refusal: Refusal;

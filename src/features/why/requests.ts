@@ -1,5 +1,5 @@
 import { iamWarnings } from '../../answers/cloud';
-import { allOf, decideFor, isDenied, type Outcome, type Trace } from '../../apiserver/chain';
+import { allOf, decideFor, isDenied, type Trace } from '../../apiserver/chain';
 import type { Cluster } from '../../apiserver/cluster';
 import { credentialsOf, identityOf, isPerson } from '../../apiserver/identity';
 import { canCarryName, describeScope, describeTarget, type Request } from '../../apiserver/match';
@@ -11,7 +11,7 @@ import { describeRef, isSameRef, type Ref, ref } from '../../model/ref';
 import { canonical, isAnonymous, seedOfGardenlet, user } from '../../model/subjects';
 import { listed } from '../../model/text';
 import type { Cell, Section, Warning } from '../../model/view';
-import { NODE_PREFIX } from '../../model/wellKnown';
+import { AUTHENTICATED, NODE_PREFIX } from '../../model/wellKnown';
 import { clientOf, ifAuthorizerOn } from '../../plugins/gardener/clients';
 import { policyFor } from '../../plugins/gardener/policy';
 import { bindingGrants } from '../../plugins/rbac/authorizer';
@@ -69,10 +69,10 @@ function assumptionsOf(
   identity: Identity,
   subject: Ref,
   request: Request,
-  outcome: Outcome,
+  couldGroupHelp: boolean,
 ): Section {
   const isOfPerson = isPerson(subject);
-  const groups = isOfPerson && outcome !== 'yes' ? besides(cluster, identity, [request]).groups : [];
+  const groups = isOfPerson && couldGroupHelp ? besides(cluster, identity, [request]).groups : [];
   const further = groups.length
     ? ` It would be allowed for a member of ${listed(groups.map(describeRef), 5, 'or')}.`
     : '';
@@ -91,6 +91,17 @@ function missingRoleCells(cluster: Cluster, { missingRoles, request }: RequestRe
     .map((role) => ({
       text: `The message says that a binding referred to ${describeRef(role)}, which did not exist.${cluster.find(role) ? ' It exists now.' : ''}`,
     }));
+}
+
+/** The groups that only an audit log shows for a person. They may have left these since. */
+function groupsOnlySeen(cluster: Cluster, { user: name, groups }: Identity, given: Given): string[] {
+  const from = (isLog: boolean) =>
+    cluster.plugins.authenticators
+      .filter(({ isSample = false }) => isSample === isLog)
+      .flatMap(({ logins }) => logins?.(cluster) ?? [])
+      .flatMap((login) => (login.user === name ? login.groups : []));
+  const [seen, listedNow] = [from(true), [...from(false), ...given.groups]];
+  return groups.filter((each) => seen.includes(each) && !listedNow.includes(each) && !each.startsWith(AUTHENTICATED));
 }
 
 const WITH_WATCH = 'An informer asks, which needs both list and watch.';
@@ -122,7 +133,11 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
   const isAllowedWithOne = credentialsOf(cluster, refusal.user).some(
     (each) => outcomeOf(cluster, () => identityOf(cluster, each), [request]) === 'yes',
   );
-  const authorized = isUnchecked || (isAllowedWithOne && trace.authorized === 'no') ? 'unknown' : trace.authorized;
+  const past = isPerson(subject) && trace.authorized === 'yes' ? groupsOnlySeen(cluster, identity, given) : [];
+  const withoutPast = () => ({ ...identity, groups: identity.groups.filter((each) => !past.includes(each)) });
+  const restsOnPast = past.length > 0 && all.some((each) => outcomeOf(cluster, withoutPast, [each.request]) !== 'yes');
+  const authorized =
+    isUnchecked || restsOnPast || (isAllowedWithOne && trace.authorized === 'no') ? 'unknown' : trace.authorized;
   const admission = authorized === 'yes' ? Object.values(trace.admission).filter((each) => each.outcome !== 'yes') : [];
   const outcome = allOf([authorized, ...admission.map((each) => each.outcome)]);
   const refuser = admission.find((each) => each.outcome === 'no');
@@ -134,7 +149,12 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
         ? 'The provider'
         : 'RBAC';
 
-  const advice = authorized === 'yes' ? undefined : objectionTo(subject, refusal, trace, isOfSeed);
+  const objection = authorized === 'yes' ? undefined : objectionTo(subject, refusal, trace, isOfSeed);
+  const advice =
+    objection ??
+    (restsOnPast
+      ? `Check at the identity provider whether they are still in ${listed(past, 5, 'or')}. If so, add that group and check again.`
+      : undefined);
   const canGrant = !advice && !isOfSeed && !isUnchecked && isSpellable(asked);
   const least = canGrant ? lacking(refusal.isInformer ? ['list', 'watch'] : [asked.verb]) : [];
   const lack = least.length ? { subject, permissions: least } : undefined;
@@ -152,7 +172,10 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
     ? ['This cluster’s objects do not show what that authorizer decides.']
     : [
         ...reasonsOf(trace),
-        authorized !== trace.authorized && 'Several credentials log in under this name, and at least one is allowed.',
+        restsOnPast && 'That takes a group which only the audit log shows for them, and they may have left it since.',
+        trace.authorized === 'no' &&
+          isAllowedWithOne &&
+          'Several credentials log in under this name, and at least one is allowed.',
         authorized === 'no' && cluster.snapshot.source.type === 'manifests' && ONLY_THESE_MANIFESTS,
       ];
   const sections: (Section | false)[] = [
@@ -163,7 +186,7 @@ export function diagnoseRequest(cluster: Cluster, refusal: RequestRefusal, given
     },
     ...admission.map(({ by, outcome: own, why }) => ({ title: by.title, verdict: STAGE_VERDICTS[own], text: why })),
     nearly.length > 0 && { title: 'What nearly matched', items: nearly },
-    assumptionsOf(cluster, identity, subject, request, authorized),
+    assumptionsOf(cluster, identity, subject, request, authorized !== 'yes' && !advice),
   ];
   return {
     refusal,

@@ -47,9 +47,9 @@ const lead = (target: Target | undefined) =>
 function spellOther(refusal: Exclude<Refusal, RequestRefusal>): string {
   switch (refusal.form) {
     case 'escalation': {
-      const { kind, name, user, groups, rules } = refusal;
+      const { kind, name, user, groups, rules, isCut } = refusal;
       const object = name ? `${kind?.toLowerCase() ?? 'object'}s.${RBAC_GROUP} ${quoted(name)} is forbidden: ` : '';
-      return `${object}user ${quoted(user)} (groups=${listOf(groups)}) is attempting to grant RBAC permissions not currently held: ${rules.map(spellRule).join(' ')}`;
+      return `${object}user ${quoted(user)} (groups=${listOf(groups)}) is attempting to grant RBAC permissions not currently held: ${rules.map(spellRule).join(' ')}${isCut ? ' …' : ''}`;
     }
     case 'podSecurity': {
       const { target, isWarning, level, version, containers } = refusal;
@@ -66,6 +66,8 @@ function spellOther(refusal: Exclude<Refusal, RequestRefusal>): string {
         : `${lead(refusal.target)}admission webhook "${refusal.webhook}" denied the request: ${NO_REASON}`;
     case 'seedInUse':
       return `cannot delete seed ${refusal.seed} since it is still used by shoot(s)`;
+    case 'unread':
+      return `it is forbidden: ${refusal.isCut ? 'User' : NO_REASON}`;
   }
 }
 

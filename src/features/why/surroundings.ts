@@ -77,7 +77,7 @@ export function namespaceAround(around: Surroundings, name: string | undefined):
 const MOST_OF_REASON = 600;
 
 /** The rest of the line, or where that is empty, as with Kyverno, the lines that follow. */
-export function reasonOf({ linesAfter: [rest = '', ...next] }: Surroundings): string | undefined {
+export function reasonOf({ linesAfter: [rest = '', ...next] }: Pick<Surroundings, 'linesAfter'>): string | undefined {
   const [own = ''] = (rest.trim() ? rest : next.slice(0, 8).join(' ')).split(/", ?"\w+": ?|"\}| ?" \w+="/);
   const words = own
     .replace(/\\+[nt]|\s+/g, ' ')

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { demo } from '../../sources/demo/demo';
+import { auditOf, event, userInfo } from '../../testing/auditEvents';
 import { contextOf, contextWith, NOW, readWhole } from '../../testing/contexts';
 import {
   account,
@@ -14,7 +15,7 @@ import {
   rule,
   workload,
 } from '../../testing/objects';
-import { hook, policy, policyBinding, webhooks } from '../../testing/policies';
+import { hook, matching, policy, policyBinding, webhooks } from '../../testing/policies';
 import { canI } from '../access/canI';
 import { fix } from '../fixes/fix';
 import { why } from './why';
@@ -127,6 +128,42 @@ describe('RBAC', () => {
     expect((await explained(objects, message, { groups: 'devs' })).cause).toBe('allowed-now');
   });
 
+  test('a group that only the audit log shows does not make it allowed now', async () => {
+    const audit = await auditOf([event(userInfo('ann', ['devs', 'system:authenticated']), 'list pods shop')]);
+    const outcomeWith = async (holder, groups) => {
+      const context = contextOf(
+        await readWhole([SHOP, grant('shop/r', [rule('list', 'pods')], holder)]),
+        {},
+        { audit },
+      );
+      return why(context, { message: cannot('list', 'pods', { user: 'ann' }), groups }).outcome;
+    };
+    expect(await outcomeWith('@devs')).toBe('unknown');
+    expect([
+      await outcomeWith('@devs', 'devs'),
+      await outcomeWith('ann'),
+      await outcomeWith('@system:authenticated'),
+    ]).toEqual(['yes', 'yes', 'yes']);
+  });
+
+  test('a fix for the default account says who else gets it', async () => {
+    const { fix: made } = await explained([], cannot('list', 'pods', { user: 'system:serviceaccount:shop:default' }));
+    expect(made.changes().text).toContain('Every pod in shop that names no account');
+  });
+
+  test.each([
+    ['pods "x" is forbidden: exceeded quota: compute-of-ann', 'A refusal is of a kind that Grantmap does not know'],
+    [cannot('get', 'secrets').slice(0, -3), 'A refusal is cut off'],
+  ])('a log is not cleared while it holds %s', async (line, summary) => {
+    const snapshot = await readWhole([SHOP, grant('shop/r', [rule('list', 'pods')], 'shop/web')]);
+    for (const hideNames of [false, true]) {
+      const answer = why(contextOf(snapshot, { hideNames }), { message: `${line}\n${cannot('list', 'pods')}` });
+      expect(answer.caption.title).toBe('1 of 2 refusals may happen again');
+      expect(answer.json()).toMatchObject({ cause: 'unknown', refusals: [{ summary }, { cause: 'allowed-now' }] });
+      if (hideNames) expect(JSON.stringify(answer.json())).not.toContain('of-ann');
+    }
+  });
+
   test('what was not read makes it unknown, and no role is offered where it would be wrong', async () => {
     expect(await explained([], cannot('list', 'pods'), {}, ['RoleBinding'])).toMatchObject({
       cause: 'rbac',
@@ -153,6 +190,17 @@ describe('escalation prevention', () => {
     for (const objects of [writer('w'), [writer('blog/w'), writer('shop/w')]]) {
       expect(await explained(objects, message)).toMatchObject({ cause: 'escalation', fixes: [] });
       expect((await explained(objects, message, { namespace: 'blog' })).fixes).toHaveLength(1);
+    }
+  });
+
+  test('is not allowed now where the list of rules breaks off', async () => {
+    const objects = [writer('blog/w'), grant('blog/s', [rule('get', 'secrets')], 'shop/web')];
+    expect((await explained(objects, `${message}\n{"level":"info"}`)).cause).toBe('allowed-now');
+    for (const rest of ['\n{APIGroups:[""], Resources:["nod', '\n{', '...']) {
+      expect(await explained(objects, message + rest)).toMatchObject({ cause: 'escalation', outcome: 'unknown' });
+      expect((await explained(writer('blog/w'), message + rest)).fix.checks[0].text).toBe(
+        'The request may still be refused.',
+      );
     }
   });
 
@@ -188,6 +236,14 @@ describe('admission', () => {
       violates('api-7d57cf64b-', 'mesh'),
     ])
       expect((await explained(objects, message)).cause, message).toBe('pod-security');
+  });
+
+  test('a template that passes does not clear a message without containers, where a webhook changes pods', async () => {
+    const objects = strict(workload('Deployment', 'prod/api'));
+    const injector = webhooks([hook({ rules: [matching('pods')] })], 'Mutating');
+    const cut = violates('api-7d57cf64b-', 'mesh').slice(0, -5);
+    expect((await explained(objects, cut)).cause).toBe('allowed-now');
+    expect(await explained([objects, injector], cut)).toMatchObject({ cause: 'pod-security', outcome: 'unknown' });
   });
 
   test('a pod that was never stored goes by its namespace’s level', async () => {

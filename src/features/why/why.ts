@@ -12,12 +12,12 @@ import { CALLER_PARAMS, splitGroups } from '../access/caller';
 import { diagnose } from './diagnose';
 import { type Diagnosis, type Given, verdictOf } from './diagnosis';
 import { fixesOf } from './errorAim';
-import { EXAMPLES } from './forms';
 import type { WhyJson } from './json';
 import { MESSAGE_PARAM } from './messageParam';
 import { readRefusals } from './readRefusals';
 import type { Repeated } from './refusal';
 import { spellRefusals } from './spell';
+import { FORMS_SECTION } from './unread';
 
 const MOST_REFUSALS = 200;
 
@@ -47,10 +47,12 @@ function entriesOf(cluster: Cluster, read: Repeated[], given: Given): Entry[] {
 function headlineOf(entries: Entry[]): string {
   const having = (outcome: string) => entries.filter((each) => each.outcome === outcome).length;
   const [refused, unsure, all] = [having('no'), having('unknown'), count(entries.length, 'refusal')];
-  if (refused === entries.length) return `All ${all} would happen again`;
+  if (refused === entries.length) return `${refused === 2 ? 'Both refusals' : `All ${all}`} would happen again`;
   if (refused)
     return `${formatNumber(refused)} of ${all} would happen again${unsure ? `, and ${formatNumber(unsure)} more may` : ''}`;
-  return unsure ? `${formatNumber(unsure)} of ${all} may happen again` : `None of ${all} would happen again`;
+  return unsure
+    ? `${formatNumber(unsure)} of ${all} may happen again`
+    : `${entries.length === 2 ? 'Neither refusal' : `None of the ${all}`} would happen again`;
 }
 
 const lineOf = (cell: Cell) => [cell.text, cellDetail(cell)].filter(present).join(cell.text.endsWith(':') ? ' ' : ': ');
@@ -59,12 +61,6 @@ export const linesOf = ({ text, items = [], code }: Section): string[] =>
   [text, ...items.map(lineOf), ...(code?.split('\n') ?? [])].filter(present);
 
 const NOT_UNDERSTOOD = 'No refusal was recognised in this text';
-
-const FORMS_SECTION: Section = {
-  title: 'Messages that Grantmap understands',
-  text: 'Each must be whole. It can stand alone or inside the output of kubectl or Helm, an event or a log.',
-  items: EXAMPLES.map(([text, sub]) => ({ text, sub })),
-};
 
 const tableOf = (entries: Entry[]) =>
   new Table<Entry>(
