@@ -10,6 +10,24 @@ import { admitted, grantmap, run, scratchFile, scratchFolder, serving } from './
 const json = (...words) => JSON.parse(grantmap([...words, '--demo', '-o', 'json']).stdout);
 const REF = { kind: expect.any(String), name: expect.any(String) };
 
+test.each([
+  [['--helm', 'payments'], ['payments']],
+  [['-n', 'backup'], ['backup']],
+  [
+    ['--helm', 'payments', '--default-namespace', 'backup'],
+    ['backup', 'payments'],
+  ],
+])('role-for %j places objects that name no namespace', (words, namespaces) => {
+  const file = scratchFile('app.json', { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'app' } });
+  const { items } = json('role-for', '--apply', file, '--as', 'ann', ...words);
+  expect(items.flatMap(({ kind, metadata }) => (kind === 'Role' ? metadata.namespace : [])).sort()).toEqual(namespaces);
+});
+
+test('a script without edits does not say that it made any', () => {
+  const { stdout } = grantmap(['offboard', 'shop-developer@example.com', '--demo', '--format', 'script']);
+  expect([stdout.includes('This script has no edits'), stdout.includes('The edits are made')]).toEqual([true, false]);
+});
+
 test('the fixed JSON fields', () => {
   expect(json('sccs').serviceAccounts[0]).toMatchObject({
     namespace: 'analytics',

@@ -30,7 +30,7 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await page.getByRole('button', { name: 'Get the role' }).click();
   await page.getByLabel('Only what it lacks today').click();
   await page.reload();
-  await expect(page.getByText('With it, ServiceAccount shop/releaser can apply all 2 objects.')).toBeVisible();
+  await expect(page.getByText('With it, ServiceAccount shop/releaser can apply both objects.')).toBeVisible();
   await expect(headline(page)).toContainText('needs to apply app.yaml');
   const [given] = loadAll(String(await downloaded(page, 'Export', 'Download YAML')));
   expect(given.rules).toEqual([rule('get', 'secrets')]);
@@ -40,7 +40,7 @@ test('from manifests to what is refused, and on to the role', async ({ page, ope
   await page.getByRole('button', { name: 'Settings', exact: true }).click();
   await page.getByLabel('Hide names').click();
   await expect(headline(page)).toContainText('anon-');
-  await expect(page.getByText(/^With it, ServiceAccount anon-.* can apply all 2 objects/)).toBeVisible();
+  await expect(page.getByText(/^With it, ServiceAccount anon-.* can apply both objects/)).toBeVisible();
   await expect(page.getByLabel('Who applies the manifests')).toHaveValue(/^anon-/);
   expect(page.url() + (await page.locator('main').innerText())).not.toMatch(/shop|releaser|app\.yaml/);
 });

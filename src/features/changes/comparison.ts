@@ -24,7 +24,7 @@ import { describeLosses, describePeriod, logWarnings } from '../usage/log';
 import { whyEventless } from '../usage/needs/eventless';
 import { isInLog } from '../usage/needs/ruleUse';
 import { replayed } from '../usage/replay';
-import { newlyInDoubt, newlyRefused } from './effects';
+import { newlyOpposed, newlyRefused } from './effects';
 import { missingRoleWarnings } from './missingRoles';
 import { roleChanges } from './roleChanges';
 import { type SensitiveChange, sensitiveChanges } from './sensitiveChanges';
@@ -113,8 +113,11 @@ export function comparisonCaption(context: QueryContext): Caption {
   const reach = new Set(reachChanges(context.cluster, before).map(({ seed }) => seed)).size;
   const refusals = refused.length ? [{ text: `No usable SCC would admit ${listed(refused.map(describeRef))}.` }] : [];
   const doubts = (context.policy ? policyDoubts(context.cluster, context.policy) : []).map((text) => ({ text }));
-  const inDoubt = consultApart(() => newlyInDoubt(before, context.cluster)).value;
-  const stopped = inDoubt.length ? `; the pods of ${count(inDoubt.length, 'workload')} may be refused` : '';
+  const opposed = (how: 'refusals' | 'doubts') => consultApart(() => newlyOpposed(before, context.cluster, how)).value;
+  const [denied, inDoubt] = [opposed('refusals'), opposed('doubts')];
+  const podsOf = ({ length }: unknown[], fate: string) =>
+    length ? `; the pods of ${count(length, 'workload')} ${fate}` : '';
+  const stopped = podsOf(denied, 'would be refused') + podsOf(inDoubt, 'may be refused');
   const unjudged = inDoubt.length > 0 && {
     text: `Whether ${listed(unique(inDoubt.map(({ by }) => describeRef(by))))} admits the next pod of ${listed(inDoubt.map(({ workload }) => describeRef(workload)))} could not be worked out.`,
   };
@@ -124,7 +127,7 @@ export function comparisonCaption(context: QueryContext): Caption {
   const unchecked = describeUnchecked(compare(context).gaps.filter(stopsGate));
   return captionOf(
     context,
-    `${titleOf(compare(context), reach + weakened + inDoubt.length > 0)}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}${stopped}${unchecked ? `, but ${unchecked}` : ''}`,
+    `${titleOf(compare(context), reach + weakened > 0 || Boolean(stopped))}${reach ? `; the reach of ${count(reach, 'Seed')} changes` : ''}${admission}${stopped}${unchecked ? `, but ${unchecked}` : ''}`,
     [
       `Compared with ${description}.`,
       replayNote(context),

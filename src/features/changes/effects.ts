@@ -156,17 +156,21 @@ export function newlyRefused(before: Cluster, after: Cluster): Ref[] {
   return refusedIn(after).filter((workload) => !earlier.has(refKey(workload)));
 }
 
-/** The workloads whose next pod an admission policy may now refuse, though that cannot be worked out. */
-export function newlyInDoubt(before: Cluster, after: Cluster): { workload: Ref; by: Ref }[] {
+/** The workloads whose next pod an admission policy now refuses, or may refuse where that cannot be worked out. */
+export function newlyOpposed(
+  before: Cluster,
+  after: Cluster,
+  how: 'refusals' | 'doubts',
+): { workload: Ref; by: Ref }[] {
   if (!boundPolicies(after).length) return [];
-  const doubting = (cluster: Cluster, target: Ref) =>
-    verdictOf(judgementsOfNextPod(cluster, target)).doubts.map(({ by }) => by);
+  const opposing = (cluster: Cluster, target: Ref) =>
+    verdictOf(judgementsOfNextPod(cluster, target))[how].map(({ by }) => by);
   return namespaceNames(after)
     .flatMap((name) => workloadsIn(after, name))
     .filter(({ ref: target, finished }) => !finished && workloadAt(before, target))
     .flatMap(({ ref: workload }) => {
-      const by = doubting(after, workload).find(
-        (now) => !doubting(before, workload).some((old) => isSameRef(old, now)),
+      const by = opposing(after, workload).find(
+        (now) => !opposing(before, workload).some((old) => isSameRef(old, now)),
       );
       return by ? { workload, by } : [];
     });

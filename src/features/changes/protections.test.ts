@@ -229,10 +229,11 @@ describe('sensitive rights', () => {
   });
 });
 
-test('a new policy that cannot be worked out for the next pods is not “no changes”', async () => {
+test('a new policy that refuses the next pods, or may, is not “no changes”', async () => {
   const base = [namespace('shop'), account('shop/default'), workload('Deployment', 'shop/web')];
   const titleWith = async (expression) =>
     changes(await live(base, [admissionPolicy({ validations: checks(expression) }), policyBinding()])).caption.title;
   expect(await titleWith('object.metadata.name.endsWith("a")')).toContain('the pods of 1 workload may be refused');
-  expect(await titleWith('1 < 2')).not.toContain('may be refused');
+  expect(await titleWith('1 > 2')).toContain('the pods of 1 workload would be refused');
+  expect(await titleWith('1 < 2')).not.toContain('refused');
 });

@@ -100,7 +100,7 @@ export function describeRefusals(refusals: Refusal[], { subject, writes }: Deplo
       : `${amount < writes.length ? `${formatNumber(amount)} of` : all} ${count(writes.length, 'object')}`;
   if (sure)
     return `${who} cannot apply ${share(sure, 'any of the')}${open ? `, and perhaps ${formatNumber(open)} more` : ''}`;
-  return `${who} ${open ? `may be unable to apply ${share(open, 'the')}` : `can apply ${share(writes.length, 'all')}`}`;
+  return `${who} ${open ? `may be unable to apply ${share(open, 'the')}` : `can apply ${writes.length === 2 ? 'both objects' : share(writes.length, 'all')}`}`;
 }
 
 /** What happens when a deployer applies the manifests with the rights that it has. */

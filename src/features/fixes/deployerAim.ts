@@ -27,7 +27,7 @@ export function deployerAim(context: QueryContext, given: Params): Aim {
     return { fixes: [], otherwise: [`${who} has this role already, or needs none.`, ...shortfalls].join(' ') };
   const title = `Let ${who} apply ${manifestNames(context)}`;
   const refusals = refusalsOf(context, deployment, applyChanges(context.whatIf.original, { title, edits }).cluster);
-  const { leadsToAdmin, text } = reachOf(context.cluster, least);
+  const { leadsToAdmin, isGrave, text } = reachOf(context.cluster, least);
   // The check of paths shows the way, unless the deployer has one already.
   const isWayShown = leadsToAdmin && !adminPathsBySubject(context.cluster).has(refKey(deployment.subject));
   const checks: Checked[] = [
@@ -41,7 +41,7 @@ export function deployerAim(context: QueryContext, given: Params): Aim {
     },
     {
       about: 'aim',
-      tone: leadsToAdmin ? 'bad' : leadsToAdmin === false ? 'info' : 'unknown',
+      tone: isGrave ? 'bad' : leadsToAdmin === false ? 'info' : 'unknown',
       text: isWayShown ? 'This role amounts to cluster-admin.' : text,
     },
     ...shortfalls.map((each): Checked => ({ about: 'aim', tone: 'warn', text: each })),
