@@ -47,7 +47,7 @@ export function addRoleForCommand({ command, action }: Commands): void {
     command(
       'role-for',
       'write the least role with which an account can apply some manifests',
-      'role-for --apply manifests/ --as system:serviceaccount:ci:deployer > role.yaml',
+      'role-for --apply app/ --as system:serviceaccount:ci:bot > role.yaml',
     ),
   )
     .option('-n, --namespace <name>', 'the namespace of objects that name none', once)
