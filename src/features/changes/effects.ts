@@ -1,12 +1,15 @@
 import { allAdvice } from '../../advice/namespaceAdvice';
 import type { Cluster } from '../../apiserver/cluster';
 import { namespaceNames } from '../../apiserver/namespaces';
+import { workloadAt, workloadsIn } from '../../apiserver/workloads';
 import type { ReachChange } from '../../comparison/reachChanges';
 import { reachChanges } from '../../comparison/reachChanges';
 import { unique } from '../../model/collections';
 import { consult, isConclusive } from '../../model/gaps';
-import { describeRef, type Ref, ref, refKey, refOf } from '../../model/ref';
+import { describeRef, isSameRef, type Ref, ref, refKey, refOf } from '../../model/ref';
 import { count } from '../../model/text';
+import { boundPolicies, judgementsOfNextPod } from '../../plugins/admissionPolicy/judge';
+import { verdictOf } from '../../plugins/admissionPolicy/verdict';
 import { describeActions } from '../../plugins/gardener/exposure';
 import { seedDeletion } from '../../plugins/gardener/seedAccess';
 import { describeChain } from '../../plugins/gardener/seedAuthorizer';
@@ -151,4 +154,24 @@ export function newlyRefused(before: Cluster, after: Cluster): Ref[] {
     allAdmissions(cluster).flatMap(({ workload, admission }) => (admission.state === 'refused' ? [workload.ref] : []));
   const earlier = new Set(refusedIn(before).map(refKey));
   return refusedIn(after).filter((workload) => !earlier.has(refKey(workload)));
+}
+
+/** The workloads whose next pod an admission policy now refuses, or may refuse where that cannot be worked out. */
+export function newlyOpposed(
+  before: Cluster,
+  after: Cluster,
+  how: 'refusals' | 'doubts',
+): { workload: Ref; by: Ref }[] {
+  if (!boundPolicies(after).length) return [];
+  const opposing = (cluster: Cluster, target: Ref) =>
+    verdictOf(judgementsOfNextPod(cluster, target))[how].map(({ by }) => by);
+  return namespaceNames(after)
+    .flatMap((name) => workloadsIn(after, name))
+    .filter(({ ref: target, finished }) => !finished && workloadAt(before, target))
+    .flatMap(({ ref: workload }) => {
+      const by = opposing(after, workload).find(
+        (now) => !opposing(before, workload).some((old) => isSameRef(old, now)),
+      );
+      return by ? { workload, by } : [];
+    });
 }
