@@ -50,7 +50,9 @@ function matchOne(all: Rule[], request: Request): Match[] {
 }
 
 /** A limit belongs to its verb: a role may list every Secret and get only one. */
-function matchAll(rules: Rule[], requests: Request[]): Match[] {
+function matchAll(all: Rule[], requests: Request[]): Match[] {
+  const rules = all.filter((rule) => requests.some((request) => matchesAnyName(rule, request)));
+  if (!rules.length) return [];
   const byLimit = groupBy(
     requests.flatMap((request) => matchOne(rules, request)),
     ({ onlyNames }) => JSON.stringify(onlyNames?.toSorted()),
@@ -113,9 +115,14 @@ function undenied(cluster: Cluster, access: Access): Access[] {
 }
 
 /** Everyone whom some authorizer lets make one of the requests, wholly, in part or perhaps. */
-export function accessTo(cluster: Cluster, requests: Request[], isBrief?: boolean): Access[] {
+export function accessTo(
+  cluster: Cluster,
+  requests: Request[],
+  isBrief?: boolean,
+  asked = cluster.plugins.authorizers,
+): Access[] {
   const { authorizers } = cluster.plugins;
-  const listed = authorizers.flatMap(
+  const listed = asked.flatMap(
     (each) => each.accessTo?.(cluster, requests, isBrief) ?? listedAccess(cluster, each, requests),
   );
   const mayBeDenied = authorizers.some(({ mayDeny, onlyNarrowsTokens }) => mayDeny && !onlyNarrowsTokens);
@@ -129,13 +136,13 @@ export function accessTo(cluster: Cluster, requests: Request[], isBrief?: boolea
 }
 
 /** Those who may, or perhaps may, for every name that was left open, and whom admission does not then hold back. */
-export function unlimitedAccessTo(cluster: Cluster, requests: Request[]): Access[] {
+export function unlimitedAccessTo(cluster: Cluster, requests: Request[], asked?: Authorizer[]): Access[] {
   const passes = ({ subject }: Access, request: Request) =>
     Object.values(admit(cluster, { caller: identityOf(cluster, subject), request })).every(
       ({ allowed, blockedBy }) => allowed || blockedBy,
     );
   // An authorizer that lists no grant for an access has an admission plugin to narrow it.
-  return accessTo(cluster, requests, true).filter(
+  return accessTo(cluster, requests, true, asked).filter(
     (access) => !isLimited(access) && (access.grant || access.requests.some((each) => passes(access, each))),
   );
 }

@@ -12,11 +12,14 @@ interface Scoped {
 
 const NONE: never[] = [];
 
+/** From this many on, a list is worth an index. */
+const MANY = 32;
+
 const byScope = memoize((entries: Scoped[]) => groupBy(entries, ({ namespace }) => namespace));
 
 /** Those of a list that apply in a namespace: the cluster-wide ones and its own. */
 export function applyingIn<T extends Scoped>(entries: T[], namespace: string | undefined): T[] {
-  if (entries.length < 32) return entries.filter((each) => !each.namespace || each.namespace === namespace);
+  if (entries.length < MANY) return entries.filter((each) => !each.namespace || each.namespace === namespace);
   const scopes = byScope(entries) as Map<string | undefined, T[]>;
   return (scopes.get(undefined) ?? NONE).concat((namespace && scopes.get(namespace)) || NONE);
 }
@@ -41,14 +44,20 @@ export class SubjectIndex<T extends Scoped> {
   }
 
   heldIn(identity: Identity, namespace: string | undefined): T[] {
-    return (NONE as T[]).concat(...this.lists(identity).map((list) => applyingIn(list, namespace)));
+    const held: T[] = [];
+    for (const list of this.lists(identity))
+      for (const each of list.length < MANY ? list : applyingIn(list, namespace))
+        if (!each.namespace || each.namespace === namespace) held.push(each);
+    return held;
   }
 
   private lists({ user, groups }: Identity): T[][] {
-    const lists = [
-      user === undefined ? undefined : this.users.get(user),
-      ...groups.map((name) => this.groups.get(name)),
-    ];
-    return lists.filter((list) => list !== undefined);
+    const own = user === undefined ? undefined : this.users.get(user);
+    const lists = own ? [own] : [];
+    for (const name of groups) {
+      const list = this.groups.get(name);
+      if (list) lists.push(list);
+    }
+    return lists;
   }
 }

@@ -18,7 +18,8 @@ const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff\ufffe\u
 export const escapeControls = (text: string): string =>
   text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-export const escapeControlsInLines = (text: string): string => text.split('\n').map(escapeControls).join('\n');
+/** One pass over what may be megabytes of JSON. Only what is not plain ASCII needs a closer look. */
+export const escapeControlsInLines = (text: string): string => text.replace(/[^\n -~]+/g, escapeControls);
 
 export const formatTime = (isoTime: string): string => `${isoTime.slice(0, 10)} ${isoTime.slice(11, 16)} UTC`;
 

@@ -252,10 +252,16 @@ export interface RuleMatch {
   names: string[] | undefined;
 }
 
+function mayMatch(rule: Rule, requests: readonly Request[]): boolean {
+  for (const request of requests) if (matchesAnyName(rule, request)) return true;
+  return false;
+}
+
 /** Each rule that gives a permission, those without a limit to names first. */
 export function matchesOf({ requests }: SensitivePermission, rules: Rule[]): RuleMatch[] {
   const matches: RuleMatch[] = [];
   for (const rule of rules) {
+    if (!mayMatch(rule, requests)) continue;
     const names = namesOf(rule)?.filter(Boolean);
     const isWhole = (one: Request) => allows(rule, one) && (!names || one.name || canLackName(one));
     const isByName = (one: Request) =>
@@ -270,6 +276,10 @@ export function matchesOf({ requests }: SensitivePermission, rules: Rule[]): Rul
 
 /** Which of `SENSITIVE` a role's rules give. Most roles give none. */
 export const sensitiveIn = memoize((rules: Rule[]): Map<SensitivePermission, RuleMatch[]> | undefined => {
-  const found = ALL.map((each) => [each, matchesOf(each, rules)] as const).filter(([, matches]) => matches.length);
-  return found.length ? new Map(found) : undefined;
+  let found: Map<SensitivePermission, RuleMatch[]> | undefined;
+  for (const permission of ALL) {
+    const matches = matchesOf(permission, rules);
+    if (matches.length) found = (found ?? new Map()).set(permission, matches);
+  }
+  return found;
 });

@@ -1,6 +1,7 @@
-import { present, unique } from '../../model/collections';
+import { groupBy, present, unique } from '../../model/collections';
 import { ALL_KINDS, KINDS, RBAC_KINDS } from '../../model/kinds';
-import type { Kind, KubeObject } from '../../model/objects';
+import { memoize } from '../../model/memoize';
+import type { Kind, KubeObject, ObjectsByKind } from '../../model/objects';
 import { reportsPods } from '../../model/objects';
 import type { KindCoverage } from '../../model/snapshot';
 import { ONLY_A_SAMPLE } from '../../model/snapshot';
@@ -14,12 +15,19 @@ const SAMPLED_KINDS: Kind[] = [...RBAC_KINDS, 'ServiceAccount'];
 const isNamespaced = (kind: Kind) => KINDS[kind].namespaced && !KINDS[kind].only;
 
 /** The namespaces in which some files have stored objects. */
-const namespacesIn = (files: FileContent[]): Set<string> =>
-  new Set(
-    files.flatMap(({ storedIn }) =>
-      [...storedIn].flatMap(([kind, all]) => (isNamespaced(kind) ? [...all].filter(present) : [])),
-    ),
-  );
+function namespacesIn(files: FileContent[]): Set<string> {
+  const found = new Set<string>();
+  for (const { storedIn } of files)
+    for (const [kind, all] of storedIn) for (const name of isNamespaced(kind) ? all : []) if (name) found.add(name);
+  return found;
+}
+
+const kindsAmong = memoize((objects: KubeObject[]) => groupBy(objects, ({ kind }) => kind));
+
+const ofKind = <K extends Kind>(objects: KubeObject[], kind: K) =>
+  (kindsAmong(objects).get(kind) ?? []) as ObjectsByKind[K][];
+
+const namesOf = (objects: KubeObject[], kind: Kind) => ofKind(objects, kind).map(({ metadata }) => metadata.name);
 
 const isOfMustGather = ({ place }: FileContent) => place?.dump === 'must-gather';
 
@@ -29,7 +37,7 @@ const IN_SEVERAL_NAMESPACES: Kind[] = ['ServiceAccount', 'Role', 'RoleBinding'];
 /** The one namespace that a file speaks for, where that is sure. */
 function ownNamespace(file: FileContent): string | undefined {
   if (file.place) return file.place.namespace;
-  const named = file.objects.flatMap(({ kind, metadata }) => (kind === 'Namespace' ? metadata.name : []));
+  const named = file.objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
   const [only, another] = new Set([...namespacesIn([file]), ...named]);
   const isTold = named.length || IN_SEVERAL_NAMESPACES.some((kind) => file.storedIn.has(kind));
   // A file for each object is no answer to a list, and has no scope of its own.
@@ -48,7 +56,7 @@ function unlistedIn(file: FileContent, kind: Kind): string[] {
 /** A file of one namespace says nothing of a kind in another, nor of a kind that it lacks in its own. */
 function correctFileByFile(inferred: Inferred, contents: FileContent[], objects: KubeObject[]): void {
   const files = contents.filter(({ header }) => !header).map((file) => ({ file, own: ownNamespace(file) }));
-  const existing = objects.flatMap(({ kind, metadata }) => (kind === 'Namespace' ? metadata.name : []));
+  const existing = namesOf(objects, 'Namespace');
   const listsAll = !inferred.Namespace && STANDARD_NAMESPACES.every((name) => existing.includes(name));
   const ofNoOwn = namespacesIn(files.flatMap(({ file, own }) => (own ? [] : file)));
   for (const kind of ALL_KINDS.filter(isNamespaced)) {
@@ -73,7 +81,7 @@ function correctFileByFile(inferred: Inferred, contents: FileContent[], objects:
 function sampledKinds(files: FileContent[], objects: KubeObject[]): Kind[] {
   const holds = (kind: Kind) => files.some(({ storedIn }) => storedIn.has(kind));
   const isListed = (kind: Kind) => files.some(({ inLists, listedKinds }) => inLists.has(kind) || listedKinds.has(kind));
-  const names = objects.filter(({ kind }) => kind === 'ClusterRoleBinding').map(({ metadata }) => metadata.name);
+  const names = namesOf(objects, 'ClusterRoleBinding');
   const hasDefaults = isListed('ClusterRoleBinding')
     ? names.some((name) => name === 'cluster-admin' || name.startsWith('system:'))
     : ['cluster-admin', 'system:basic-user', 'system:discovery'].every((name) => names.includes(name));
@@ -87,13 +95,13 @@ function sampledKinds(files: FileContent[], objects: KubeObject[]): Kind[] {
  */
 function lacksNamespaces(covered: Set<string>, objects: KubeObject[]): boolean {
   const withDefault = new Set(
-    objects.flatMap(({ kind, metadata }) =>
-      kind === 'ServiceAccount' && metadata.name === 'default' ? [metadata.namespace] : [],
-    ),
+    ofKind(objects, 'ServiceAccount')
+      .filter(({ metadata }) => metadata.name === 'default')
+      .map(({ metadata }) => metadata.namespace),
   );
-  const existing = objects.flatMap((each) =>
-    each.kind === 'Namespace' && each.status?.phase !== 'Terminating' ? each.metadata.name : [],
-  );
+  const existing = ofKind(objects, 'Namespace')
+    .filter(({ status }) => status?.phase !== 'Terminating')
+    .map(({ metadata }) => metadata.name);
   return (
     [...covered].every((name) => withDefault.has(name)) &&
     [...STANDARD_NAMESPACES, ...existing].some((name) => !covered.has(name))
@@ -122,7 +130,9 @@ function namedKinds(object: KubeObject): Kind[] {
 
 /** Gardener's kinds that the files hold in one namespace, though objects in another name one. */
 function narrowGardenKinds(objects: KubeObject[]): [Kind, string][] {
-  const inGarden = objects.filter(({ kind }) => KINDS[kind].platform === 'Gardener');
+  const inGarden = ALL_KINDS.filter((kind) => KINDS[kind].platform === 'Gardener').flatMap((kind) =>
+    ofKind(objects, kind),
+  );
   return (['Shoot', 'SecretBinding', 'CredentialsBinding'] as const).flatMap((kind): [Kind, string][] => {
     const [only, another] = unique(
       inGarden.filter((each) => each.kind === kind).map(({ metadata }) => metadata.namespace),
@@ -160,7 +170,7 @@ export function inferScope(contents: FileContent[], objects: KubeObject[]): Infe
     // A typed list that is empty names no namespace, and is taken to have the scope of the others.
     const listed = contents.filter(({ header }) => !header).flatMap(({ listedKinds }) => [...listedKinds.keys()]);
     limit(unique([...namespaced, ...listed.filter((kind) => isNamespaced(kind) && !vouched(kind))]), covered);
-    const names = objects.filter(({ kind }) => kind === 'Namespace').map(({ metadata }) => metadata.name);
+    const names = namesOf(objects, 'Namespace');
     if (kinds.includes('Namespace') && (sampled.length || !STANDARD_NAMESPACES.every((name) => names.includes(name))))
       limit(['Namespace'], new Set(names));
   } else {

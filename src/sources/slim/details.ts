@@ -4,7 +4,7 @@ import type { Base } from '../../model/objects';
 import { isRecord } from '../../model/records';
 import { words } from '../../model/text';
 import { LAST_APPLIED_ANNOTATION } from '../../model/wellKnown';
-import { fieldOf, itemsAt } from './shape';
+import { itemsAt } from './shape';
 
 type Raw = Record<string, unknown>;
 
@@ -74,9 +74,9 @@ export function needsDetail({ kind, metadata }: Base, raw: Raw): boolean {
 /** Of an object, or of a detail that was saved. */
 export function detailIn(kind: string, { metadata, spec, imagePullSecrets }: Raw): Detail {
   if (kind === 'ServiceAccount') return redacted({ imagePullSecrets }) as Detail;
-  const [labels, annotations, ownerReferences, finalizers, generateName] = words(
-    'labels annotations ownerReferences finalizers generateName',
-  ).map((key) => fieldOf(metadata, key));
+  const { labels, annotations, ownerReferences, finalizers, generateName } = isRecord(metadata)
+    ? metadata
+    : ({} as Raw);
   return redacted(
     kind === 'Namespace'
       ? { metadata: { annotations, ownerReferences, finalizers } }

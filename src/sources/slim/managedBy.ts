@@ -28,7 +28,10 @@ const FIELD_MANAGERS: Record<string, ManagedBy['tool']> = {
 
 /** Read from the whole metadata, most of which is not kept. */
 export function managedByOf(metadata: unknown): ManagedBy | undefined {
-  const at = (map: string, key: string) => fieldOf(fieldOf(metadata, map), key);
+  const maps = { labels: fieldOf(metadata, 'labels'), annotations: fieldOf(metadata, 'annotations') };
+  if (!maps.labels && !maps.annotations && !fieldOf(metadata, 'managedFields') && !fieldOf(metadata, 'ownerReferences'))
+    return undefined;
+  const at = (map: keyof typeof maps, key: string) => fieldOf(maps[map], key);
   if (SYNC_MARKS.some(([map, key]) => at(map, key))) return { tool: 'directory' };
   for (const [tool, map, key] of MARKS) {
     const value = at(map, key);

@@ -1,8 +1,9 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { identityOf } from '../../../apiserver/identity';
 import { EVERYTHING } from '../../../apiserver/match';
-import { covers, permissionsOf } from '../../../apiserver/permissions';
+import { covers, type Permission, permissionsOf, splitBy } from '../../../apiserver/permissions';
 import { groupBy, sortBy } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
 import type { Binding, Rule } from '../../../model/objects';
 import { describeRef, refOf } from '../../../model/ref';
 import { isAtLeast } from '../../../model/severity';
@@ -27,6 +28,8 @@ const shouldGoFirst = (cluster: Cluster, other: BindingGrant, rules: Rule[]): bo
   isAdminAccount(cluster, other) ||
   isAtLeast(broadGrantSeverity(cluster, other) ?? 'info', 'medium');
 
+const withoutUrls = memoize((permissions: Permission[]) => permissions.filter(({ path }) => !path));
+
 /** The other bindings that give every subject all that these grants do. */
 function coverOf(
   cluster: Cluster,
@@ -37,17 +40,21 @@ function coverOf(
   const cover = new Set<Binding>();
   for (const { subject, source: binding, namespace, rules, unread } of grants) {
     if (unread) return undefined;
-    const held = bindingGrants
+    const others = bindingGrants
       .heldIn(cluster, identityOf(cluster, subject), namespace)
+      .filter((each) => each.source !== binding && !gone.has(each.source))
       .filter((each) => !(isStrict && shouldGoFirst(cluster, each, rules)));
-    for (const permission of permissionsOf(rules)) {
-      if (namespace && permission.path) continue;
-      const other = held.find(
-        (each) => each.source !== binding && covers(each.rules, permission) && !gone.has(each.source),
-      );
-      if (!other) return undefined;
-      cover.add(other.source);
+    // `splitBy` works each pair of roles out once, however many namespaces bind them.
+    let rest = namespace ? withoutUrls(permissionsOf(rules)) : permissionsOf(rules);
+    const first = new Map<Permission, Binding>();
+    for (const other of others) {
+      if (!rest.length) break;
+      const { covered, others: left } = splitBy(rest, other.rules);
+      if (covered[0]) first.set(covered[0], other.source);
+      rest = left;
     }
+    if (rest.length) return undefined;
+    for (const [, source] of sortBy(first, ([each]) => permissionsOf(rules).indexOf(each))) cover.add(source);
   }
   return cover.size ? cover : undefined;
 }

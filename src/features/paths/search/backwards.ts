@@ -8,7 +8,7 @@ import type { GoalEvidence } from './goals';
 import type { GrantSet } from './grantSet';
 import { nodeStepsIn, stepToNode } from './nodeSteps';
 import type { SearchSpace } from './searchSpace';
-import { farStepsOf, nodeRootsOf } from './searchSpace';
+import { farStepsOf, nodeRootsAmong, nodeRootsOf } from './searchSpace';
 import type { SearchState } from './searchStates';
 import type { Step } from './step';
 import { JOIN_GROUP, takeOver } from './takeovers';
@@ -62,7 +62,7 @@ export function searchBackwards(space: SearchSpace, arrivals: Arrivals, known?: 
   };
   for (const [state, evidence] of arrivals) offer(state, evidence.step ? [evidence.step] : [], evidence);
   const farSteps = farStepsOf(space);
-  let hasReachedNode = false;
+  let roots: ReturnType<typeof nodeRootsOf> | undefined;
 
   for (let length = 0; length < due.length; length++) {
     const reached: Path[] = [];
@@ -116,9 +116,16 @@ export function searchBackwards(space: SearchSpace, arrivals: Arrivals, known?: 
       const node = nodeOfSubject(subject);
       if (!node || !cluster.nodeNames.includes(node)) continue;
       // Whoever has root on any node needs only the first that is reached.
-      for (const key of hasReachedNode ? [node] : [node, undefined])
-        for (const { state, root } of nodeRootsOf(space).get(key) ?? []) offerStep(state, stepToNode(root, node));
-      hasReachedNode = true;
+      const keys = roots ? [node] : [node, undefined];
+      // Whether one has root may take a look at every namespace, and those who could are mostly at the goal by now.
+      // A search within one namespace is one of thousands, which share the whole list instead.
+      roots ??= known
+        ? nodeRootsOf(space)
+        : nodeRootsAmong(space, (state) => !settled.has(state) && !paths.has(state.principal));
+      for (const key of keys)
+        for (const { state, root } of roots.get(key) ?? [])
+          if (!settled.has(state) && !isDone(state.principal, state.steps.length + 1 + length))
+            offerStep(state, stepToNode(root, node));
     }
   }
   return paths;

@@ -81,6 +81,11 @@ export const describeCreation = ({ name }: Creation, what: string): string =>
 export class GrantSet {
   /** Set once admission has refused this caller, so that another with the same rules may get further. */
   isCallerRefused = false;
+  /** Whether it can take over any user or group at all, once that is known. */
+  reachesLogins?: boolean;
+  /** What each of `held` gives. One set is asked about dozens of permissions. */
+  private sensitive?: ReturnType<typeof sensitiveIn>[];
+  private creatable?: string[];
 
   constructor(
     private readonly cluster: Cluster,
@@ -91,19 +96,18 @@ export class GrantSet {
   /** A grant of the permission for this name: '' asks for every name, none for any. Cluster-scoped ones need `clusterWide`. */
   has(wanted: SensitivePermission | undefined, name?: string, clusterWide = false): PermissionGrant | undefined {
     if (!wanted) return undefined;
-    const fits = ({ names, request }: RuleMatch) =>
-      (name === undefined || !names || names.includes(name)) && isInEffect(this.cluster, request);
-    for (const grant of this.held) {
-      if (clusterWide && grant.namespace) continue;
-      const matches = sensitiveIn(grant.rules)?.get(wanted);
-      const first = matches?.find(fits);
-      if (matches && first)
-        return {
-          ...grant,
-          rules: matches.filter(fits).map(({ rule }) => rule),
-          request: first.request,
-          names: first.names,
-        };
+    this.sensitive ??= this.held.map(({ rules }) => sensitiveIn(rules));
+    for (let at = 0; at < this.held.length; at++) {
+      const grant = this.held[at] as Grant;
+      const matches = this.sensitive[at]?.get(wanted);
+      if (!matches || (clusterWide && grant.namespace)) continue;
+      const fitting = matches.filter(
+        ({ names, request }) =>
+          (name === undefined || !names || names.includes(name)) && isInEffect(this.cluster, request),
+      );
+      const first = fitting[0];
+      if (first)
+        return { ...grant, rules: fitting.map(({ rule }) => rule), request: first.request, names: first.names };
     }
     return undefined;
   }
@@ -116,8 +120,8 @@ export class GrantSet {
     const plain = this.has(wanted, undefined, clusterWide);
     if (plain) return { needs: [plain] };
     const [create] = wanted.requests as [Request];
-    const names = this.held.flatMap(({ rules }) => createsByName(rules)).flatMap((rule) => namesOf(rule) ?? []);
-    return firstOf(names, (name) => {
+    this.creatable ??= this.held.flatMap(({ rules }) => createsByName(rules)).flatMap((rule) => namesOf(rule) ?? []);
+    return firstOf(this.creatable, (name) => {
       const may = (verb: string) => this.allowing({ ...create, verb, name }, clusterWide);
       const made = (!fits || fits(name)) && may('create');
       const sent = made && (may('patch') ?? (create.group === RBAC_GROUP ? may('update') : undefined));

@@ -190,7 +190,9 @@ function namedAccess(cluster: Cluster, requests: Request[]): Access[] {
 
 function accessByReference(cluster: Cluster, requests: Request[]): Access[] {
   const named = requests.filter(({ name }) => name);
-  return named.length ? unlimitedAccessTo(cluster, named).filter((each) => !each.grant && isWhole(each)) : [];
+  // The others list a grant for all that they allow, and going through those in each namespace would take its square.
+  const asked = cluster.plugins.authorizers.filter(({ accessTo }) => accessTo);
+  return named.length ? unlimitedAccessTo(cluster, named, asked).filter((each) => !each.grant && isWhole(each)) : [];
 }
 
 /**

@@ -11,10 +11,11 @@ export function searchForGoal(space: SearchSpace, goal: GoalId): Path[] {
   const { cluster, index, states } = space;
   if (!GOALS[goal].exists(cluster)) return [];
   const arrivals: Arrivals = new Map();
-  for (const state of [...states.values()].flat()) {
-    const evidence = GOALS[goal].evidence(cluster, index, state);
-    if (evidence) arrivals.set(state, evidence);
-  }
+  for (const own of states.values())
+    for (const state of own) {
+      const evidence = GOALS[goal].evidence(cluster, index, state);
+      if (evidence) arrivals.set(state, evidence);
+    }
   return [...searchBackwards(space, arrivals).values()];
 }
 

@@ -2,13 +2,13 @@ import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
 import { append, groupBy } from '../../../model/collections';
 import { derive } from '../../../model/derive';
-import { memoize } from '../../../model/memoize';
+import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
 import { refKey } from '../../../model/ref';
 import { GrantIndex, grantIndexOf } from './grantIndex';
 import { leadingOn } from './grantSet';
 import { indirectStepsFrom } from './indirectSteps';
-import { nodeRootOf } from './nodeSteps';
+import { type NodeRoot, nodeRootOf } from './nodeSteps';
 import { type SearchState, searchStatesOf } from './searchStates';
 import { targetNamesOf } from './takeovers';
 
@@ -68,19 +68,31 @@ export function searchSpaceWithout(cluster: Cluster, source: Base): SearchSpace 
 }
 
 /** By their targets, the steps that need no right in the target's namespace. */
-export const farStepsOf = memoize(({ cluster, index, states }: SearchSpace) => {
-  const all = [...states.values()].flat().filter(({ scopes }) => scopes.length);
-  const indirect = all.flatMap((state) => indirectStepsFrom(cluster, index, state).map((step) => ({ state, step })));
+export const farStepsOf = memoize((space: SearchSpace) => {
+  const { cluster, index } = space;
+  const indirect = actingStates(space).flatMap((state) =>
+    indirectStepsFrom(cluster, index, state).map((step) => ({ state, step })),
+  );
   return groupBy(indirect, ({ step }) => refKey(step.target));
 });
 
+/** Those that have any technique. Most principals have none. */
+const actingStates = memoize(({ states }: SearchSpace) => {
+  const acting: SearchState[] = [];
+  for (const own of states.values()) for (const state of own) if (state.scopes.length) acting.push(state);
+  return acting;
+});
+
+const rootOf = memoizeEach(({ cluster, index }: SearchSpace, state: SearchState) => nodeRootOf(cluster, index, state));
+
 /** Those with root on one node by its name, and without a name, on any. */
-export const nodeRootsOf = memoize(({ cluster, index, states }: SearchSpace) =>
-  groupBy(
-    [...states.values()].flat().flatMap((state) => {
-      const root = nodeRootOf(cluster, index, state);
-      return root ? { state, root } : [];
-    }),
-    ({ root }) => root.node,
-  ),
-);
+export function nodeRootsAmong(space: SearchSpace, isWanted: (state: SearchState) => boolean) {
+  const roots = new Map<string | undefined, { state: SearchState; root: NodeRoot }[]>();
+  for (const state of actingStates(space)) {
+    const root = isWanted(state) && rootOf(space, state);
+    if (root) append(roots, root.node, { state, root });
+  }
+  return roots;
+}
+
+export const nodeRootsOf = memoize((space: SearchSpace) => nodeRootsAmong(space, () => true));

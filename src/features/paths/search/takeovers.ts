@@ -173,7 +173,25 @@ export const takeToken: Takeover = (cluster, grants, target) =>
   firstOf(TOKEN_WAYS, (takeover) => takeover(cluster, grants, target));
 
 export const takeOver: Takeover = (cluster, grants, target) =>
-  firstOf(TAKEOVERS, (takeover) => takeover(cluster, grants, target));
+  target.kind === 'ServiceAccount' || reachesLogins(grants)
+    ? firstOf(TAKEOVERS, (takeover) => takeover(cluster, grants, target))
+    : undefined;
+
+const TO_LOGINS = [
+  SENSITIVE.impersonateUsers,
+  SENSITIVE.impersonateGroups,
+  SENSITIVE.changeGroups,
+  SENSITIVE.approveSigner,
+];
+
+/** Few may take over any user or group, and a search asks each of the others about thousands. */
+function reachesLogins(grants: GrantSet): boolean {
+  grants.reachesLogins ??= Boolean(
+    TO_LOGINS.some((each) => grants.has(each, undefined, true)) ||
+      grants.creates(SENSITIVE.createGroups, { clusterWide: true }),
+  );
+  return grants.reachesLogins;
+}
 
 const NO_TAKEOVER: RiskId[] = ['rbac', 'escalate', 'labels', 'volumes', 'identities', 'sccs', 'change-sccs', 'seeds'];
 const BY_TARGET_NAME = [
