@@ -12,6 +12,8 @@ export interface Loaded {
   key: number;
   session: Remote<Session>;
   origin: Origin;
+  /** Its file or context, whatever the user calls it. */
+  sourceName: string;
   /** The namespaces that the user named, and that the live cluster refused. */
   refused?: string[];
   close(): void;
@@ -19,7 +21,10 @@ export interface Loaded {
 
 /** Something that happened to what is open, which the user did not ask for in so many words. */
 export type Announcement =
-  { about: 'lost' | 'switched'; name: string } | { about: 'comparison-lost' } | { about: 'added'; uploads: Upload[] };
+  | { about: 'lost' | 'switched'; name: string }
+  | { about: 'comparison-lost' }
+  /** Among several clusters, `before` is what this one goes back to if the files were another's. */
+  | { about: 'added'; uploads: Upload[]; before: Origin };
 
 /** A cluster of the page, whether or not it could be read. Each has a worker of its own. */
 export interface OpenCluster {
@@ -86,6 +91,9 @@ export const useStore = create<State>(() => ({
   defaultNamespace: storedNamespace.get() ?? 'default',
 }));
 
+/** Means a cluster with the assumptions that the page keeps for it, for a link that must not spell them out. */
+export const asKept = (id: string): string => `${id}~`;
+
 /**
  * The cluster that an address means: by its id, or as people type it, by its name. Where it means all of them, any that
  * is loaded can tell what the page needs besides the answer, such as how to spell a resource.
@@ -93,11 +101,13 @@ export const useStore = create<State>(() => ({
 export function clusterMeant(id: string | undefined, clusters = useStore.getState().clusters): OpenCluster | undefined {
   if (!id) return clusters[0];
   if (id === ALL_CLUSTERS) return clusters.find(({ loaded }) => loaded) ?? clusters[0];
-  return clusters.find((each) => each.id === id) ?? clusters.find(({ name }) => name === id);
+  return clusters.find((each) => [each.id, asKept(each.id)].includes(id)) ?? clusters.find(({ name }) => name === id);
 }
 
 export const clusterInAddress = (): string | undefined =>
-  new URLSearchParams(location.hash.replace(/^[^?]*/, '')).get('cluster') ?? undefined;
+  /^#\/clusters(\?|$)/.test(location.hash)
+    ? ALL_CLUSTERS
+    : (new URLSearchParams(location.hash.replace(/^[^?]*/, '')).get('cluster') ?? undefined);
 
 /** The one that the user's actions are about. */
 export function shownCluster(): OpenCluster {
