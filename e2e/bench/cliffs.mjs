@@ -2,11 +2,16 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { dump } from 'js-yaml';
 import { role, rule } from '../../src/testing/objects.js';
+import { lacksShared } from '../support/available.js';
 import { GRANTMAP, scratchFolder } from '../support/processes.js';
 import { formatNumber, inTurns, mb, medians, node, RUNS, ratioRow } from './measure.mjs';
 import { READ, TO_VIEW } from './shapes.mjs';
 
-const SIZES = { tenants: 1000, garden: 100, groups: 300, operators: 1000, projects: 300, accounts: 5000 };
+const SIZES = {
+  tenants: 1000,
+  accounts: 5000,
+  ...(!lacksShared() && { garden: 100, groups: 300, operators: 1000, rancher: 300, 'stored-pods': 5000 }),
+};
 
 const COMMANDS = [
   ['namespaces'],
@@ -63,7 +68,7 @@ export async function* cliffs(clusterFile) {
     const ratios = large.map(({ time }, index) => ({ name: names[index], ratio: time / snapshot.time }));
     const where = `against \`snapshot\`, ${shape} ${formatNumber(size)}`;
     yield worstRow(`The slowest commands ${where}`, ratios.slice(0, COMMANDS.length), 2.5);
-    yield worstRow(`\`diff\` ${where}`, ratios.slice(COMMANDS.length), 5);
+    yield worstRow(`\`diff\` ${where}`, ratios.slice(COMMANDS.length), 4);
     for (const [field, all] of Object.entries(growths))
       all.push(
         ...large.map((each, index) => ({

@@ -50,7 +50,7 @@ function* platform() {
   yield role('image-puller', [rule('get', 'imagestreams/layers', 'image.openshift.io')]);
   yield role('image-builder', [rule('get update', 'imagestreams/layers', 'image.openshift.io')]);
   yield role('pod-runner', [rule('create', 'pods')]);
-  for (const [name, fields] of Object.entries(SHAPES[shape] && shape !== 'groups' ? {} : SCCS))
+  for (const [name, fields] of Object.entries(SHAPES[shape] ? {} : SCCS))
     yield* [
       scc(name, { volumes: ['configMap', 'projected', 'secret'], ...fields }),
       role(`scc-${name}`, [useScc(name)]),

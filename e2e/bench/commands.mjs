@@ -23,7 +23,7 @@ export async function* commands(clusterFile) {
   for (const [where, [parse, ...results], most] of [
     ['1,000 namespaces', sizes.get(1000), 2],
     ['1,000 namespaces, hostile', hostile, 2],
-    ['10,000 namespaces', sizes.get(10_000), 1.3],
+    ['10,000 namespaces', sizes.get(10_000), 1.2],
   ])
     for (const [index, { time }] of results.entries())
       yield ratioRow(`\`${COMMANDS[index]}\` against the parse, ${where}`, time, parse.time, most);

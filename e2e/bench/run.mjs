@@ -1,9 +1,9 @@
-// node run.mjs [commands] [cliffs] [yaml] [engine] [browser] [live] [audit] [clusters]. Prints the table of docs/performance.md.
+// node run.mjs [commands] [cliffs] [yaml] [policies] [engine] [browser] [live] [audit] [clusters]. Prints a table of each figure against its target.
 // GENERATOR names another script that prints a cluster of N namespaces; RUNS sets the repeats.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
 import { join } from 'node:path';
-import { inRepository } from '../support/available.js';
+import { inRepository, shared } from '../support/available.js';
 import { run, scratchFolder } from '../support/processes.js';
 import { audit } from './audit.mjs';
 import { browser } from './browser.mjs';
@@ -12,16 +12,21 @@ import { clusters } from './clusters.mjs';
 import { commands } from './commands.mjs';
 import { engine } from './engine.mjs';
 import { live } from './live.mjs';
+import { policies } from './policies.mjs';
 
-const PARTS = { commands, cliffs, yaml, engine, browser, live, audit, clusters };
+const PARTS = { commands, cliffs, yaml, policies, engine, browser, live, audit, clusters };
 const folder = scratchFolder();
 
 function clusterFile(size, ...shape) {
   const path = join(folder, `${['cluster', size, ...shape].join('-')}.json`);
   if (existsSync(path)) return path;
-  const generator = (!shape.length && process.env.GENERATOR) || inRepository('e2e/bench/cluster.mjs');
+  const [name, ...variant] = shape;
+  const ofShared = shared(`tools/shapes/${name}.mjs`);
+  const [generator, words] = existsSync(ofShared)
+    ? [ofShared, variant]
+    : [(!name && process.env.GENERATOR) || inRepository('e2e/bench/cluster.mjs'), shape];
   const file = openSync(path, 'w');
-  const { status } = run(process.execPath, [generator, String(size), ...shape], {
+  const { status } = run(process.execPath, [generator, String(size), ...words], {
     stdio: ['ignore', file, 'inherit'],
   });
   closeSync(file);
