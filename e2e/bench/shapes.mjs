@@ -13,15 +13,14 @@ const app = (space, name) => [
 ];
 
 /** `view`, as its controller would have filled it. */
-export function view(further = []) {
-  const parts = [[rule(READ, 'pods services configmaps')], ...further];
+export function view() {
+  const parts = [[rule(READ, 'pods services configmaps')]];
   return [
     ...parts.map((rules, at) => role(`view-part-${at}`, rules, { labels: TO_VIEW })),
     role('view', parts.flat(), {}, { aggregationRule: { clusterRoleSelectors: [{ matchLabels: TO_VIEW }] } }),
   ];
 }
 
-/** Each Seed has 8 extensions, 30 Shoots and 6 projects of 8 members. */
 function* accounts(amount, isNext) {
   yield* [...view(), namespace('crowd')];
   for (const name of times(amount + (isNext ? 10 : 0), (at) => `job-${at}`))
