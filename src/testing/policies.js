@@ -1,4 +1,4 @@
-import { object } from './objects';
+import { object } from './objects.js';
 
 // Admission policies of each make. Each takes the fields that differ from a plain, enforcing one.
 const ADMISSION = 'admissionregistration.k8s.io/v1';
