@@ -20,13 +20,21 @@ const wordsOf = ({ text, sub = '', lines = [], items = [] }) => [
 ];
 const lineOf = ({ cells }) => cells.map(cellText).join('|');
 
+/** Page by page, because a table that is written out whole lacks the columns that only the screen has. */
+function onScreen(table, filter) {
+  const { length } = table.page({ filter, all: true }).rows;
+  const rows = [];
+  for (let page = 1; rows.length < length; page++) rows.push(...table.page({ filter, page }).rows);
+  return rows;
+}
+
 test('in every table, each word that a row shows finds that row', () => {
   expect(tables.length).toBeGreaterThan(50);
   // A plan is filtered only by what running it does not change, or its rows would leave their own undo.
   for (const { label, table } of tables.filter((each) => !each.label.startsWith('plan.table'))) {
-    const { rows } = table.page({ all: true });
+    const rows = onScreen(table);
     for (const word of new Set(rows.flatMap(({ cells }) => cells.flatMap(wordsOf)))) {
-      const found = new Set(table.page({ filter: word, all: true }).rows.map(lineOf));
+      const found = new Set(onScreen(table, word).map(lineOf));
       const missed = rows.filter((row) => row.cells.flatMap(wordsOf).includes(word) && !found.has(lineOf(row)));
       expect(missed.map(lineOf), `${label}: ${word}`).toEqual([]);
     }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Table } from '../answers/table';
 import { SCREENS } from '../model/screens';
 import { readAudit } from '../sources/audit/readAudit';
 import { demo } from '../sources/demo/demo';
@@ -166,8 +167,11 @@ test('hiding names changes no answer and leaves no name, for every question and 
     );
     for (const way of waysToAsk(things)) {
       const label = `${way.name} ${JSON.stringify(way.params)}`;
-      const [expected, found] = [real, hidden].map((context) => writtenOut(wholeAnswer(context, way)));
-      expect(leakIn(found), label).toBeUndefined();
+      const answers = [real, hidden].map((context) => wholeAnswer(context, way));
+      const [expected, found] = answers.map(writtenOut);
+      // Some columns are on the screen alone.
+      const onScreen = Object.values(answers[1]).map((value) => value instanceof Table && value.page());
+      expect(leakIn([found, onScreen]), label).toBeUndefined();
       // A file's name gets no stand-in: it is left out.
       const withoutFile = verdictsOf(expected).map((line) => line.replace(`left out of ${MARK}`, 'left out'));
       expect(verdictsOf(found, hidden.hiding.standIns), label).toEqual(withoutFile);

@@ -55,7 +55,7 @@ test.each([
 });
 
 test('a cut leads to its effect on the same goal', async () => {
-  const { rows } = cuts(await contextWith(cluster), TO_SECRETS).table.page({ all: true });
+  const { rows } = cuts(await contextWith(cluster), TO_SECRETS).table.page();
   const {
     path,
     params: { without, ...asked },
