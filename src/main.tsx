@@ -2,7 +2,7 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { HashRouter } from 'react-router';
 import { App } from './app/App';
-import { queryClient } from './state/answers';
+import { queryClient } from './state/queryClient';
 import { start } from './state/start';
 import './ui/styles/base.css';
 import './ui/styles/controls.css';

@@ -5,6 +5,12 @@ import { inRepository } from '../support/available.js';
 import { run, scratchFolder } from '../support/processes.js';
 import { mb, ms, ratioRow } from './measure.mjs';
 
+/** The first screen's question, and then the others in an order in which one might open them. */
+const SCREENS =
+  'overview risks namespaces workloads plan sccs sccGraph whoCan completions search subjects roles findings paths pathsGraph cuts bestFixes review'.split(
+    ' ',
+  );
+
 export async function* engine(clusterFile) {
   const outDir = scratchFolder();
   await build({
@@ -26,7 +32,16 @@ export async function* engine(clusterFile) {
   const large = clusterFile(10_000);
   const { loaded, answered } = probe('memory', large);
   yield ratioRow('Memory held against the file’s size, 10,000 namespaces', loaded, statSync(large).size, 1, mb);
-  yield ratioRow('The same with the main screens’ answers and indexes', answered, statSync(large).size, 1, mb);
+  yield ratioRow('The same with the main screens’ answers and indexes', answered, statSync(large).size, 0.7, mb);
+  const [, ...asked] = probe('questions', large, ...SCREENS);
+  const worst = (of) => asked.filter((each) => each[of] > 100).sort((a, b) => b[of] - a[of]);
+  for (const [of, work] of Object.entries({ whole: 'Questions that take over 100 ms', longest: 'Those that block others as long' }))
+    yield [
+      `${work}, of ${asked.length}, 10,000 namespaces`,
+      worst(of).map((each) => `${each.name} ${ms(each[of])}`).join('; ') || 'none',
+      'none',
+      !worst(of).length,
+    ];
   const { usual, slowest } = probe('fixes', clusterFile(1000));
   yield ['Checking a fix, 1,000 namespaces', `${ms(usual)} (slowest ${ms(slowest)})`, '100 ms', usual < 100];
   const { indexed, scanned } = probe('sccs', clusterFile(1000));

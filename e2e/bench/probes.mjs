@@ -1,11 +1,13 @@
-// node --expose-gc probes.js memory|sccs|fixes FILE, once bundled. Measures the engine from inside, and prints JSON.
+// node --expose-gc probes.js memory|sccs|fixes|questions FILE, once bundled. Measures the engine from inside, and prints JSON.
 
 import { allows } from '../../src/apiserver/match';
 import { QUESTIONS } from '../../src/features/questions';
+import { Task } from '../../src/model/pauses';
 import { accountSccGrants } from '../../src/plugins/openshift/namespaceSccs';
 import { clusterOf } from '../../src/plugins/plugins.ts';
 import { readFiles } from '../../src/sources/files/readFiles';
 import { inputsAt } from '../../src/terminal/diskInputs';
+import { SLICE_MS } from '../../src/worker/slices';
 import { createContext } from '../../src/workspace/createContext';
 import { inTurns, median } from './measure.mjs';
 
@@ -92,4 +94,33 @@ async function fixes() {
   return { usual: median(times), slowest: Math.max(...times) };
 }
 
-console.log(JSON.stringify(await { memory, sccs, fixes }[probe]()));
+/** A question that takes longer is given up. */
+const PATIENCE_MS = 20_000;
+
+/** How long some work takes in the worker, and the longest that it keeps other questions waiting. */
+function sliced(compute) {
+  const task = new Task(compute, SLICE_MS);
+  const times = { whole: 0, longest: 0 };
+  for (let isDone = false; !isDone && times.whole < PATIENCE_MS; ) {
+    const startedAt = performance.now();
+    isDone = task.run();
+    const time = performance.now() - startedAt;
+    times.whole += time;
+    times.longest = Math.max(times.longest, time);
+  }
+  task.end();
+  return times;
+}
+
+/** The questions of the screens that need no name, one after another, each with the first filter of its table. */
+async function questions() {
+  const context = createContext({ current: await read() }, {});
+  const names = process.argv.slice(4);
+  return names.flatMap((name) => {
+    let table;
+    const asked = { name, ...sliced(() => ({ table } = QUESTIONS[name](context, {}))) };
+    return table ? [asked, { name: `${name}, filtered`, ...sliced(() => table.page({ filter: 'team-7' })) }] : [asked];
+  });
+}
+
+console.log(JSON.stringify(await { memory, sccs, fixes, questions }[probe]()));

@@ -47,8 +47,7 @@ describe.skipIf(lacksKubernetes())('a cluster that changes while it is open', ()
     actAsBrowser(app);
     const states = [];
     const listener = { onProgress() {}, onChange() {}, onStatus: ({ state }) => states.push(state) };
-    const idle = { isBusy: () => false, busyFor: () => 0 };
-    const session = await openLive({ base: `${app.url}k8s`, name: 'test', namespaces }, listener, idle);
+    const session = await openLive({ base: `${app.url}k8s`, name: 'test', namespaces }, listener);
     close = () => {
       session.setPaused(true);
       return app.stop();

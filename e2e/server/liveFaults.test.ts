@@ -10,8 +10,6 @@ import { actAsBrowser } from '../support/browserGlobals';
 import { FAULTS, startGateway } from '../support/gateway';
 import { launch, runningGrantmap, until } from '../support/processes';
 
-const IDLE = { isBusy: () => false, busyFor: () => 0 };
-
 describe.skipIf(lacksKubernetes())('requests that fail', () => {
   let server;
   let gateway;
@@ -125,7 +123,7 @@ describe.skipIf(lacksKubernetes())('requests that fail', () => {
     const held = [];
     gateway.faultFor = (url) => /\/namespaces\?.*watch=/.test(url) && ((response) => held.push(response));
     const listener = { onProgress() {}, onChange() {}, onStatus() {} };
-    const session = await openLive({ base: `${app.url}k8s`, name: 'test' }, listener, IDLE);
+    const session = await openLive({ base: `${app.url}k8s`, name: 'test' }, listener);
     await until(() => held.length, 'the watch');
     const missed = `missed-${String(name).slice(0, 3)}`;
     await server.apply(namespace(missed));
@@ -139,7 +137,7 @@ describe.skipIf(lacksKubernetes())('requests that fail', () => {
     actAsBrowser(app);
     const statuses = [];
     const listener = { onProgress() {}, onChange() {}, onStatus: (status) => statuses.push(status) };
-    const session = await openLive({ base: `${app.url}k8s`, name: 'test' }, listener, IDLE);
+    const session = await openLive({ base: `${app.url}k8s`, name: 'test' }, listener);
     const changedAt = new Date().toISOString();
     await server.apply(namespace('last'));
     await until(() => session.snapshot().objects.some(({ metadata }) => metadata.name === 'last'), 'the event');

@@ -33,8 +33,6 @@ type Answer<A> = Omit<A, 'json'> & { gaps: Gap[] } & (A extends { json(): infer 
 export function defineQuestion<P extends ParamSet, A extends object>(definition: {
   params: P;
   answer(context: QueryContext, params: ValuesOf<P>): A & Parts;
-  /** For a slow answer: computes, a step at a time, what `answer` will find remembered. */
-  precompute?(context: QueryContext): Iterable<unknown>;
 }) {
   function ask(context: QueryContext, given: Params = {}): Answer<A> {
     const { hiding, notices } = context;
@@ -52,5 +50,5 @@ export function defineQuestion<P extends ParamSet, A extends object>(definition:
     });
     return { ...consulted.value, gaps, ...(json && { json: () => ({ ...json(), ...common() }) }) } as Answer<A>;
   }
-  return Object.assign(ask, { params: definition.params, precompute: definition.precompute });
+  return Object.assign(ask, { params: definition.params });
 }

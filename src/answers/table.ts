@@ -1,4 +1,6 @@
 import { sortBy } from '../model/collections';
+import { memoize, memoizeEach } from '../model/memoize';
+import { mapInSteps, stepwise } from '../model/pauses';
 import { escapeControls } from '../model/text';
 import { type Cell, cellText, type TablePage, type TableState, type Tone } from '../model/view';
 
@@ -24,6 +26,8 @@ interface Options<T> {
   aliases?(item: T): string;
   /** What a filter matches in place of the cells, where those change while rows must stay. */
   filteredBy?(item: T): string;
+  /** A place for a row's words that outlasts the table, so that a live update filters only the rows that are new. */
+  keepsWords?(item: T): { words?: string };
   /** Rows that no filter hides, because they bear on whatever is looked for. */
   isPinned?(item: T): boolean;
   /** Fewer rows a page, for a table that others follow. */
@@ -45,7 +49,13 @@ const sortKey = ({ tone, ...cell }: Cell): string =>
 
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
-  private texts?: string[];
+  private last?: { filter: string; items: readonly T[] };
+  private readonly texts = memoize(stepwise((items: readonly T[]) => mapInSteps(items, (item) => this.wordsOf(item))));
+  private readonly sortKeys = memoizeEach(
+    stepwise((items: readonly T[], { sort, cell }: Column<T>) =>
+      mapInSteps(items, sort ?? ((item) => sortKey(asCell(cell(item))))),
+    ),
+  );
 
   constructor(
     readonly title: string,
@@ -93,6 +103,13 @@ export class Table<T = never> {
   }
 
   private wordsOf(item: T): string {
+    const kept = this.options.keepsWords?.(item);
+    if (!kept) return this.writeOut(item);
+    kept.words ??= this.writeOut(item);
+    return kept.words;
+  }
+
+  private writeOut(item: T): string {
     const { filteredBy } = this.options;
     const shown = filteredBy ? [filteredBy(item)] : this.columnsFor().map(({ cell }) => cellText(asCell(cell(item))));
     return escapeControls([...shown, this.options.aliases?.(item)].join(' ')).toLowerCase();
@@ -101,15 +118,19 @@ export class Table<T = never> {
   private filtered(filter: string): readonly T[] {
     const words = filter.toLowerCase().match(/\S+/g);
     if (!words) return this.items;
-    this.texts ??= this.items.map((item) => this.wordsOf(item));
-    return this.items.filter(
-      (item, index) => this.options.isPinned?.(item) || words.every((word) => this.texts?.[index]?.includes(word)),
+    if (this.last?.filter === filter) return this.last.items;
+    const texts = this.texts(this.items);
+    const items = this.items.filter(
+      (item, index) => this.options.isPinned?.(item) || words.every((word) => texts[index]?.includes(word)),
     );
+    this.last = { filter, items };
+    return items;
   }
 
   private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
-    const sorted = sortBy(items, column.sort ?? ((item) => sortKey(asCell(column.cell(item)))));
+    const keys = this.sortKeys(items, column);
+    const sorted = sortBy(items.keys(), (index) => keys[index] ?? '').map((index) => items[index] as T);
     return isDescending ? sorted.reverse() : sorted;
   }
 }

@@ -2,10 +2,12 @@ import { dequal } from 'dequal';
 import { isAdmissionKind } from '../model/admissionObjects';
 import type { ViewOptions } from '../model/assumptions';
 import type { Membership } from '../model/changeSet';
-import { cached, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { Results } from '../model/derive';
+import { type KindLists, listsOf } from '../model/kindList';
 import { isKind, KINDS } from '../model/kinds';
 import type { CustomWorkload, Kind, KubeObject, ObjectsByKind } from '../model/objects';
+import { holdOn } from '../model/pauses';
 import type { Policy } from '../model/policy';
 import { noteRead } from '../model/reads';
 import type { Ref } from '../model/ref';
@@ -13,10 +15,21 @@ import type { OwnFiles, Snapshot } from '../model/snapshot';
 import { isUnlisted, losesInput } from '../model/snapshot';
 import type { PolicyTerms } from '../model/terms';
 import { Coverage } from './coverage';
-import { CUSTOM_OBJECTS, changedParts, NODE_NAMES, nodesOf, PART_OF, PLACES, TIME } from './parts';
+import {
+  CUSTOM_OBJECTS,
+  changesBetween,
+  countPods,
+  NODE_NAMES,
+  PART_OF,
+  type PodCounts,
+  placesOf,
+  TIME,
+} from './parts';
 import type { Plugins } from './plugins';
 
 const NONE: never[] = [];
+
+const byName = new WeakMap<KubeObject[], Map<string, KubeObject>>();
 
 export interface ClusterAssumptions
   extends ViewOptions,
@@ -28,8 +41,10 @@ export interface ClusterAssumptions
 
 export interface ClusterOptions {
   isBaseline?: true;
-  /** The cluster that this one follows, whose results it keeps as far as they still hold. */
+  /** The cluster whose results this one shares, as far as they hold for both. */
   earlier?: Cluster;
+  /** It stands beside the earlier one, as a what-if does, and does not take its place. */
+  isBeside?: true;
 }
 
 /**
@@ -40,45 +55,51 @@ export class Cluster {
   readonly coverage: Coverage;
   readonly results: Results;
   private readonly isBaseline?: true;
-  readonly byKind: Map<Kind, KubeObject[]>;
-  private readonly byNamespace = new Map<Kind, Map<string | undefined, KubeObject[]>>();
-  private readonly byName = new Map<KubeObject[], Map<string, KubeObject>>();
+  readonly byKind: KindLists;
 
   /** By namespace. Only a live cluster's notices say whether some are lacking. */
   private readonly custom: Map<string, CustomWorkload[]>;
   private nodes?: string[];
+  private counts?: PodCounts;
 
   constructor(
     readonly snapshot: Snapshot,
     readonly plugins: Plugins,
     readonly assumptions: ClusterAssumptions = {},
-    { isBaseline, earlier }: ClusterOptions = {},
+    { isBaseline, earlier, isBeside }: ClusterOptions = {},
   ) {
     this.isBaseline = isBaseline;
-    this.byKind = groupBy(snapshot.objects, ({ kind }) => kind);
+    // An answer that paused would make this cluster anew, and find none of its results.
+    holdOn();
+    this.byKind = listsOf(snapshot.objects, earlier?.byKind);
     this.custom = groupBy(snapshot.customWorkloads ?? [], ({ metadata }) => metadata.namespace ?? '');
     this.coverage = new Coverage(snapshot, this.holdsDefaultRoles, isBaseline);
-    const isAlike = earlier && dequal(earlier.settings, this.settings);
-    this.results = new Results(
-      isAlike ? { results: earlier.results, changed: changedParts(earlier, this) } : undefined,
-    );
+    if (earlier && dequal(earlier.settings, this.settings)) {
+      const { changed, podCounts = earlier.counts } = changesBetween(earlier, this);
+      this.counts = podCounts;
+      this.results = isBeside ? earlier.results.beside(changed) : earlier.results.after(changed);
+    } else this.results = new Results();
   }
 
   /** The same API server with other objects or assumptions. The two share whatever does not depend on the difference. */
   with(snapshot: Snapshot, assumptions = this.assumptions): Cluster {
-    return new Cluster(snapshot, this.plugins, assumptions, { isBaseline: this.isBaseline, earlier: this });
+    return new Cluster(snapshot, this.plugins, assumptions, {
+      isBaseline: this.isBaseline,
+      earlier: this,
+      isBeside: true,
+    });
   }
 
   all<K extends Kind>(kind: K): ObjectsByKind[K][] {
     noteRead(PART_OF[kind]);
     this.coverage.check(kind);
-    return (this.byKind.get(kind) ?? NONE) as ObjectsByKind[K][];
+    return (this.byKind.get(kind)?.all ?? NONE) as ObjectsByKind[K][];
   }
 
   inNamespace<K extends Kind>(kind: K, namespace: string | undefined): ObjectsByKind[K][] {
     noteRead(PART_OF[kind], namespace);
     this.coverage.check(kind, namespace);
-    return (this.namespacesOf(kind).get(namespace) ?? NONE) as ObjectsByKind[K][];
+    return this.storedIn(kind, namespace) as ObjectsByKind[K][];
   }
 
   get<K extends Kind>(kind: K, name: string, namespace?: string): ObjectsByKind[K] | undefined {
@@ -103,9 +124,9 @@ export class Cluster {
   }
 
   namespacesWith(kind: Kind): string[] {
-    noteRead(PLACES);
+    noteRead(placesOf(PART_OF[kind]));
     this.coverage.check(kind);
-    return KINDS[kind].namespaced ? ([...this.namespacesOf(kind).keys()] as string[]).sort() : [];
+    return (KINDS[kind].namespaced && this.byKind.get(kind)?.namespaces.slice()) || [];
   }
 
   customWorkloadsIn(namespace: string): CustomWorkload[] {
@@ -115,7 +136,7 @@ export class Cluster {
   }
 
   namespacesWithCustomWorkloads(): string[] {
-    noteRead(PLACES);
+    noteRead(placesOf(CUSTOM_OBJECTS));
     return [...this.custom.keys()];
   }
 
@@ -128,8 +149,14 @@ export class Cluster {
   /** Node objects are not read, so these are the nodes that pods name. */
   get nodeNames(): string[] {
     noteRead(NODE_NAMES);
-    this.nodes ??= nodesOf(this.byKind.get('Pod') ?? NONE);
+    this.nodes ??= [...this.podCounts.keys()].sort();
     return this.nodes;
+  }
+
+  /** For the cluster that follows, which counts only the pods that have changed. It notes no read. */
+  get podCounts(): PodCounts {
+    this.counts ??= countPods(new Map(), this.byKind.get('Pod')?.all);
+    return this.counts;
   }
 
   get readAt(): string {
@@ -181,16 +208,15 @@ export class Cluster {
     return [Object.entries(described).filter(([, value]) => value), read, assumptions];
   }
 
-  private namespacesOf(kind: Kind): Map<string | undefined, KubeObject[]> {
-    return cached(this.byNamespace, kind, () =>
-      groupBy(this.byKind.get(kind) ?? NONE, ({ metadata }) => metadata.namespace),
-    );
+  private storedIn(kind: Kind, namespace: string | undefined): KubeObject[] {
+    return this.byKind.get(kind)?.byNamespace.get(namespace) ?? NONE;
   }
 
   private stored(kind: Kind, name: string, namespace?: string): KubeObject | undefined {
-    const objects = this.namespacesOf(kind).get(namespace) ?? NONE;
+    const objects = this.storedIn(kind, namespace);
     // Most namespaces hold a handful of each kind, where a map would cost more than it saves.
     if (objects.length < 16) return objects.find(({ metadata }) => metadata.name === name);
-    return cached(this.byName, objects, () => new Map(objects.map((each) => [each.metadata.name, each]))).get(name);
+    if (!byName.has(objects)) byName.set(objects, new Map(objects.map((each) => [each.metadata.name, each])));
+    return byName.get(objects)?.get(name);
   }
 }

@@ -1,4 +1,4 @@
-import { useIsFetching, useIsMutating } from '@tanstack/react-query';
+import { type Query, useIsFetching, useIsMutating } from '@tanstack/react-query';
 import { clsx } from 'clsx';
 import { type ReactNode, useLayoutEffect, useMemo, useState } from 'react';
 import type { Params } from '../model/view';
@@ -17,9 +17,12 @@ import { useClusterOfAddress, useIsAnyOpen } from './useClusters';
 import { useFileDrop } from './useFileDrop';
 import { useScrolling } from './useScrolling';
 
+/** An answer that follows a live cluster can be read in the meantime. */
+const isFirstAsked = ({ state }: Query) => state.data === undefined;
+
 /** Apart from App, so that a question starting or ending does not draw the screen again. */
 const Main = ({ children }: { children: ReactNode }) => (
-  <main tabIndex={-1} aria-busy={useIsFetching() + useIsMutating() > 0}>
+  <main tabIndex={-1} aria-busy={useIsFetching({ predicate: isFirstAsked }) + useIsMutating() > 0}>
     {children}
   </main>
 );

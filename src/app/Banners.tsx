@@ -8,6 +8,7 @@ import { forgetFinishedLoads, readCluster, setBaseline, undoSteps, uploadsOf, us
 import { FIRST, update, useStore } from '../state/store';
 import { useCluster, useView } from '../state/view';
 import { Banner, Button, FileButton } from '../ui/controls';
+import { Behind } from './Behind';
 import { MemoryBanners } from './MemoryBanners';
 import { useHiddenAddress, useHideNames } from './useHideNames';
 import { WhatIfBanner } from './WhatIfBanner';
@@ -44,6 +45,7 @@ function ClusterBanners() {
           <Button icon={X} label="Dismiss" quiet onClick={() => update(FIRST, { demoReason: undefined })} />
         </Banner>
       )}
+      {live && <Behind />}
       {live?.state === 'stale' && (
         <Banner tone="warn" text={`Stale since ${formatTime(live.since)}; trying again. ${live.reason}`} />
       )}

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { pageOf, useRevision } from '../state/answers';
 import type { TableHandle } from '../worker/protocol';
 
@@ -7,7 +7,8 @@ export function useShownRows(table: TableHandle | undefined, filter: string | un
   const revision = useRevision();
   const view = JSON.stringify([table?.question, filter]);
   const { data } = useQuery({
-    queryKey: [revision, 'shownRows', view],
+    queryKey: [revision, 'shownRows', view, table?.ticket],
+    placeholderData: keepPreviousData,
     queryFn: async () => ({
       view,
       ids: table && (await pageOf(table, { filter, all: true })).rows.map(({ id }) => id),

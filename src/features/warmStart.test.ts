@@ -1,7 +1,8 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { afterEach, expect, test, vi } from 'vitest';
 import { allGrants, grantsInScope } from '../apiserver/grantLookups';
 import { principalsOf } from '../apiserver/principals';
+import { Task } from '../model/pauses';
 import { podsByNode } from '../plugins/node/nodes';
 import { namespaceSccs } from '../plugins/openshift/namespaceSccs';
 import { demo } from '../sources/demo/demo';
@@ -64,6 +65,54 @@ test(
     ),
   120_000,
 );
+
+afterEach(() => vi.unstubAllGlobals());
+
+/** A clock that moves on each time that it is read, so that pauses fall at the same places in every run. */
+function startClock() {
+  let time = 0;
+  vi.stubGlobal('performance', { now: () => time++ });
+}
+
+test(
+  'answers that pause, while the cluster moves on and others are asked, equal those of a cold start',
+  () =>
+    fc.assert(
+      fc.property(fc.array(event, { minLength: 4, maxLength: 4 }), fc.integer({ min: 20, max: 200 }), (events, ms) => {
+        startClock();
+        let [objects, warm, asked, pauses] = [current.objects, undefined, [], 0];
+        const takeTurns = () => {
+          for (const each of asked.filter(({ done }) => !done)) {
+            each.done = each.task.run();
+            if (!each.done) pauses++;
+          }
+        };
+        for (const [share, one] of events.entries()) {
+          objects = after(objects, one);
+          const [context, cold] = [open(objects, warm), open(objects)];
+          const ways = WAYS.filter((_, index) => index % events.length === share);
+          asked = [...asked, ...ways.map((way) => ({ way, cold, task: new Task(() => textOf(context, way), ms) }))];
+          warm = context;
+          takeTurns();
+        }
+        while (asked.some(({ done }) => !done)) takeTurns();
+        expect(pauses).toBeGreaterThan(20);
+        for (const { way, cold, done } of asked) expect(done.value, JSON.stringify(way)).toBe(textOf(cold, way));
+      }),
+      { seed: 5, numRuns: 4, endOnFailure: true },
+    ),
+  120_000,
+);
+
+test('what is worked out about an earlier state serves the later ones, and the other way round', () => {
+  const pod = current.objects.find(({ kind }) => kind === 'Pod');
+  const first = open(current.objects);
+  const second = open([...current.objects, copy(pod, { name: 'another' })], first);
+  const third = open(current.objects, second);
+  expect(principalsOf(first.cluster)).toBe(principalsOf(third.cluster));
+  expect(namespaceSccs(third.cluster, 'payments')).toBe(namespaceSccs(first.cluster, 'payments'));
+  expect(podsByNode(first.cluster, undefined)).not.toBe(podsByNode(second.cluster, undefined));
+});
 
 test('a pod event leaves the indexes of grants standing, and those of other namespaces’ pods', () => {
   const before = open(current.objects);

@@ -1,55 +1,81 @@
-import { cached } from './collections';
 import { consultApart } from './gaps';
-import { type ChangedParts, isAffected, type Recorded, recording, replay } from './reads';
+import { reuse, toKeep, withKept } from './pauses';
+import { type ChangedParts, isAffected } from './reads';
+import { type Result, ResultTables } from './resultTables';
 
-interface Table {
-  byName: Map<unknown, Recorded<unknown>>;
-  /** Weak, so that a result goes with the pod or role that it is about. */
-  byObject: WeakMap<object, Recorded<unknown>>;
+/** Some results, and where to look for those that are not among them. */
+interface Shelf {
+  tables: ResultTables;
+  next?: { shelf: Shelf; changed: ChangedParts };
 }
 
-const isObject = (key: unknown): key is object => typeof key === 'object' && key !== null;
+const NO_CHANGE: ChangedParts = { anywhere: 0, byNamespace: new Map() };
 
 /**
- * What has been derived from one cluster. It shares with an earlier cluster every result that read nothing in which
- * the two differ, whichever of them computes it first.
+ * What has been derived from one cluster. It shares with the clusters that it is linked to every result that read
+ * nothing in which they differ, whichever of them computes it first.
  */
 export class Results {
-  private readonly tables = new Map<object, Table>();
+  private readonly own: Shelf;
+  /** What the clusters before this one are linked to. */
+  private readonly offered: Shelf;
 
-  constructor(private earlier?: { results: Results; changed: ChangedParts }) {
-    earlier?.results.detach();
+  constructor(
+    tables = new ResultTables(),
+    private readonly arrivedBy = NO_CHANGE,
+  ) {
+    this.own = { tables };
+    this.offered = { tables };
+  }
+
+  /** For a cluster that stands beside this one, as a what-if does. */
+  beside(changed: ChangedParts): Results {
+    const other = new Results();
+    other.own.next = { shelf: this.own, changed };
+    return other;
+  }
+
+  /**
+   * For the cluster that takes this one's place. It takes the tables over, less what has changed, so nothing is
+   * copied. Links run from old to new: a state of a live cluster is let go once no answer is about it.
+   */
+  after(changed: ChangedParts): Results {
+    const { own, offered, arrivedBy } = this;
+    if (own.next) return this.beside(changed);
+    const { tables } = own;
+    const later = new Results(tables, changed);
+    Object.assign(own, { tables: new ResultTables(), next: { shelf: offered, changed: NO_CHANGE } });
+    Object.assign(offered, { tables: new ResultTables(), next: { shelf: later.offered, changed } });
+    tables.outdate(changed, (result) => (isAffected(result, arrivedBy) ? own : offered).tables);
+    return later;
   }
 
   recall<V>(id: object, key: unknown, compute: () => V): V {
-    let result = this.get(id, key);
-    if (!result) {
-      const { results, changed } = this.earlier ?? {};
-      const shared = results?.get(id, key);
-      result = shared && changed && !isAffected(shared, changed) ? shared : recording(compute);
-      if (!shared && changed && !isAffected(result, changed)) results?.set(id, key, result);
-      this.set(id, key, result);
+    const known = this.own.tables.get(id, key) ?? this.borrow(id, key);
+    if (known) return reuse(known) as V;
+    const result = toKeep(compute);
+    this.own.tables.set(id, key, result);
+    if (this.own.next) this.farthestFor(result).tables.set(id, key, result);
+    return withKept(result);
+  }
+
+  private borrow(id: object, key: unknown): Result | undefined {
+    for (let link = this.own.next; link; link = link.shelf.next) {
+      const { shelf } = link;
+      const result = shelf.tables.get(id, key);
+      if (!result) continue;
+      if (this.farthestFor(result, shelf) !== shelf) return undefined;
+      this.own.tables.set(id, key, result);
+      return result;
     }
-    return replay(result) as V;
+    return undefined;
   }
 
-  /** Takes over what still holds, so that a live cluster does not keep every state that it has been in. */
-  private detach(): void {
-    const { results, changed } = this.earlier ?? {};
-    for (const [id, { byName }] of results?.tables ?? [])
-      for (const [key, result] of byName) if (changed && !isAffected(result, changed)) this.set(id, key, result);
-    this.earlier = undefined;
-  }
-
-  private get(id: object, key: unknown): Recorded<unknown> | undefined {
-    const table = this.tables.get(id);
-    return isObject(key) ? table?.byObject.get(key) : table?.byName.get(key);
-  }
-
-  private set(id: object, key: unknown, result: Recorded<unknown>): void {
-    const table = cached(this.tables, id, (): Table => ({ byName: new Map(), byObject: new WeakMap() }));
-    if (isObject(key)) table.byObject.set(key, result);
-    else table.byName.set(key, result);
+  /** The last shelf up to which nothing has changed that a result read. */
+  private farthestFor(result: Result, limit?: Shelf): Shelf {
+    let shelf = this.own;
+    while (shelf !== limit && shelf.next && !isAffected(result, shelf.next.changed)) shelf = shelf.next.shelf;
+    return shelf;
   }
 }
 

@@ -20,7 +20,8 @@ export function problemOf({ problem, live }: OpenCluster, hideNames?: boolean): 
 
 export const joinedOf = (clusters: OpenCluster[], hideNames?: boolean): Joined[] =>
   clusters.map((cluster, index) => {
-    const { id, loaded, revision, options } = cluster;
+    const { id, loaded, options } = cluster;
+    const revision = Math.max(cluster.revision, cluster.liveRevision ?? 0);
     const name = hideNames ? hiddenClusterName(index) : cluster.name;
     const problem = problemOf(cluster, hideNames);
     // The same options as its own screens ask with, so that they find this work done.

@@ -1,28 +1,17 @@
-import { QueryClient, type QueryMeta, useQuery } from '@tanstack/react-query';
+import { type QueryMeta, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS, hiddenClusterName } from '../model/clusters';
 import type { Subgraph } from '../model/graph';
 import type { Link, Params, TablePage, TableState } from '../model/view';
-import type { Question, QuestionName, Reply, TableHandle } from '../worker/protocol';
+import type { Fields, Question, QuestionName, Reply, TableHandle } from '../worker/protocol';
 import type { Session } from '../worker/session';
+import { type Following, following } from './following';
 import { hidingKey } from './hidingKey';
 import { hub } from './hub';
+import { queryClient } from './queryClient';
 import { clusterInAddress, clusterMeant, useStore } from './store';
 import { useCluster, useView } from './view';
-
-export const queryClient = new QueryClient({
-  // Answers come from the worker, so going offline must not pause them.
-  defaultOptions: {
-    queries: {
-      staleTime: Number.POSITIVE_INFINITY,
-      gcTime: 30_000,
-      retry: false,
-      networkMode: 'always',
-    },
-    mutations: { networkMode: 'always', gcTime: Number.POSITIVE_INFINITY },
-  },
-});
 
 export function session(id = clusterInAddress()) {
   const loaded = clusterMeant(id)?.loaded;
@@ -47,11 +36,25 @@ export function shownName({ cluster: id, hideNames }: ViewOptions, clusters = us
 
 let lastTicket = 0;
 
-export const ask = <Q extends QuestionName>(name: Q, params: Params, options: ViewOptions, signal?: AbortSignal) =>
-  withSession(options, (ready) => {
-    const ticket = ++lastTicket;
+/** With `state`, an answer that is on the screen already gets only the fields that have changed. */
+export const ask = <Q extends QuestionName>(
+  name: Q,
+  params: Params,
+  options: ViewOptions,
+  signal?: AbortSignal,
+  state: Following = {},
+) =>
+  withSession(options, async (ready) => {
+    const [ticket, { held }] = [++lastTicket, state];
     signal?.addEventListener('abort', () => ready.withdraw(ticket));
-    return ready.ask({ name, params, options: { ...options, clusterName: shownName(options) } }, ticket);
+    const question = { name, params, options: { ...options, clusterName: shownName(options) } };
+    const { fields, same, startedAt } = held
+      ? await ready.askAgain(question, ticket, held.ticket)
+      : { fields: (await ready.ask(question, ticket)) as Fields, same: [], startedAt: 0 };
+    const reply = { ...fields, ...Object.fromEntries(same.map((field) => [field, held?.reply[field]])) };
+    state.held = { ticket, reply, startedAt };
+    if (held) void queryClient.invalidateQueries({ predicate: ({ meta }) => meta?.traces === name });
+    return reply as unknown;
   }) as Promise<Reply<Q>>;
 
 /** Stand-ins are the same in every cluster, so another serves where the one of the address is not loaded. */
@@ -95,7 +98,7 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
   const isLoaded = useCluster(({ loaded }) => Boolean(loaded)) ?? false;
   return useQuery({
     queryKey: [useRevision(), name, params, options],
-    queryFn: ({ signal }) => ask(name, params, options, signal),
+    queryFn: (query) => following(query, (state) => ask(name, params, options, query.signal, state)),
     ...keepingEarlier(options),
     enabled: enabled && isLoaded,
   });
@@ -123,5 +126,6 @@ export function useTrace(question: TableHandle['question'], id: string | undefin
     queryKey: [revision, question, 'trace', id],
     queryFn: () => withSession(question.options, (ready) => ready.trace(question as Question, id ?? '')),
     enabled: Boolean(id),
+    meta: { traces: question.name },
   }).data;
 }

@@ -40,6 +40,8 @@ export interface OpenCluster {
   problem?: string;
   /** Rises whenever its answers go out of date. */
   revision: number;
+  /** Rises with each change of a live cluster, which every answer follows at its own pace. */
+  liveRevision?: number;
   reading?: { progress: Progress[]; cancel(): void };
   live?: LiveStatus;
   /** Why the demo is shown instead of a cluster. */

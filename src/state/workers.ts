@@ -3,7 +3,8 @@ import ClusterWorker from '../clusterWorker?worker';
 import type { LiveStatus, Progress } from '../model/snapshot';
 import type { Live, Origin } from '../worker/protocol';
 import type { Session } from '../worker/session';
-import { clusterMeant, type Loaded, nextRevision, outdate, update } from './store';
+import { followChange } from './following';
+import { clusterMeant, type Loaded, nextRevision, update } from './store';
 
 export const showProgress = (id: string) => (news: Progress) => {
   const reading = clusterMeant(id)?.reading;
@@ -41,7 +42,7 @@ export async function loadInWorker(id: string, origin: Origin) {
     await session.open(
       origin,
       proxy(showProgress(id)),
-      proxy(() => isInUse() && outdate(id)),
+      proxy(() => isInUse() && followChange(id)),
       proxy(onStatus),
     );
     const refused = origin.type === 'live' ? await session.refusedAmong(namedIn(origin)) : undefined;

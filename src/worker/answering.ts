@@ -7,35 +7,17 @@ import { cached } from '../model/collections';
 import type { Subgraph } from '../model/graph';
 import { memoize } from '../model/memoize';
 import type { Params, TablePage, TableState } from '../model/view';
-import { PRECOMPUTATIONS } from './precompute';
-import type { Question, TableHandle } from './protocol';
+import type { Fields, Question, TableHandle } from './protocol';
 
 const REMEMBERED = 24;
 
-interface Ask {
-  (context: QueryContext, params: Params): object;
-  precompute?(context: QueryContext): Iterable<unknown>;
-}
+type Ask = (context: QueryContext, params: Params) => object;
 
 const questions: Partial<Record<QuestionName, Ask>> = { ...FIRST_QUESTIONS };
 
 /** Fetches the code of all other questions, if this one is among them. */
 export async function learn(name: QuestionName): Promise<void> {
   if (!questions[name]) Object.assign(questions, (await import('../features/questions')).QUESTIONS);
-}
-
-/** Other questions get their turn this often. */
-const SLICE_MS = 30;
-
-/** Does a question's precomputation in slices, until it is done or no longer wanted. */
-export async function precompute(context: QueryContext, name: QuestionName, signal: AbortSignal): Promise<void> {
-  let startedAt = performance.now();
-  for (const _ of (questions[name]?.precompute ?? PRECOMPUTATIONS[name])?.(context) ?? []) {
-    if (performance.now() - startedAt < SLICE_MS) continue;
-    await new Promise((resume) => setTimeout(resume));
-    signal.throwIfAborted();
-    startedAt = performance.now();
-  }
 }
 
 const answersOf = memoize((_: QueryContext) => new Map<string, Record<string, unknown>>());
@@ -53,7 +35,7 @@ export const answerTo = <Q extends QuestionName>(context: QueryContext, question
   answer(context, question) as AnswerTo<Q>;
 
 /** An answer as it crosses to the page. */
-export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition'>): object {
+export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition' | 'ticket'>): Fields {
   const fields = Object.entries(whole).filter(([, value]) => typeof value !== 'function');
   const handle = (field: string, { size }: AnyTable): TableHandle => ({ ...about, field, size });
   return Object.fromEntries(
@@ -61,8 +43,8 @@ export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'e
   );
 }
 
-export const replyTo = (context: QueryContext, question: Question): unknown =>
-  crossing(answer(context, question), { question });
+export const replyTo = (context: QueryContext, question: Question, ticket?: number): Fields =>
+  crossing(answer(context, question), { question, ticket });
 
 export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage =>
   (answer(context, question)[field] as Table).page(view);

@@ -11,8 +11,8 @@ const isSet = ([, value]: [string, unknown]) => (Array.isArray(value) ? value.le
 /** Makes what questions are asked of, and keeps it for as long as the workspace and the options stay. */
 export class Contexts {
   hidingKey?: string;
-  /** The longest that an answer from the present context has taken. */
-  busyFor = 0;
+  /** How long it took to make the present context. */
+  tookMs = 0;
   private last?: { key: unknown[]; context: QueryContext };
   /** The same without the last steps of the what-if. */
   private earlier?: { of: QueryContext; steps: number; context: QueryContext };
@@ -27,11 +27,12 @@ export class Contexts {
     const workspace = this.workspace();
     const key = [workspace.current, this.revision(), JSON.stringify(Object.entries(options).filter(isSet).sort())];
     if (!this.last || this.last.key.some((part, index) => part !== key[index])) {
+      const startedAt = performance.now();
       this.last = {
         key,
         context: createContext(workspace, options, this.hidingKey, currentTime(), this.last?.context),
       };
-      this.busyFor = 0;
+      this.tookMs = performance.now() - startedAt;
     }
     return this.last.context;
   }

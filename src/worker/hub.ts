@@ -7,10 +7,11 @@ import { cached, present } from '../model/collections';
 import { InputError, messageOf } from '../model/errors';
 import type { TablePage, TableState } from '../model/view';
 import { crossing } from './answering';
-import type { Joined, Question, TableHandle } from './protocol';
+import type { Joined, Question, TableHandle, Update } from './protocol';
 
 /** What the hub needs of a cluster's session. */
 interface Answering {
+  askAgain(question: Question, ticket: number): Promise<Update>;
   setHidingKey(key: string): void;
   ask(question: Question, ticket: number): Promise<unknown>;
 }
@@ -90,8 +91,8 @@ export class Hub {
     const { revision, options, problem } = member;
     const session = this.sessions.get(member.session ?? 0);
     if (!session || problem || slot.underWay || slot.revision === revision) return undefined;
-    slot.underWay = session
-      .ask({ name: ACROSS[name].part, params, options }, -++this.count)
+    const asked = [{ name: ACROSS[name].part, params, options }, -++this.count] as const;
+    slot.underWay = (slot.part ? session.askAgain(...asked).then(({ fields }) => fields) : session.ask(...asked))
       .then(
         (part) => ({ part, problem: undefined }),
         (error) => ({ part: undefined, problem: messageOf(error) }),

@@ -8,32 +8,28 @@ import type { Listener, Live } from './protocol';
 
 export const currentTime = () => new Date().toISOString();
 
+/** Another object after each change. */
+export interface Changes {
+  /** How often anything but workloads has changed. */
+  ofRights: number;
+}
+
 export interface LiveSession {
   snapshot(): Snapshot;
+  changes(): Changes;
   setPaused(paused: boolean): void;
 }
 
-const SHORTEST_WAIT_MS = 50;
 /** A browser has six connections to an origin, and the heartbeat needs one. */
 const MOST_REQUESTS = 5;
 
-/** How far apart updates are, by how long their answers take. Pods come and go all day; rights do not. */
-const SPACING = {
-  workloads: (busyMs: number) => Math.max(2 * busyMs, Math.min(40 * busyMs, 30_000)),
-  others: (busyMs: number) => 2 * busyMs,
-};
-
-interface Load {
-  isBusy(): boolean;
-  /** How long the last answers took. */
-  busyFor(): number;
-}
+/** Events come in bursts, so the page is told of them together. Pods come and go all day; rights do not. */
+const GATHERING_MS = { workloads: 750, others: 50 };
 
 /** Lists the cluster and keeps up with it. */
 export async function openLive(
   { base, name, namespaces, isTunnelled }: Live,
   listener: Listener,
-  load: Load,
 ): Promise<LiveSession> {
   // Files and the demo have no use for this code.
   const [{ connect }, { watch }, { tunnelledFetch, watchOver }] = await Promise.all([
@@ -50,31 +46,38 @@ export async function openLive(
   const openSocket = (url: string) =>
     isTunnelled ? watchOver(connection.fetch, url) : (new WebSocket(url) as WatchSocket);
   const cluster = await connect(connection, { name, namespaces, onProgress: listener.onProgress });
-  let snapshot = cluster.snapshot(currentTime());
+  /** Made only once it is asked for. */
+  let snapshot: Snapshot | undefined;
   let timer: ReturnType<typeof setTimeout> | undefined;
-  let publishedAt = 0;
-  let spacing = SPACING.workloads;
+  let publishedAt = Date.now();
+  let isOfRights = false;
+  let changes: Changes = { ofRights: 0 };
   /** The last sign of life at which nothing was behind. */
   let currentAt = currentTime();
   let problem: string | undefined;
   let stop = () => {};
 
+  function current(): Snapshot {
+    snapshot ??= cluster.snapshot(new Date(publishedAt).toISOString());
+    return snapshot;
+  }
+
   function publish(): void {
     timer = undefined;
-    // An update would withdraw the questions under way, and in a busy cluster none would ever be answered.
-    if (load.isBusy() || Date.now() < publishedAt + spacing(load.busyFor())) {
-      timer = setTimeout(publish, SHORTEST_WAIT_MS);
-      return;
-    }
-    spacing = SPACING.workloads;
     publishedAt = Date.now();
-    snapshot = cluster.snapshot(currentTime());
+    snapshot = undefined;
+    changes = { ofRights: changes.ofRights + Number(isOfRights) };
+    isOfRights = false;
     listener.onChange();
   }
 
   function onChange(kind?: Listed): void {
-    if (!kind || (typeof kind === 'string' && !WORKLOAD_KINDS.includes(kind))) spacing = SPACING.others;
-    if (!timer) timer = setTimeout(publish, SHORTEST_WAIT_MS);
+    const isUrgent = !kind || (typeof kind === 'string' && !WORKLOAD_KINDS.includes(kind));
+    if (timer && (isOfRights || !isUrgent)) return;
+    isOfRights = isUrgent;
+    clearTimeout(timer);
+    const wait = isUrgent ? 0 : publishedAt + GATHERING_MS.workloads - Date.now();
+    timer = setTimeout(publish, Math.max(wait, GATHERING_MS.others));
   }
 
   function onHealth(reason: string | undefined): void {
@@ -105,5 +108,5 @@ export async function openLive(
   }
 
   keepUp();
-  return { snapshot: () => snapshot, setPaused };
+  return { snapshot: current, changes: () => changes, setPaused };
 }

@@ -55,7 +55,7 @@ export interface Summary {
 
 export interface Listener {
   onProgress(progress: Progress): void;
-  /** The cluster has changed, so every answer is out of date. */
+  /** The cluster has changed, so every answer may be behind. */
   onChange(): void;
   onStatus(status: LiveStatus): void;
 }
@@ -73,6 +73,8 @@ export interface TableHandle {
   size: number;
   /** Set for an answer about all clusters. It rises as their parts arrive. */
   edition?: number;
+  /** Set in a live cluster, where the same question gives other rows each time that it is asked. */
+  ticket?: number;
 }
 
 /** An open cluster, as the worker that joins all of them knows it. */
@@ -87,6 +89,16 @@ export interface Joined extends Member {
 type Crossed<A> = {
   [K in keyof A as A[K] extends (...args: never[]) => unknown ? never : K]: A[K] extends AnyTable ? TableHandle : A[K];
 };
+
+export type Fields = Record<string, unknown>;
+
+/** A reply, less the fields that are the same as in the one before it. */
+export interface Update {
+  fields: Fields;
+  same: string[];
+  /** It shows every change up to this time. */
+  startedAt: number;
+}
 
 export type Reply<Q extends QuestionName> = Crossed<AnswerTo<Q>>;
 

@@ -17,11 +17,11 @@ import { describeLeftOut, withSettings, writeSnapshot, writeWorkspace } from '..
 import { shownWorkspace } from '../workspace/createContext';
 import { revealLink, revealOptions } from '../workspace/hideOptions';
 import { checkIamFits } from '../workspace/withIam';
-import { answerTo, learn, precompute, prepare, replyTo, tablePageOf, traceOf } from './answering';
+import { answerTo, learn, prepare, replyTo, tablePageOf, traceOf } from './answering';
 import { Contexts } from './contexts';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
-import type { Files, Listener, Origin, Question, Summary, Upload } from './protocol';
+import type { Fields, Files, Listener, Origin, Question, Summary, Update, Upload } from './protocol';
 import {
   readUploadedAudit,
   readUploadedIam,
@@ -30,11 +30,15 @@ import {
   readUploads,
   unreadableIn,
 } from './readUploads';
+import { dueAt, type Shown, ShownAnswers, updateOf } from './shownAnswers';
+import { inSlices } from './slices';
 
 /** A tab's session storage holds about 5 MB, which is about this many objects. */
 const MOST_REMEMBERED = 15_000;
 /** After this long without a question, the user is reading. */
 const IDLE_MS = 1000;
+/** A change of rights can make a waiting answer due at any time. */
+const DUE_CHECK_MS = 100;
 
 /** One loaded cluster. It never crosses to the page; answers do. */
 export class Session {
@@ -42,6 +46,7 @@ export class Session {
   private live?: LiveSession;
   private reading?: AbortController;
   private readonly asked = new Map<number, AbortController>();
+  private readonly shown = new ShownAnswers();
   private idle?: ReturnType<typeof setTimeout>;
   private readonly contexts = new Contexts(
     () => this.workspace(),
@@ -60,10 +65,7 @@ export class Session {
     else if (origin.type === 'files') this.parts = { current: await readUploads(origin, { onProgress }) };
     else if (origin.type === 'live') {
       const namespaces = [...(origin.namespaces ?? []), ...(origin.typed ?? [])];
-      this.live = await openLive({ ...origin, namespaces }, listener, {
-        isBusy: () => this.asked.size > 0,
-        busyFor: () => this.contexts.busyFor,
-      });
+      this.live = await openLive({ ...origin, namespaces }, listener);
     }
     if (origin.type === 'files') this.files = origin;
     if (!origin.saved) return;
@@ -188,24 +190,50 @@ export class Session {
   }
 
   /** The ticket serves to withdraw the question. The hub's are negative. */
-  async ask(question: Question, ticket: number): Promise<unknown> {
+  ask(question: Question, ticket: number): Promise<unknown> {
+    return this.withTicket(ticket, (signal) => this.reply(question, ticket, signal));
+  }
+
+  /**
+   * Asks again after a live change, at a pace that follows from what this answer costs. `held` is the ticket of the
+   * reply that the asker has, if it wants only what differs from that.
+   */
+  askAgain(question: Question, ticket: number, held?: number): Promise<Update> {
+    return this.withTicket(ticket, async (signal) => {
+      const last = this.shown.get(question, this.parts);
+      while (this.live && last?.revision === this.parts && Date.now() < dueAt(last, this.live.changes())) {
+        await new Promise((wake) => setTimeout(wake, DUE_CHECK_MS));
+        signal.throwIfAborted();
+      }
+      const startedAt = Date.now();
+      const reply = await this.reply(question, ticket, signal, last);
+      return { ...updateOf(reply, last?.ticket === held ? last?.reply : undefined), startedAt };
+    });
+  }
+
+  private async withTicket<T>(ticket: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const asking = new AbortController();
     this.asked.set(ticket, asking);
-    clearTimeout(this.idle);
     try {
-      await learn(question.name);
-      await this.loadEvaluator();
-      const startedAt = performance.now();
-      const context = this.contexts.for(question);
-      await precompute(context, question.name, asking.signal);
-      const reply = replyTo(context, question);
-      this.contexts.busyFor = Math.max(this.contexts.busyFor, performance.now() - startedAt);
-      // A cluster that is only part of an answer about all may never be looked at.
-      if (ticket > 0) this.prepareWhenIdle(context);
-      return reply;
+      return await work(asking.signal);
     } finally {
       this.asked.delete(ticket);
     }
+  }
+
+  private async reply(question: Question, ticket: number, signal: AbortSignal, last?: Shown): Promise<Fields> {
+    clearTimeout(this.idle);
+    const context = await this.contextFor(question);
+    const { live, parts: revision } = this;
+    const [changes, { tookMs }] = [live?.changes(), this.contexts];
+    const { value: reply, ms } = await inSlices(() => replyTo(context, question, live && ticket), signal);
+    if (changes) {
+      const costs = last?.context === context ? last.costs : last ? [tookMs + ms, last.costs[0] as number] : [0];
+      this.shown.set(question, { ticket, context, reply, revision, changes, costs, answeredAt: Date.now() });
+    }
+    // A cluster that is only part of an answer about all may never be looked at.
+    if (ticket > 0) this.prepareWhenIdle(context);
+    return reply;
   }
 
   withdraw(ticket: number): void {
@@ -217,16 +245,21 @@ export class Session {
     // A live cluster's next change would throw prepared answers away.
     this.idle = setTimeout(
       () =>
-        learn('whoCan').then(
-          () => this.live || prepare(context),
-          () => undefined,
-        ),
+        learn('whoCan')
+          .then(async () => this.live || inSlices(() => prepare(context)))
+          .catch(() => undefined),
       IDLE_MS,
     );
   }
 
   async page(question: Question, field: string, view: TableState) {
-    return tablePageOf(await this.contextFor(question), question, field, view);
+    const context = await this.contextShownFor(question);
+    const { value, ms } = await inSlices(() => tablePageOf(context, question, field, view));
+    const shown = this.shown.get(question, this.parts);
+    // A filtered table is filtered again with each update.
+    if (shown?.context === context && shown.costs.length > 1)
+      shown.costs = shown.costs.with(0, (shown.costs[0] as number) + ms);
+    return value;
   }
 
   /** A worker that holds no cluster joins the answers of those that do. */
@@ -235,7 +268,8 @@ export class Session {
   }
 
   async trace(question: Question, id: string): Promise<Subgraph> {
-    return traceOf(await this.contextFor(question), question, id);
+    const context = await this.contextShownFor(question);
+    return (await inSlices(() => traceOf(context, question, id))).value;
   }
 
   setHidingKey(key: string): void {
@@ -309,6 +343,11 @@ export class Session {
     const current = this.live?.snapshot() ?? this.parts.current;
     if (!current) throw new InputError('No cluster is loaded.');
     return { ...this.parts, current };
+  }
+
+  /** Rows and routes belong to the answer on the screen, though a live cluster may have moved on. */
+  private async contextShownFor(question: Question): Promise<QueryContext> {
+    return this.shown.get(question, this.parts)?.context ?? this.contextFor(question);
   }
 
   private async contextFor(question: Question): Promise<QueryContext> {

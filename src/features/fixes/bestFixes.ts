@@ -107,9 +107,6 @@ const tryingFixes = memoize((context: QueryContext) =>
 /** The few fixes to start with, each tried by itself: those that break nothing known, and then by the risk they remove. */
 export const bestFixes = defineQuestion({
   params: {},
-  *precompute(context) {
-    for (const attempt of tryingFixes(context)) yield attempt();
-  },
   answer(context) {
     const tried = tryingFixes(context).map((attempt) => attempt());
     const byGain = sortBy(

@@ -2,6 +2,7 @@ import type { WorkloadResult } from '../../advice/evaluateWorkload';
 import type { NamespaceAdvice } from '../../advice/namespaceAdvice';
 import { groupBy, present, sortBy } from '../../model/collections';
 import { isLevel, LEVELS } from '../../model/level';
+import { memoize } from '../../model/memoize';
 import { MARKS, type Mark, MOST_DETAILED_TILES, type NamespaceTile, type Region } from '../../model/namespaceMap';
 import { refKey } from '../../model/ref';
 import { levelTone, type Params } from '../../model/view';
@@ -51,6 +52,8 @@ function tileOf(advice: NamespaceAdvice, isDetailed: boolean): NamespaceTile {
   };
 }
 
+const plainTileOf = memoize((advice: NamespaceAdvice) => tileOf(advice, false));
+
 /** Every namespace once, by the level that it enforces now. */
 export function regionsOf(all: NamespaceAdvice[]): Region[] {
   const grouped = groupBy(all, (each): Region['id'] => (each.status === 'system' ? 'system' : enforcedIn(each)));
@@ -63,7 +66,9 @@ export function regionsOf(all: NamespaceAdvice[]): Region[] {
     tone: isLevel(id) ? levelTone(id) : ({ none: 'bad', unknown: 'unknown', system: 'muted' } as const)[id],
     link: { path: '/namespaces', params: rowsOf(id) },
     tiles: sortBy(
-      (grouped.get(id) ?? []).map((each) => tileOf(each, all.length <= MOST_DETAILED_TILES)),
+      (grouped.get(id) ?? []).map((each) =>
+        all.length <= MOST_DETAILED_TILES ? tileOf(each, true) : plainTileOf(each),
+      ),
       ({ mark }) => MARKS.indexOf(mark),
     ),
   }));

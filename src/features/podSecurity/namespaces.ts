@@ -5,6 +5,7 @@ import { defineQuestion } from '../../answers/question';
 import { type Column, Table } from '../../answers/table';
 import { groupBy, sortBy } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
+import { memoize } from '../../model/memoize';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink } from '../../model/view';
 import { enforcedCell, explain, explanationCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
@@ -19,13 +20,18 @@ function syncerCell({ syncer, isBlindSpot }: NamespaceAdvice): Cell {
   return { text, sub: syncer?.isByDefault ? undefined : syncer?.why };
 }
 
+/** What is worked out for a row stands for as long as its advice does. */
+const rowOf = memoize((advice: NamespaceAdvice) => ({ reason: explain(advice), short: {}, whole: {} }));
+
+const reasonOf = (advice: NamespaceAdvice) => rowOf(advice).reason;
+
 const SAID_ONCE_FROM = 4;
 
 /** For each status, the reason that many of its rows share. It is said once, and those rows leave it out. */
 function sharedReasons(rows: NamespaceAdvice[]): Map<Status, string> {
   const shared = new Map<Status, string>();
   for (const [status, same] of groupBy(rows, (each) => each.status)) {
-    const [commonest] = sortBy(groupBy(same, explain), ([reason, { length }]) => `${1e9 - length}${reason}`);
+    const [commonest] = sortBy(groupBy(same, reasonOf), ([reason, { length }]) => `${1e9 - length}${reason}`);
     if (commonest && commonest[1].length >= SAID_ONCE_FROM) shared.set(status, commonest[0]);
   }
   return shared;
@@ -65,6 +71,7 @@ export const namespaces = defineQuestion({
     const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
     const shared = sharedReasons(chosen);
     const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === explain(each);
+    const isShared = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
     const onOpenShift = (column: Column<NamespaceAdvice>) =>
       cluster.hasSccs ? [{ ...column, isForExport: true }] : [];
     const columns: Column<NamespaceAdvice>[] = [
@@ -126,7 +133,11 @@ export const namespaces = defineQuestion({
         ...STATUS_WORDS[id],
         amount: all.filter((each) => each.status === id).length,
       })).filter(({ amount }) => amount),
-      table: new Table('Namespaces', chosen, columns, { key: ({ name }) => name, aliases: explain }),
+      table: new Table('Namespaces', chosen, columns, {
+        key: ({ name }) => name,
+        aliases: reasonOf,
+        keepsWords: (each) => rowOf(each)[isShared(each) ? 'short' : 'whole'],
+      }),
       json: () => ({ namespaces: chooseNamespaces(all, choice).map(toJson) }),
     };
   },

@@ -1,4 +1,6 @@
 import { dequal } from 'dequal/lite';
+import { groupBy } from '../../model/collections';
+import { type ByNamespace, KindList } from '../../model/kindList';
 import { KINDS } from '../../model/kinds';
 import type { CustomWorkload, KubeObject } from '../../model/objects';
 import { isRecord } from '../../model/records';
@@ -40,6 +42,9 @@ export async function* pagesOf(connection: Connection, path: string): AsyncItera
 /** The objects behind one API path: a list, which can be watched from `version` on, or a single object. */
 export class Feed {
   objects = new Map<string, Kept>();
+  /** No array in it ever changes, since snapshots share them. */
+  private byNamespace: ByNamespace = new Map();
+  private list?: KindList;
   /** The objects that are left out, each once. */
   readonly malformed = new Map<string, Notice>();
   version?: string;
@@ -58,8 +63,10 @@ export class Feed {
     this.isList = isCustom(kind) || !((kind === 'Namespace' && namespace) || KINDS[kind].only);
   }
 
-  known(): KubeObject[] {
-    return [...this.objects.values()].filter((each): each is KubeObject => !Array.isArray(each));
+  /** The same list until something changes, and then the same for each namespace in which nothing has. */
+  known(): KindList {
+    this.list ??= KindList.of(new Map(this.byNamespace));
+    return this.list;
   }
 
   workloads(): CustomWorkload[] {
@@ -70,16 +77,34 @@ export class Feed {
   apply(raw: Raw, isDeleted: boolean): boolean {
     const key = this.keyOf(raw);
     const object = isDeleted ? undefined : this.slim(raw);
-    if (!object) return this.objects.delete(key);
-    if (dequal(this.objects.get(key), object)) return false;
-    this.objects.set(key, object);
+    const earlier = this.objects.get(key);
+    if (dequal(earlier, object)) return false;
+    if (object) this.objects.set(key, object);
+    else this.objects.delete(key);
+    if (!isCustom(this.kind)) this.replace(earlier as KubeObject | undefined, object as KubeObject | undefined);
     return true;
+  }
+
+  private replace(earlier: KubeObject | undefined, later: KubeObject | undefined): void {
+    const namespace = (earlier ?? later)?.metadata.namespace;
+    const old = this.byNamespace.get(namespace) ?? [];
+    const now = old.toSpliced(earlier ? old.indexOf(earlier) : old.length, 1, ...(later ? [later] : []));
+    if (now.length) this.byNamespace.set(namespace, now);
+    else this.byNamespace.delete(namespace);
+    this.list = undefined;
+  }
+
+  private replaceAll(objects: Map<string, Kept>): void {
+    this.objects = objects;
+    const known = isCustom(this.kind) ? [] : (objects.values() as Iterable<KubeObject>);
+    this.byNamespace = groupBy(known, ({ metadata }) => metadata.namespace);
+    this.list = undefined;
   }
 
   /** Drops the objects, since they can no longer be kept current. */
   refuse(error: ApiError): void {
     this.refusal = error;
-    this.objects = new Map();
+    this.replaceAll(new Map());
     this.malformed.clear();
   }
 
@@ -102,12 +127,16 @@ export class Feed {
     for await (const { items, metadata } of pages) {
       for (const raw of items ?? []) {
         const object = this.slim(raw);
-        if (object) objects.set(this.keyOf(raw), object);
+        if (!object) continue;
+        const key = this.keyOf(raw);
+        // What has not changed stays the same object, so that all that was derived from it stands.
+        const earlier = this.objects.get(key);
+        objects.set(key, earlier && dequal(earlier, object) ? earlier : object);
       }
       version = metadata?.resourceVersion;
       onCount?.(objects.size, objects.size + (metadata?.remainingItemCount ?? 0));
     }
-    this.objects = objects;
+    this.replaceAll(objects);
     this.version = version;
     this.refusal = undefined;
   }

@@ -1,7 +1,9 @@
 import { dequal } from 'dequal/lite';
 import { unique } from '../../model/collections';
 import { messageOf } from '../../model/errors';
+import { KindList, type KindLists, objectsOf } from '../../model/kindList';
 import { ALL_KINDS, KINDS, PROJECTS_PATH } from '../../model/kinds';
+import type { Kind } from '../../model/objects';
 import type { KindCoverage, Notice, Progress, Snapshot } from '../../model/snapshot';
 import { type Connection, serverVersion } from './api';
 import { type Discovery, discoverer } from './discovery';
@@ -131,7 +133,7 @@ export async function connect(connection: Connection, options: LiveOptions): Pro
     async function namespaces(): Promise<string[]> {
       await namespacesRead;
       if (coverageOf('Namespace').state !== 'read') return guess();
-      return feedsOf('Namespace').flatMap((feed) => feed.known().map(({ metadata }) => metadata.name));
+      return feedsOf('Namespace').flatMap((feed) => feed.known().all.map(({ metadata }) => metadata.name));
     }
     await Promise.all([
       namespacesRead,
@@ -189,11 +191,20 @@ export async function connect(connection: Connection, options: LiveOptions): Pro
     ];
   }
 
+  function lists(): KindLists {
+    const all = served().flatMap((kind): [Kind, KindList][] => {
+      if (isCustom(kind)) return [];
+      const parts = feedsOf(kind).map((feed) => feed.known());
+      return [[kind, (parts.length === 1 && parts[0]) || new KindList(parts.flatMap((part) => part.all))]];
+    });
+    return new Map(all.filter(([, list]) => list.all.length));
+  }
+
   function snapshot(now: string): Snapshot {
     const customWorkloads = feeds().flatMap((feed) => feed.workloads());
     return {
       source: { type: 'live', name: options.name, readAt: now, serverVersion: version },
-      objects: feeds().flatMap((feed) => feed.known()),
+      objects: objectsOf(lists()),
       ...(customWorkloads.length > 0 && { customWorkloads }),
       coverage: Object.fromEntries(ALL_KINDS.map((kind) => [kind, coverageOf(kind)])) as Snapshot['coverage'],
       resources: discovery?.resources,

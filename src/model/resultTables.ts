@@ -1,0 +1,54 @@
+import { cached } from './collections';
+import { type ChangedParts, isAffected, type Recorded, readsAny, tick } from './reads';
+
+export type Result = Recorded<unknown>;
+
+const isObject = (key: unknown): key is object => typeof key === 'object' && key !== null;
+
+/** Results, by the computation and its key. */
+export class ResultTables {
+  private readonly byName = new Map<object, Map<unknown, Result>>();
+  /** Weak, so that a result goes with the pod or role that it is about. */
+  private readonly byObject = new Map<object, WeakMap<object, Result>>();
+  /** When each part last changed, in a namespace or anywhere. A weak table cannot be searched for what is outdated. */
+  private readonly changedAt = new Map<string | undefined, Map<number, number>>();
+  private lastChange = 0;
+
+  get(id: object, key: unknown): Result | undefined {
+    if (!isObject(key)) return this.byName.get(id)?.get(key);
+    const result = this.byObject.get(id)?.get(key);
+    return result && (result.at >= this.lastChange || !this.isOutdated(result)) ? result : undefined;
+  }
+
+  set(id: object, key: unknown, result: Result): void {
+    if (isObject(key)) cached(this.byObject, id, () => new WeakMap()).set(key, result);
+    else cached(this.byName, id, () => new Map()).set(key, result);
+  }
+
+  /** Drops the results that a change affects. Those with a name move to the tables that `homeOf` gives. */
+  outdate(changed: ChangedParts, homeOf: (result: Result) => ResultTables): void {
+    this.lastChange = tick();
+    for (const [namespace, parts] of changed.byNamespace) this.stamp(parts, namespace);
+    this.stamp(changed.anywhere, undefined);
+    for (const [id, table] of this.byName)
+      table.forEach((result, key) => {
+        if (!isAffected(result, changed)) return;
+        table.delete(key);
+        homeOf(result).set(id, key, result);
+      });
+  }
+
+  private stamp(parts: number, namespace: string | undefined): void {
+    const times = cached(this.changedAt, namespace, () => new Map());
+    for (let rest = parts; rest; rest &= rest - 1) times.set(rest & -rest, this.lastChange);
+  }
+
+  private isOutdated(result: Result): boolean {
+    const isOutdated = readsAny(result, (parts, namespace) => {
+      for (const [part, at] of this.changedAt.get(namespace) ?? []) if (part & parts && at > result.at) return true;
+      return false;
+    });
+    if (!isOutdated) result.at = this.lastChange;
+    return isOutdated;
+  }
+}
