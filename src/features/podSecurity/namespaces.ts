@@ -70,8 +70,7 @@ export const namespaces = defineQuestion({
     const all = allAdvice(cluster);
     const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
     const shared = sharedReasons(chosen);
-    const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === explain(each);
-    const isShared = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
+    const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
     const onOpenShift = (column: Column<NamespaceAdvice>) =>
       cluster.hasSccs ? [{ ...column, isForExport: true }] : [];
     const columns: Column<NamespaceAdvice>[] = [
@@ -136,7 +135,7 @@ export const namespaces = defineQuestion({
       table: new Table('Namespaces', chosen, columns, {
         key: ({ name }) => name,
         aliases: reasonOf,
-        keepsWords: (each) => rowOf(each)[isShared(each) ? 'short' : 'whole'],
+        keepsWords: (each) => rowOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
       }),
       json: () => ({ namespaces: chooseNamespaces(all, choice).map(toJson) }),
     };
