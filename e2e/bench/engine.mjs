@@ -35,10 +35,15 @@ export async function* engine(clusterFile) {
   yield ratioRow('The same with the main screens’ answers and indexes', answered, statSync(large).size, 0.7, mb);
   const [, ...asked] = probe('questions', large, ...SCREENS);
   const worst = (of) => asked.filter((each) => each[of] > 100).sort((a, b) => b[of] - a[of]);
-  for (const [of, work] of Object.entries({ whole: 'Questions that take over 100 ms', longest: 'Those that block others as long' }))
+  for (const [of, work] of Object.entries({
+    whole: 'Questions that take over 100 ms',
+    longest: 'Those that block others as long',
+  }))
     yield [
       `${work}, of ${asked.length}, 10,000 namespaces`,
-      worst(of).map((each) => `${each.name} ${ms(each[of])}`).join('; ') || 'none',
+      worst(of)
+        .map((each) => `${each.name} ${ms(each[of])}`)
+        .join('; ') || 'none',
       'none',
       !worst(of).length,
     ];

@@ -1,6 +1,6 @@
 import { sortBy } from '../model/collections';
-import { memoize, memoizeEach } from '../model/memoize';
-import { mapInSteps, stepwise } from '../model/pauses';
+import { memoizeEach } from '../model/memoize';
+import { pausingMap } from '../model/pauses';
 import { escapeControls } from '../model/text';
 import { type Cell, cellText, type TablePage, type TableState, type Tone } from '../model/view';
 
@@ -47,15 +47,14 @@ const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'b
 const sortKey = ({ tone, ...cell }: Cell): string =>
   `${MILDEST_FIRST.indexOf(tone)}${(cell.text || cellText(cell)).replace(/\d+(,\d{3})*/g, (digits) => digits.replaceAll(',', '').padStart(12, '0'))}`;
 
+const [wordsOfRows, keysOfRows] = [pausingMap(), pausingMap()];
+
+const sortingOf = memoizeEach((_items: readonly unknown[], _column: object) => ({}));
+
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
   private last?: { filter: string; items: readonly T[] };
-  private readonly texts = memoize(stepwise((items: readonly T[]) => mapInSteps(items, (item) => this.wordsOf(item))));
-  private readonly sortKeys = memoizeEach(
-    stepwise((items: readonly T[], { sort, cell }: Column<T>) =>
-      mapInSteps(items, sort ?? ((item) => sortKey(asCell(cell(item))))),
-    ),
-  );
+  private texts?: string[];
 
   constructor(
     readonly title: string,
@@ -119,7 +118,8 @@ export class Table<T = never> {
     const words = filter.toLowerCase().match(/\S+/g);
     if (!words) return this.items;
     if (this.last?.filter === filter) return this.last.items;
-    const texts = this.texts(this.items);
+    const texts = this.texts ?? wordsOfRows(this, this.items, (item) => this.wordsOf(item));
+    this.texts = texts;
     const items = this.items.filter(
       (item, index) => this.options.isPinned?.(item) || words.every((word) => texts[index]?.includes(word)),
     );
@@ -129,7 +129,8 @@ export class Table<T = never> {
 
   private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
-    const keys = this.sortKeys(items, column);
+    const { sort = (item) => sortKey(asCell(column.cell(item))) } = column;
+    const keys = keysOfRows(sortingOf(items, column), items, sort);
     const sorted = sortBy(items.keys(), (index) => keys[index] ?? '').map((index) => items[index] as T);
     return isDescending ? sorted.reverse() : sorted;
   }

@@ -25,3 +25,14 @@ export function memoizeEach<O extends object, K, V>(compute: (owner: O, key: K) 
   const cacheOf = memoize((_: O) => new Map<K, Recorded<V>>());
   return (owner, key) => recall(cacheOf(owner), key, () => compute(owner, key));
 }
+
+/** Makes something large for one `use`, and keeps it only through the pauses of that. */
+export function meanwhile<O extends object, K, T>(make: (owner: O, key: K) => T) {
+  const cacheOf = memoize((_: O) => new Map<K, Recorded<T>>());
+  return <V>(owner: O, key: K, use: (made: T) => V): V => {
+    const cache = cacheOf(owner);
+    const value = use(recall(cache, key, () => make(owner, key)));
+    cache.delete(key);
+    return value;
+  };
+}

@@ -15,6 +15,8 @@ interface Slice {
   kept: number;
   /** Set while the work under way would not be found again. */
   isHeld: boolean;
+  /** How many results are being computed, one within another. */
+  depth: number;
 }
 
 let slice: Slice | undefined;
@@ -24,8 +26,8 @@ const unclaimed = new Set<object>();
 
 /** Work that is done a slice at a time. */
 export class Task<V = unknown> {
-  /** Unless it is found again, the last pause gained nothing, and the task must not pause again. */
-  pausedAfter?: object;
+  /** Unless it is found again, the last pause gained nothing, and the next must be further out. */
+  pausedAfter?: { kept: object; depth: number };
 
   constructor(
     private readonly compute: () => V,
@@ -34,7 +36,7 @@ export class Task<V = unknown> {
 
   /** Gives nothing if it has paused. */
   run(): { value: V } | undefined {
-    slice = { task: this, startedAt: performance.now(), kept: 0, isHeld: false };
+    slice = { task: this, startedAt: performance.now(), kept: 0, isHeld: false, depth: 0 };
     try {
       return { value: this.compute() };
     } catch (error) {
@@ -45,21 +47,23 @@ export class Task<V = unknown> {
     }
   }
 
-  /** Must follow the last run. */
+  /** Forgets the last pause. It must follow the last run. */
   end(): void {
-    if (this.pausedAfter) unclaimed.delete(this.pausedAfter);
+    if (this.pausedAfter) unclaimed.delete(this.pausedAfter.kept);
   }
 }
 
-function isDue({ task, startedAt, kept, isHeld }: Slice, alsoKept = 0): boolean {
-  if (isHeld || kept + alsoKept < task.sliceMs * LEAST_KEPT) return false;
+function isDue({ task, startedAt, kept, isHeld, depth }: Slice): boolean {
+  if (isHeld || kept < task.sliceMs * LEAST_KEPT) return false;
   const spent = performance.now() - startedAt;
-  const isInVain = task.pausedAfter && unclaimed.has(task.pausedAfter);
-  return !isInVain && spent >= task.sliceMs && kept + alsoKept >= spent * LEAST_KEPT;
+  const last = task.pausedAfter;
+  const isInVain = last && unclaimed.has(last.kept) && depth >= last.depth;
+  return !isInVain && spent >= task.sliceMs && kept >= spent * LEAST_KEPT;
 }
 
-function pauseAfter(kept: object, { task }: Slice): never {
-  task.pausedAfter = kept;
+function pauseAfter(kept: object, { task, depth }: Slice): never {
+  task.end();
+  task.pausedAfter = { kept, depth };
   unclaimed.add(kept);
   throw PAUSE;
 }
@@ -74,7 +78,9 @@ export function toKeep<V>(compute: () => V): Recorded<V> {
   const now = slice;
   if (!now || now.isHeld) return recording(compute);
   const [kept, startedAt] = [now.kept, performance.now()];
+  now.depth++;
   const result = recording(compute);
+  now.depth--;
   now.kept = kept + performance.now() - startedAt;
   now.isHeld = false;
   return result;
@@ -90,55 +96,53 @@ export function reuse<V>(result: Recorded<V>): V {
   return replay(result);
 }
 
-type Steps<V> = Generator<unknown, V>;
-
-interface Progress<V> {
-  steps: Steps<V>;
-  /** What the steps so far have read. */
+interface Progress {
+  values: unknown[];
+  /** What working them out has read. */
   soFar?: Recorded<unknown>;
 }
 
 /**
- * For a long loop, which can then pause wherever it yields and go on from there. Before its first yield it pauses as
- * other code does, and starts again, so that is the place to get what it needs. It does not remember its result, so
- * it goes straight into `derive` or `memoize`.
+ * Makes a `map` for one long loop, which can pause after any item and go on from there. `owner` finds its place again,
+ * so with the same owner it must get the same items, and give the same for each.
  */
-export function stepwise<O extends object, V, K = void>(
-  start: (owner: O, key: K) => Steps<V>,
-): (owner: O, key: K) => V {
-  const paused = new WeakMap<O, Map<K, Progress<V>>>();
-  return (owner, key) => {
-    const progress = paused.get(owner)?.get(key) ?? { steps: start(owner, key) };
-    paused.get(owner)?.delete(key);
+export function pausingMap() {
+  const paused = new WeakMap<object, Progress>();
+  return <T, V>(owner: object, items: readonly T[], compute: (item: T) => V): V[] => {
+    const now = slice;
+    if (!now || now.isHeld) return items.map((item) => compute(item));
+    const earlier = paused.get(owner);
+    const progress = earlier ?? { values: [] };
+    paused.delete(owner);
     unclaimed.delete(progress);
-    const reached = recording(() => advance(progress));
-    if (reached.value || !slice) return (replay(reached) as { value: V }).value;
-    progress.soFar = reached;
-    paused.set(owner, (paused.get(owner) ?? new Map()).set(key, progress));
-    return pauseAfter(progress, slice);
+    const reached = recording(() => advance(progress, items, compute, now));
+    if (!reached.value) {
+      paused.set(owner, Object.assign(progress, { soFar: reached }));
+      throw PAUSE;
+    }
+    replay(reached);
+    // A later pause would throw away what several slices have done.
+    if (earlier) holdOn();
+    return progress.values as V[];
   };
 }
 
-/** Takes steps up to the last, or until a pause is due. */
-function advance<V>({ steps, soFar }: Progress<V>): { value: V } | undefined {
+/** Tells whether it has come to the end. */
+function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) => unknown, now: Slice): boolean {
+  const { values, soFar } = progress;
+  const [kept, startedAt] = [now.kept, performance.now()];
   if (soFar) replay(soFar);
-  let step = soFar ? undefined : steps.next();
-  const [now, startedAt] = [slice, performance.now()];
-  // An exception would end the generator, so nothing within a step may pause.
-  slice = undefined;
   try {
-    while (!step?.done) {
-      step = steps.next();
-      if (now && !step.done && isDue(now, performance.now() - startedAt)) return undefined;
+    while (values.length < items.length) {
+      values.push(compute(items[values.length] as T));
+      now.kept = kept + performance.now() - startedAt;
+      now.isHeld = false;
+      if (isDue(now)) pauseAfter(progress, now);
     }
-    return step;
-  } finally {
-    slice = now;
+  } catch (error) {
+    if (error !== PAUSE) throw error;
+    return false;
   }
-}
-
-export function* mapInSteps<T, V>(items: Iterable<T>, compute: (item: T) => V): Steps<V[]> {
-  const values: V[] = [];
-  for (const item of items) yield values.push(compute(item));
-  return values;
+  now.kept = kept;
+  return true;
 }

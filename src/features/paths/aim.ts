@@ -5,7 +5,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import type { Request } from '../../apiserver/match';
 import { present, unique } from '../../model/collections';
 import { InputError } from '../../model/errors';
-import { memoize } from '../../model/memoize';
+import { memoize, memoizeEach } from '../../model/memoize';
 import { refKey } from '../../model/ref';
 import { canonical } from '../../model/subjects';
 import { count, listed } from '../../model/text';
@@ -151,7 +151,13 @@ function permission(cluster: Cluster, params: RequestParams): Aim {
   };
 }
 
-export function aimOf(cluster: Cluster, { goal, ...request }: ValuesOf<typeof AIM_PARAMS>): Aim {
+const aims = memoizeEach((cluster: Cluster, params: string) => makeAim(cluster, JSON.parse(params)));
+
+/** The same object for the same parameters, so that all questions about it share their searches. */
+export const aimOf = (cluster: Cluster, params: ValuesOf<typeof AIM_PARAMS>): Aim =>
+  aims(cluster, JSON.stringify(params));
+
+function makeAim(cluster: Cluster, { goal, ...request }: ValuesOf<typeof AIM_PARAMS>): Aim {
   if (!Object.values(request).some(present)) return fixedGoal(cluster, goal ?? 'admin');
   if (!request.preset && !request.verb && !request.resource)
     throw new InputError('A namespace or a name needs a permission to go with it, such as: get secrets.');

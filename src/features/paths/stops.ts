@@ -1,6 +1,7 @@
 import type { Cluster } from '../../apiserver/cluster';
 import { cached, groupBy, sortBy, unique } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
+import { meanwhile, memoizeEach } from '../../model/memoize';
 import { describeRef, isSubject, type Ref, refKey } from '../../model/ref';
 import { formatNumber } from '../../model/text';
 import { nodeOfSubject } from '../../plugins/node/nodes';
@@ -19,22 +20,29 @@ export interface Stop extends Targets {
 /** For each step of a path. None for a step that takes over nobody. */
 export type StopsOf = (path: Path) => (Stop | undefined)[];
 
+const without = meanwhile((cluster: Cluster, key: string) => applyRemovals(cluster, [key]).cluster);
+
+/** Who keeps a path without some identity. Each try is a whole search, so all who have the same aim share it. */
+const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
+  memoizeEach((_: Aim, key: string) =>
+    without(cluster, key, (rest) => new Set(aim.pathsIn(rest).map(({ subject }) => refKey(subject)))),
+  ),
+);
+
 /** Tries the removal of the identities that most paths pass, each when it is first asked about. */
 export function stopsFor(cluster: Cluster, aim: Aim): StopsOf {
   const paths = aim.pathsIn(cluster);
   const passed = paths.flatMap(({ steps }) => steps.map(({ target }) => target).filter(isSubject));
   const busiest = sortBy(groupBy(passed, refKey), ([, same]) => -same.length).slice(0, 2 * searchesFor(cluster));
   const tried = new Set(busiest.map(([key]) => key));
-  const [remaining, byStep] = [new Map<string, Set<string>>(), new Map<unknown, Targets>()];
-  const leftWithout = (key: string) =>
-    new Set(aim.pathsIn(applyRemovals(cluster, [key]).cluster).map(({ subject }) => refKey(subject)));
+  const byStep = new Map<unknown, Targets>();
   const stopsOf: StopsOf = (path) =>
     path.steps.map((step, at) => {
       if (!isSubject(step.target)) return undefined;
       const found = cached(byStep, step, () => targetsOf(cluster, paths, path, at));
       if (found.targets.length > 1) return { ...found, isNeeded: false };
       const key = refKey(step.target);
-      const left = tried.has(key) && cached(remaining, key, () => leftWithout(key));
+      const left = tried.has(key) && triesOf(cluster, aim)(aim, key);
       return { ...found, isNeeded: left ? !left.has(refKey(path.subject)) : null };
     });
   return (path) => consultApart(() => stopsOf(path)).value;

@@ -9,6 +9,7 @@ import { sortBy } from '../../model/collections';
 import { derive } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
 import type { Role } from '../../model/objects';
+import { pausingMap } from '../../model/pauses';
 import { refKey, refOf } from '../../model/ref';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Cell, linkTo, refCell } from '../../model/view';
@@ -25,8 +26,12 @@ interface Row extends Rated {
   holders: number;
 }
 
+const inOrder = derive((cluster: Cluster) => sortBy(allRoles(cluster), (role) => refKey(refOf(role))));
+
+const rowsOf = pausingMap();
+
 const ranked = derive((cluster: Cluster): Row[] => {
-  const rows = sortBy(allRoles(cluster), (role) => refKey(refOf(role))).map((role): Row => {
+  const rows = rowsOf(cluster, inOrder(cluster), (role): Row => {
     const { value: rules, gaps } = consult(() => rulesOf(cluster, role));
     const holders = withMembers(
       cluster,

@@ -7,16 +7,17 @@ import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { allGrants, grantsNaming } from '../../apiserver/grantLookups';
 import { principalsOf } from '../../apiserver/principals';
-import { cached, sortBy } from '../../model/collections';
-import { derive } from '../../model/derive';
+import { sortBy } from '../../model/collections';
+import { derive, deriveEach } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
+import { pausingMap } from '../../model/pauses';
 import { describeRef, type Ref, refKey } from '../../model/ref';
 import { group } from '../../model/subjects';
 import { count, formatNumber, listed } from '../../model/text';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
 import { gravest } from '../../sensitive/exposures';
 import { stepsCell } from '../paths/paths';
-import { type Path, pathsTo } from '../paths/search/search';
+import { adminPathsBySubject, type Path } from '../paths/search/search';
 
 const NOUNS = { User: 'user', Group: 'group', ServiceAccount: 'service account' };
 const KINDS = Object.keys(NOUNS) as (keyof typeof NOUNS)[];
@@ -28,29 +29,32 @@ interface Row extends Rated {
   path: Path | undefined;
 }
 
+const inOrder = derive((cluster: Cluster) =>
+  sortBy(principalsOf(cluster).principals, ({ subject }) => refKey(subject)),
+);
+
+/** A group is rated once, however many members it has. */
+const rateGroup = deriveEach((cluster: Cluster, name: string) => rate(cluster, grantsNaming(cluster, group(name))));
+
+const rowsOf = pausingMap();
+
 const ranked = derive((cluster: Cluster): Row[] => {
   const isPartial = mayHoldMore(consult(() => allGrants(cluster)).gaps);
   const lacksGroups = mayHoldMore(consult(() => cluster.all('Group')).gaps);
-  const paths = new Map(pathsTo(cluster, 'admin').map((path) => [refKey(path.subject), path]));
+  const paths = adminPathsBySubject(cluster);
+  const rows = rowsOf(cluster, inOrder(cluster), ({ subject, identity }): Row => {
+    const parts = identity.groups.map((name) => rateGroup(cluster, name));
+    if (subject.kind !== 'Group') parts.push(rate(cluster, grantsNaming(cluster, subject)));
 
-  const rateNamed = (named: Ref) => rate(cluster, grantsNaming(cluster, named));
-  // A group is rated once, however many members it has.
-  const groups = new Map<string, Rated>();
-  const rows = sortBy(principalsOf(cluster).principals, ({ subject }) => refKey(subject)).map(
-    ({ subject, identity }): Row => {
-      const parts = identity.groups.map((name) => cached(groups, name, () => rateNamed(group(name))));
-      if (subject.kind !== 'Group') parts.push(rateNamed(subject));
-
-      return {
-        subject,
-        through: identity.groups.filter((name) => name !== subject.name && groups.get(name)?.exposures.length),
-        path: paths.get(refKey(subject)),
-        exposures: gravest(parts.flatMap(({ exposures }) => exposures)),
-        isUnknown: parts.some(({ isUnknown }) => isUnknown),
-        isPartial: isPartial || (lacksGroups && subject.kind === 'User'),
-      };
-    },
-  );
+    return {
+      subject,
+      through: identity.groups.filter((name) => name !== subject.name && rateGroup(cluster, name).exposures.length),
+      path: paths.get(refKey(subject)),
+      exposures: gravest(parts.flatMap(({ exposures }) => exposures)),
+      isUnknown: parts.some(({ isUnknown }) => isUnknown),
+      isPartial: isPartial || (lacksGroups && subject.kind === 'User'),
+    };
+  });
   return riskiestFirst(rows, ({ subject, path }) => (isBuiltInSubject(cluster, subject) ? 2 : path ? 0 : 1));
 });
 

@@ -1,7 +1,9 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Grant, sourcesOf } from '../../../apiserver/grant';
 import { sortBy } from '../../../model/collections';
+import { meanwhile } from '../../../model/memoize';
 import { type Base, isBinding } from '../../../model/objects';
+import { pausingMap } from '../../../model/pauses';
 import { type Ref, refKey } from '../../../model/ref';
 import { AUTOUPDATE_ANNOTATION } from '../../../model/wellKnown';
 import { isBuiltIn } from '../../../plugins/rbac/builtIn';
@@ -33,20 +35,21 @@ export const searchesFor = (cluster: Cluster): number =>
   Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
 const SHOWN = 6;
 
+const [tryEach, without] = [pausingMap(), meanwhile(searchSpaceWithout)];
+
 /** Takes the bindings that most shortest paths use, and searches again without each. */
 export function bestCuts(cluster: Cluster, paths: readonly Path[], search: (space: SearchSpace) => Path[]): Cut[] {
   const uses = new Map<Base, number>();
   for (const binding of paths.flatMap(sourcesOn))
     if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
-  const cuts = sortBy(uses, ([, used]) => -used)
-    .slice(0, searchesFor(cluster))
-    .map(([binding, used]) => {
-      const left = new Set(search(searchSpaceWithout(cluster, binding)).map(({ subject }) => refKey(subject)));
-      return {
-        binding,
-        uses: used,
-        cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
-      };
-    });
+  const busiest = sortBy(uses, ([, used]) => -used).slice(0, searchesFor(cluster));
+  const cuts = tryEach(paths, busiest, ([binding, used]) => {
+    const left = new Set(without(cluster, binding, search).map(({ subject }) => refKey(subject)));
+    return {
+      binding,
+      uses: used,
+      cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
+    };
+  });
   return sortBy(cuts, ({ cutOff }) => -cutOff.length).slice(0, SHOWN);
 }
