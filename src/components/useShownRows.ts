@@ -7,7 +7,7 @@ export function useShownRows(table: TableHandle | undefined, filter: string | un
   const revision = useRevision();
   const view = JSON.stringify([table?.question, filter]);
   const { data } = useQuery({
-    queryKey: [revision, 'shownRows', view, table?.ticket],
+    queryKey: [revision, 'shownRows', view, table?.serial],
     placeholderData: keepPreviousData,
     queryFn: async () => ({
       view,

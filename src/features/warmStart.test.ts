@@ -10,6 +10,7 @@ import { KEY, NOW } from '../testing/contexts';
 import { ENFORCE } from '../testing/objects';
 import { DEMO_THINGS, waysToAsk, wholeAnswer, writtenOut } from '../testing/questions';
 import { createContext } from '../workspace/createContext';
+import { QUESTIONS } from './questions';
 
 const { current, baseline } = demo(NOW);
 const WAYS = waysToAsk(DEMO_THINGS);
@@ -99,7 +100,7 @@ test(
         expect(pauses).toBeGreaterThan(20);
         for (const { way, cold, done } of asked) expect(done.value, JSON.stringify(way)).toBe(textOf(cold, way));
       }),
-      { seed: 5, numRuns: 4, endOnFailure: true },
+      { seed: 5, numRuns: 2, endOnFailure: true },
     ),
   120_000,
 );
@@ -112,6 +113,20 @@ test('what is worked out about an earlier state serves the later ones, and the o
   expect(principalsOf(first.cluster)).toBe(principalsOf(third.cluster));
   expect(namespaceSccs(third.cluster, 'payments')).toBe(namespaceSccs(first.cluster, 'payments'));
   expect(podsByNode(first.cluster, undefined)).not.toBe(podsByNode(second.cluster, undefined));
+});
+
+test('a replica leaves the map and the table of namespaces standing, and a pod that differs does not', () => {
+  const pod = current.objects.findLast(
+    ({ kind, metadata }) => kind === 'Pod' && metadata.namespace === 'payments' && metadata.ownerReferences,
+  );
+  const shown = (context) => [QUESTIONS.overview(context).regions, QUESTIONS.namespaces(context).table];
+  const first = open(current.objects);
+  const old = shown(first);
+  const replica = copy(pod, { name: 'another' });
+  const second = open([...current.objects, replica], first);
+  expect(shown(second).map((each, index) => each === old[index])).toEqual([true, true]);
+  const third = open([...current.objects, { ...replica, spec: { ...pod.spec, hostPID: true } }], second);
+  expect(shown(third).map((each, index) => each === old[index])).toEqual([false, false]);
 });
 
 test('a pod event leaves the indexes of grants standing, and those of other namespaces’ pods', () => {

@@ -34,17 +34,20 @@ function answer(context: QueryContext, { name, params }: Omit<Question, 'options
 export const answerTo = <Q extends QuestionName>(context: QueryContext, question: Question<Q>) =>
   answer(context, question) as AnswerTo<Q>;
 
+let lastSerial = 0;
+const serialOf = memoize((_: AnyTable) => ++lastSerial);
+
 /** An answer as it crosses to the page. */
-export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition' | 'ticket'>): Fields {
+export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition'>): Fields {
   const fields = Object.entries(whole).filter(([, value]) => typeof value !== 'function');
-  const handle = (field: string, { size }: AnyTable): TableHandle => ({ ...about, field, size });
+  const handle = (field: string, table: AnyTable): TableHandle => ({ ...about, field, size: table.size, serial: serialOf(table) });
   return Object.fromEntries(
     fields.map(([field, value]) => [field, value instanceof Table ? handle(field, value) : value]),
   );
 }
 
-export const replyTo = (context: QueryContext, question: Question, ticket?: number): Fields =>
-  crossing(answer(context, question), { question, ticket });
+export const replyTo = (context: QueryContext, question: Question): Fields =>
+  crossing(answer(context, question), { question });
 
 export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage =>
   (answer(context, question)[field] as Table).page(view);

@@ -73,8 +73,8 @@ export interface TableHandle {
   size: number;
   /** Set for an answer about all clusters. It rises as their parts arrive. */
   edition?: number;
-  /** Set in a live cluster, where the same question gives other rows each time that it is asked. */
-  ticket?: number;
+  /** Tells tables apart, since in a live cluster the same question gives other rows from time to time. */
+  serial: number;
 }
 
 /** An open cluster, as the worker that joins all of them knows it. */

@@ -226,7 +226,7 @@ export class Session {
     const context = await this.contextFor(question);
     const { live, parts: revision } = this;
     const [changes, { tookMs }] = [live?.changes(), this.contexts];
-    const { value: reply, ms } = await inSlices(() => replyTo(context, question, live && ticket), signal);
+    const { value: reply, ms } = await inSlices(() => replyTo(context, question), signal);
     if (changes) {
       const costs = last?.context === context ? last.costs : last ? [tookMs + ms, last.costs[0] as number] : [0];
       this.shown.set(question, { ticket, context, reply, revision, changes, costs, answeredAt: Date.now() });

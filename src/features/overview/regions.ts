@@ -55,7 +55,7 @@ function tileOf(advice: NamespaceAdvice, isDetailed: boolean): NamespaceTile {
 const plainTileOf = memoize((advice: NamespaceAdvice) => tileOf(advice, false));
 
 /** Every namespace once, by the level that it enforces now. */
-export function regionsOf(all: NamespaceAdvice[]): Region[] {
+export const regionsOf = memoize((all: NamespaceAdvice[]): Region[] => {
   const grouped = groupBy(all, (each): Region['id'] => (each.status === 'system' ? 'system' : enforcedIn(each)));
   const rowsOf = (id: Region['id']): Params =>
     id === 'system' ? { status: id } : { enforced: id, withoutSystem: grouped.has('system') ? '1' : undefined };
@@ -72,4 +72,4 @@ export function regionsOf(all: NamespaceAdvice[]): Region[] {
       ({ mark }) => MARKS.indexOf(mark),
     ),
   }));
-}
+});

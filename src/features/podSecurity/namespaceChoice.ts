@@ -5,6 +5,7 @@ import { namespaceNames } from '../../apiserver/namespaces';
 import { present } from '../../model/collections';
 import { consult, mayHoldMore } from '../../model/gaps';
 import { LEVELS } from '../../model/level';
+import { memoizeEach } from '../../model/memoize';
 import { count, formatNumber } from '../../model/text';
 
 /** Narrows a list of namespaces. The Overview counts by the same, so that a figure and its rows agree. */
@@ -98,6 +99,12 @@ export const describeChoice = (chosen: NamespaceChoice, amount = 2): string =>
 export function namespacesHeadline(cluster: Cluster, all: NamespaceAdvice[], chosen: NamespaceChoice = {}): string {
   if (!all.length) return 'No namespaces were read';
   const isPartial = mayHoldMore(consult(() => namespaceNames(cluster)).gaps);
+  return headlines(all, JSON.stringify({ chosen, isPartial }));
+}
+
+const headlines = memoizeEach((all: NamespaceAdvice[], key: string) => headlineOf(all, JSON.parse(key)));
+
+function headlineOf(all: NamespaceAdvice[], { chosen, isPartial }: { chosen: NamespaceChoice; isPartial: boolean }): string {
   const total = count(all.length, 'namespace');
   const unchecked = all.filter(({ labelStatus }) => labelStatus === 'unknown').length;
   const share = (choice: NamespaceChoice) => {

@@ -1,16 +1,17 @@
-import { allAdvice, type NamespaceAdvice, STATUSES, type Status } from '../../advice/namespaceAdvice';
+import { type NamespaceAdvice, STATUSES, type Status } from '../../advice/namespaceAdvice';
+import { steadyAdvice } from '../../advice/steadyAdvice';
 import { captionOf } from '../../answers/context';
 import { namesParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { type Column, Table } from '../../answers/table';
 import { groupBy, sortBy } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
-import { memoize } from '../../model/memoize';
+import { memoize, memoizeEach } from '../../model/memoize';
 import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink } from '../../model/view';
 import { enforcedCell, explain, explanationCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 import type { NamespaceJson } from './json';
-import { CHOICE_PARAMS, chooseNamespaces, describeChoice, namespacesHeadline } from './namespaceChoice';
+import { CHOICE_PARAMS, chooseNamespaces, describeChoice, type NamespaceChoice, namespacesHeadline } from './namespaceChoice';
 
 const rank = (level: Level | undefined) => (level ? LEVELS.indexOf(level) : LEVELS.length);
 
@@ -63,16 +64,14 @@ const toJson = ({
   syncer: syncer ? { level: syncer.level ?? null, labels: syncer.labels, state: syncer.state, why: syncer.why } : null,
 });
 
-export const namespaces = defineQuestion({
-  params: { ...CHOICE_PARAMS, names: namesParam },
-  answer(context, { names, ...choice }) {
-    const { cluster } = context;
-    const all = allAdvice(cluster);
+/** The same table, with what its filter has worked out, for as long as the advice stands. */
+const listed = memoizeEach((all: NamespaceAdvice[], key: string) => {
+ const { choice, hasSccs }: { choice: NamespaceChoice; hasSccs: boolean } = JSON.parse(key);
     const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
     const shared = sharedReasons(chosen);
     const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
     const onOpenShift = (column: Column<NamespaceAdvice>) =>
-      cluster.hasSccs ? [{ ...column, isForExport: true }] : [];
+      hasSccs ? [{ ...column, isForExport: true }] : [];
     const columns: Column<NamespaceAdvice>[] = [
       { id: 'namespace', title: 'Namespace', cell: ({ name }) => ({ text: name, link: namespaceLink(name) }) },
       {
@@ -113,20 +112,11 @@ export const namespaces = defineQuestion({
       },
       ...onOpenShift({ id: 'label-syncer', title: 'Label syncer', cell: syncerCell }),
     ];
-    const filters = describeChoice(choice);
-    const caption = captionOf(context, namespacesHeadline(cluster, all, choice), [
-      filters && `Only the namespaces that ${filters}.`,
-      ...Array.from(shared, ([status, reason]) => `${STATUS_WORDS[status].text}, where no reason is given: ${reason}`),
-      ...podSecurityNotes(cluster),
-    ]);
-    return {
-      caption,
-      filters,
+return {
+shared,
       sharedReasons: Array.from(shared, ([status, reason]): Cell => ({ ...STATUS_WORDS[status], sub: reason })),
       /** How many of its rows a plan would have. */
       due: chosen.filter((each) => each.needsLabelChange).length,
-      /** Less any that has been deleted since it was ticked. */
-      ticked: names.filter((name) => all.some((each) => each.name === name)),
       statuses: STATUSES.map((id) => ({
         id,
         ...STATUS_WORDS[id],
@@ -137,6 +127,27 @@ export const namespaces = defineQuestion({
         aliases: reasonOf,
         keepsWords: (each) => rowOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
       }),
+};
+});
+
+export const namespaces = defineQuestion({
+  params: { ...CHOICE_PARAMS, names: namesParam },
+  answer(context, { names, ...choice }) {
+    const { cluster } = context;
+    const all = steadyAdvice(cluster);
+const { shared, ...list } = listed(all, JSON.stringify({ choice, hasSccs: cluster.hasSccs }));
+    const filters = describeChoice(choice);
+    const caption = captionOf(context, namespacesHeadline(cluster, all, choice), [
+      filters && `Only the namespaces that ${filters}.`,
+      ...Array.from(shared, ([status, reason]) => `${STATUS_WORDS[status].text}, where no reason is given: ${reason}`),
+      ...podSecurityNotes(cluster),
+    ]);
+    return {
+      caption,
+      filters,
+...list,
+      /** Less any that has been deleted since it was ticked. */
+      ticked: names.filter((name) => all.some((each) => each.name === name)),
       json: () => ({ namespaces: chooseNamespaces(all, choice).map(toJson) }),
     };
   },

@@ -118,7 +118,8 @@ export const clusterInfo = defineQuestion({
     }
     const gaps = inputGaps(context).length;
     return {
-      source,
+      /** Without the time, so that a live update does not draw the whole app again. */
+      source: { ...source, readAt: undefined },
       about: describePlatform(cluster),
       switches,
       hasSccs: cluster.hasSccs,
