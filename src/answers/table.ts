@@ -1,5 +1,5 @@
 import { sortBy } from '../model/collections';
-import { memoizeEach } from '../model/memoize';
+import { jointly } from '../model/memoize';
 import { pausingMap } from '../model/pauses';
 import { escapeControls } from '../model/text';
 import { type Cell, cellText, type TablePage, type TableState, type Tone } from '../model/view';
@@ -48,8 +48,6 @@ const sortKey = ({ tone, ...cell }: Cell): string =>
   `${MILDEST_FIRST.indexOf(tone)}${(cell.text || cellText(cell)).replace(/\d+(,\d{3})*/g, (digits) => digits.replaceAll(',', '').padStart(12, '0'))}`;
 
 const [wordsOfRows, keysOfRows] = [pausingMap(), pausingMap()];
-
-const sortingOf = memoizeEach((_items: readonly unknown[], _column: object) => ({}));
 
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
@@ -130,7 +128,7 @@ export class Table<T = never> {
   private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
     const { sort = (item) => sortKey(asCell(column.cell(item))) } = column;
-    const keys = keysOfRows(sortingOf(items, column), items, sort);
+    const keys = keysOfRows(jointly(items, column), items, sort);
     const sorted = sortBy(items.keys(), (index) => keys[index] ?? '').map((index) => items[index] as T);
     return isDescending ? sorted.reverse() : sorted;
   }

@@ -7,6 +7,24 @@ import type { ProxyAddress } from './kubectlProxy';
 
 const sockets = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: 1024 });
 
+const GATHERING_MS = 200;
+
+/** What closely follows an event goes out together, since waking a browser costs more than the event does. */
+function gathering(socket: Socket): () => void {
+  let isHeld = false;
+  function hold(): void {
+    isHeld = true;
+    socket.cork();
+    setTimeout(() => {
+      const isBusy = socket.writableLength > 0;
+      socket.uncork();
+      isHeld = false;
+      if (isBusy && !socket.destroyed) hold();
+    }, GATHERING_MS);
+  }
+  return () => isHeld || hold();
+}
+
 /**
  * Serves the page's WebSocket from a plain HTTP watch, one event a message. kubectl would pass the WebSocket on, but
  * past the kubeconfig's proxy-url, and some gateways refuse upgrades.
@@ -29,8 +47,12 @@ export async function bridgeWatch(
   }
   sockets.handleUpgrade(request, socket, head, (page) => {
     page.on('error', () => page.terminate());
+    const gather = gathering(socket);
     createInterface({ input: events })
-      .on('line', (line) => line && page.send(line))
+      .on('line', (line) => {
+        if (line) page.send(line);
+        gather();
+      })
       .on('error', () => page.terminate())
       .on('close', () => page.close(1000));
   });

@@ -36,3 +36,6 @@ export function meanwhile<O extends object, K, T>(make: (owner: O, key: K) => T)
     return value;
   };
 }
+
+/** The same object for the same owner and key, where a `pausingMap` goes by both. */
+export const jointly = memoizeEach((_owner: object, _key: unknown) => ({}));

@@ -24,7 +24,7 @@ export interface LiveSession {
 const MOST_REQUESTS = 5;
 
 /** Events come in bursts, so the page is told of them together. Pods come and go all day; rights do not. */
-const GATHERING_MS = { workloads: 750, others: 50 };
+const GATHERING_MS = { workloads: 600, others: 50 };
 
 /** Lists the cluster and keeps up with it. */
 export async function openLive(

@@ -1,23 +1,32 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { derive, deriveEach } from '../../../model/derive';
+import { jointly, memoizeEach } from '../../../model/memoize';
+import { pausingMap } from '../../../model/pauses';
 import { refKey } from '../../../model/ref';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
-import { GOALS, type GoalId } from './goals';
+import { GOALS, type GoalEvidence, type GoalId } from './goals';
 import { type SearchSpace, searchSpaceOf } from './searchSpace';
+import type { SearchState } from './searchStates';
 
 export type { Path };
 
-export function searchForGoal(space: SearchSpace, goal: GoalId): Path[] {
+const forEachPrincipal = pausingMap();
+
+const arrivalsAt = memoizeEach((space: SearchSpace, goal: GoalId): Arrivals => {
   const { cluster, index, states } = space;
-  if (!GOALS[goal].exists(cluster)) return [];
-  const arrivals: Arrivals = new Map();
-  for (const own of states.values())
+  const found = forEachPrincipal(jointly(space, goal), [...states.values()], (own) => {
+    const arrived: [SearchState, GoalEvidence][] = [];
     for (const state of own) {
       const evidence = GOALS[goal].evidence(cluster, index, state);
-      if (evidence) arrivals.set(state, evidence);
+      if (evidence) arrived.push([state, evidence]);
     }
-  return [...searchBackwards(space, arrivals).values()];
-}
+    return arrived;
+  });
+  return new Map(found.flat());
+});
+
+export const searchForGoal = (space: SearchSpace, goal: GoalId): Path[] =>
+  GOALS[goal].exists(space.cluster) ? [...searchBackwards(space, arrivalsAt(space, goal)).values()] : [];
 
 export const pathsTo = deriveEach((cluster: Cluster, goal: GoalId) => searchForGoal(searchSpaceOf(cluster), goal));
 

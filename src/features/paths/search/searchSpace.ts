@@ -2,8 +2,9 @@ import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
 import { append, groupBy } from '../../../model/collections';
 import { derive } from '../../../model/derive';
-import { memoize, memoizeEach } from '../../../model/memoize';
+import { meanwhile, memoize, memoizeEach } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
+import { pausingMap } from '../../../model/pauses';
 import { refKey } from '../../../model/ref';
 import { GrantIndex, grantIndexOf } from './grantIndex';
 import { leadingOn } from './grantSet';
@@ -29,6 +30,8 @@ export interface SearchSpace extends States {
   index: GrantIndex;
 }
 
+const [mapPrincipals, mapStates] = [pausingMap(), pausingMap()];
+
 function build(cluster: Cluster, index: GrantIndex): States {
   const space: States = {
     states: new Map(),
@@ -36,8 +39,10 @@ function build(cluster: Cluster, index: GrantIndex): States {
     actingOn: new Map(),
     gainingIn: new Map(),
   };
-  for (const principal of principalsOf(cluster).principals) {
-    const states = searchStatesOf(cluster, index, principal);
+  const { principals } = principalsOf(cluster);
+  const all = mapPrincipals(index, principals, (principal) => searchStatesOf(cluster, index, principal));
+  for (const [at, principal] of principals.entries()) {
+    const states = all[at] as SearchState[];
     space.states.set(principal, states);
     for (const state of states) {
       for (const scope of state.scopes) {
@@ -62,17 +67,17 @@ export const searchSpaceOf = memoize(
   (cluster: Cluster): SearchSpace => ({ cluster, index: grantIndexOf(cluster), ...statesOf(cluster) }),
 );
 
-export function searchSpaceWithout(cluster: Cluster, source: Base): SearchSpace {
-  const index = new GrantIndex(cluster, source);
-  return { cluster, index, ...build(cluster, index) };
-}
+const withIndexWithout = meanwhile((cluster: Cluster, source: Base) => new GrantIndex(cluster, source));
+
+export const searchSpaceWithout = (cluster: Cluster, source: Base): SearchSpace =>
+  withIndexWithout(cluster, source, (index) => ({ cluster, index, ...build(cluster, index) }));
 
 /** By their targets, the steps that need no right in the target's namespace. */
 export const farStepsOf = memoize((space: SearchSpace) => {
   const { cluster, index } = space;
-  const indirect = actingStates(space).flatMap((state) =>
+  const indirect = mapStates(space, actingStates(space), (state) =>
     indirectStepsFrom(cluster, index, state).map((step) => ({ state, step })),
-  );
+  ).flat();
   return groupBy(indirect, ({ step }) => refKey(step.target));
 });
 
