@@ -2,6 +2,8 @@ import { append, uniqueBy } from '../model/collections';
 import { derive } from '../model/derive';
 import { consultApart, noteGaps } from '../model/gaps';
 import { isIamKind } from '../model/iam';
+import { meanwhile } from '../model/memoize';
+import { pausingMap } from '../model/pauses';
 import { isSameRef, isSubject, type Ref, refKey, refOf } from '../model/ref';
 import { canonical, userNameOf } from '../model/subjects';
 import type { Cluster } from './cluster';
@@ -23,23 +25,32 @@ export interface Principals {
   groups: Map<string, Principal>;
 }
 
+/** All who are named anywhere, and the maps that they are filed in. */
+const filing = meanwhile((cluster: Cluster, _: undefined) => ({
+  named: allGrants(cluster)
+    .map(({ subject }) => subject)
+    .concat(...cluster.plugins.authenticators.map(({ subjects }) => subjects?.(cluster) ?? []), listedUsers(cluster)),
+  users: new Map<string, Principal>(),
+  groups: new Map<string, Principal>(),
+  members: new Map<string, Principal[]>(),
+}));
+
+const fileEach = pausingMap();
+
 /** Every identity that the snapshot shows. */
-export const principalsOf = derive((cluster: Cluster): Principals => {
-  const [users, groups] = [new Map<string, Principal>(), new Map<string, Principal>()];
-  const members = new Map<string, Principal[]>();
-  const add = (named: Ref) => {
-    const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
-    if (known.has(name)) return;
-    const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
-    known.set(name, principal);
-    for (const each of principal.identity.groups)
-      if (named.kind !== 'Group' || each !== name) append(members, each, principal);
-  };
-  for (const { subject } of allGrants(cluster)) add(subject);
-  for (const { subjects } of cluster.plugins.authenticators) subjects?.(cluster).forEach(add);
-  listedUsers(cluster).forEach(add);
-  return { principals: [...groups.values(), ...users.values()], members, users, groups };
-});
+export const principalsOf = derive((cluster: Cluster): Principals =>
+  filing(cluster, undefined, ({ named: all, users, groups, members }) => {
+    fileEach(all, all, (named) => {
+      const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
+      if (known.has(name)) return;
+      const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
+      known.set(name, principal);
+      for (const each of principal.identity.groups)
+        if (named.kind !== 'Group' || each !== name) append(members, each, principal);
+    });
+    return { principals: [...groups.values(), ...users.values()], members, users, groups };
+  }),
+);
 
 /** Those who have all that a subject has: a group's members, or the credentials that share a user name. */
 export function membersOf(cluster: Cluster, { kind, name }: Ref): Principal[] {

@@ -109,9 +109,8 @@ interface Progress {
 export function pausingMap() {
   const paused = new WeakMap<object, Progress>();
   return <T, V>(owner: object, items: readonly T[], compute: (item: T) => V): V[] => {
-    const now = slice;
-    if (!now || now.isHeld) return items.map((item) => compute(item));
-    const earlier = paused.get(owner);
+    const [now, earlier] = [slice?.isHeld ? undefined : slice, paused.get(owner)];
+    if (!now && !earlier) return items.map((item) => compute(item));
     const progress = earlier ?? { values: [] };
     paused.delete(owner);
     unclaimed.delete(progress);
@@ -128,13 +127,14 @@ export function pausingMap() {
 }
 
 /** Tells whether it has come to the end. */
-function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) => unknown, now: Slice): boolean {
+function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) => unknown, now?: Slice): boolean {
   const { values, soFar } = progress;
-  const [kept, startedAt] = [now.kept, performance.now()];
+  const [kept, startedAt] = [now?.kept ?? 0, performance.now()];
   if (soFar) replay(soFar);
   try {
     while (values.length < items.length) {
       values.push(compute(items[values.length] as T));
+      if (!now) continue;
       now.kept = kept + performance.now() - startedAt;
       now.isHeld = false;
       if (isDue(now)) pauseAfter(progress, now);
@@ -143,6 +143,6 @@ function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) 
     if (error !== PAUSE) throw error;
     return false;
   }
-  now.kept = kept;
+  if (now) now.kept = kept;
   return true;
 }

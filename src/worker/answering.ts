@@ -40,7 +40,12 @@ const serialOf = memoize((_: AnyTable) => ++lastSerial);
 /** An answer as it crosses to the page. */
 export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'edition'>): Fields {
   const fields = Object.entries(whole).filter(([, value]) => typeof value !== 'function');
-  const handle = (field: string, table: AnyTable): TableHandle => ({ ...about, field, size: table.size, serial: serialOf(table) });
+  const handle = (field: string, table: AnyTable): TableHandle => ({
+    ...about,
+    field,
+    size: table.size,
+    serial: serialOf(table),
+  });
   return Object.fromEntries(
     fields.map(([field, value]) => [field, value instanceof Table ? handle(field, value) : value]),
   );

@@ -104,7 +104,10 @@ export function namespacesHeadline(cluster: Cluster, all: NamespaceAdvice[], cho
 
 const headlines = memoizeEach((all: NamespaceAdvice[], key: string) => headlineOf(all, JSON.parse(key)));
 
-function headlineOf(all: NamespaceAdvice[], { chosen, isPartial }: { chosen: NamespaceChoice; isPartial: boolean }): string {
+function headlineOf(
+  all: NamespaceAdvice[],
+  { chosen, isPartial }: { chosen: NamespaceChoice; isPartial: boolean },
+): string {
   const total = count(all.length, 'namespace');
   const unchecked = all.filter(({ labelStatus }) => labelStatus === 'unknown').length;
   const share = (choice: NamespaceChoice) => {

@@ -11,7 +11,13 @@ import { count } from '../../model/text';
 import { type Cell, levelCell, namespaceLink } from '../../model/view';
 import { enforcedCell, explain, explanationCell, podSecurityNotes, STATUS_WORDS, suggestionCell } from './cells';
 import type { NamespaceJson } from './json';
-import { CHOICE_PARAMS, chooseNamespaces, describeChoice, type NamespaceChoice, namespacesHeadline } from './namespaceChoice';
+import {
+  CHOICE_PARAMS,
+  chooseNamespaces,
+  describeChoice,
+  type NamespaceChoice,
+  namespacesHeadline,
+} from './namespaceChoice';
 
 const rank = (level: Level | undefined) => (level ? LEVELS.indexOf(level) : LEVELS.length);
 
@@ -66,68 +72,67 @@ const toJson = ({
 
 /** The same table, with what its filter has worked out, for as long as the advice stands. */
 const listed = memoizeEach((all: NamespaceAdvice[], key: string) => {
- const { choice, hasSccs }: { choice: NamespaceChoice; hasSccs: boolean } = JSON.parse(key);
-    const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
-    const shared = sharedReasons(chosen);
-    const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
-    const onOpenShift = (column: Column<NamespaceAdvice>) =>
-      hasSccs ? [{ ...column, isForExport: true }] : [];
-    const columns: Column<NamespaceAdvice>[] = [
-      { id: 'namespace', title: 'Namespace', cell: ({ name }) => ({ text: name, link: namespaceLink(name) }) },
-      {
-        id: 'status',
-        title: 'Status',
-        cell: (each) => STATUS_WORDS[each.status],
-        sort: (each) => STATUSES.indexOf(each.status),
-      },
-      {
-        id: 'enforced-now',
-        title: 'Enforced now',
-        cell: enforcedCell,
-        sort: ({ policy }) => rank(policy.enforce.level),
-      },
-      {
-        id: 'workloads-need',
-        title: 'Workloads need',
-        isForExport: true,
-        cell: ({ workloads: { level: needed, results } }) =>
-          needed && !results.length
-            ? { text: 'no workloads' }
-            : levelCell(needed, needed && count(results.length, 'workload')),
-        sort: ({ workloads }) => rank(workloads.level),
-      },
-      ...onOpenShift({
-        id: 'sccs-allow',
-        title: 'SCCs allow',
-        cell: ({ sccs, skipsSccs }) =>
-          skipsSccs ? { text: 'skipped', tone: 'warn', sub: 'no SCC applies here' } : levelCell(sccs?.admission.level),
-        sort: ({ sccs }) => rank(sccs?.admission.level),
-      }),
-      { id: 'suggested', title: 'Should get', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },
-      {
-        id: 'why',
-        title: 'Why',
-        isForExport: chosen.length > 0 && chosen.every(isSaidOnce),
-        cell: (each) => (isSaidOnce(each) ? '' : explanationCell(each)),
-      },
-      ...onOpenShift({ id: 'label-syncer', title: 'Label syncer', cell: syncerCell }),
-    ];
-return {
-shared,
-      sharedReasons: Array.from(shared, ([status, reason]): Cell => ({ ...STATUS_WORDS[status], sub: reason })),
-      /** How many of its rows a plan would have. */
-      due: chosen.filter((each) => each.needsLabelChange).length,
-      statuses: STATUSES.map((id) => ({
-        id,
-        ...STATUS_WORDS[id],
-        amount: all.filter((each) => each.status === id).length,
-      })).filter(({ amount }) => amount),
-      table: new Table('Namespaces', chosen, columns, {
-        key: ({ name }) => name,
-        aliases: reasonOf,
-        keepsWords: (each) => rowOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
-      }),
-};
+  const { choice, hasSccs }: { choice: NamespaceChoice; hasSccs: boolean } = JSON.parse(key);
+  const chosen = sortBy(chooseNamespaces(all, choice), (each) => STATUSES.indexOf(each.status));
+  const shared = sharedReasons(chosen);
+  const isSaidOnce = (each: NamespaceAdvice) => shared.get(each.status) === reasonOf(each);
+  const onOpenShift = (column: Column<NamespaceAdvice>) => (hasSccs ? [{ ...column, isForExport: true }] : []);
+  const columns: Column<NamespaceAdvice>[] = [
+    { id: 'namespace', title: 'Namespace', cell: ({ name }) => ({ text: name, link: namespaceLink(name) }) },
+    {
+      id: 'status',
+      title: 'Status',
+      cell: (each) => STATUS_WORDS[each.status],
+      sort: (each) => STATUSES.indexOf(each.status),
+    },
+    {
+      id: 'enforced-now',
+      title: 'Enforced now',
+      cell: enforcedCell,
+      sort: ({ policy }) => rank(policy.enforce.level),
+    },
+    {
+      id: 'workloads-need',
+      title: 'Workloads need',
+      isForExport: true,
+      cell: ({ workloads: { level: needed, results } }) =>
+        needed && !results.length
+          ? { text: 'no workloads' }
+          : levelCell(needed, needed && count(results.length, 'workload')),
+      sort: ({ workloads }) => rank(workloads.level),
+    },
+    ...onOpenShift({
+      id: 'sccs-allow',
+      title: 'SCCs allow',
+      cell: ({ sccs, skipsSccs }) =>
+        skipsSccs ? { text: 'skipped', tone: 'warn', sub: 'no SCC applies here' } : levelCell(sccs?.admission.level),
+      sort: ({ sccs }) => rank(sccs?.admission.level),
+    }),
+    { id: 'suggested', title: 'Should get', cell: suggestionCell, sort: ({ suggested }) => rank(suggested) },
+    {
+      id: 'why',
+      title: 'Why',
+      isForExport: chosen.length > 0 && chosen.every(isSaidOnce),
+      cell: (each) => (isSaidOnce(each) ? '' : explanationCell(each)),
+    },
+    ...onOpenShift({ id: 'label-syncer', title: 'Label syncer', cell: syncerCell }),
+  ];
+  return {
+    shared,
+    sharedReasons: Array.from(shared, ([status, reason]): Cell => ({ ...STATUS_WORDS[status], sub: reason })),
+    /** How many of its rows a plan would have. */
+    due: chosen.filter((each) => each.needsLabelChange).length,
+    statuses: STATUSES.map((id) => ({
+      id,
+      ...STATUS_WORDS[id],
+      amount: all.filter((each) => each.status === id).length,
+    })).filter(({ amount }) => amount),
+    table: new Table('Namespaces', chosen, columns, {
+      key: ({ name }) => name,
+      aliases: reasonOf,
+      keepsWords: (each) => rowOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
+    }),
+  };
 });
 
 export const namespaces = defineQuestion({
@@ -135,7 +140,7 @@ export const namespaces = defineQuestion({
   answer(context, { names, ...choice }) {
     const { cluster } = context;
     const all = steadyAdvice(cluster);
-const { shared, ...list } = listed(all, JSON.stringify({ choice, hasSccs: cluster.hasSccs }));
+    const { shared, ...list } = listed(all, JSON.stringify({ choice, hasSccs: cluster.hasSccs }));
     const filters = describeChoice(choice);
     const caption = captionOf(context, namespacesHeadline(cluster, all, choice), [
       filters && `Only the namespaces that ${filters}.`,
@@ -145,7 +150,7 @@ const { shared, ...list } = listed(all, JSON.stringify({ choice, hasSccs: cluste
     return {
       caption,
       filters,
-...list,
+      ...list,
       /** Less any that has been deleted since it was ticked. */
       ticked: names.filter((name) => all.some((each) => each.name === name)),
       json: () => ({ namespaces: chooseNamespaces(all, choice).map(toJson) }),

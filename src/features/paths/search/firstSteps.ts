@@ -4,6 +4,7 @@ import { grantsNaming } from '../../../apiserver/grantLookups';
 import type { Principal } from '../../../apiserver/principals';
 import { principalOf } from '../../../apiserver/principals';
 import { firstOf, groupBy } from '../../../model/collections';
+import { pausingMap } from '../../../model/pauses';
 import { derive } from '../../../model/derive';
 import type { Base } from '../../../model/objects';
 import { refKey } from '../../../model/ref';
@@ -87,12 +88,14 @@ function pathBy(
   });
 }
 
+const mapPaths = pausingMap();
+
 /**
  * The grant that starts each subject's shortest path to cluster-admin, and each other grant of its own that would
  * start one if that were gone. What a member has through a group counts for the group.
  */
 export const firstStepsToAdmin = derive((cluster: Cluster): FirstStep[] =>
-  pathsTo(cluster, 'admin').flatMap((shortest) => {
+  mapPaths(cluster, pathsTo(cluster, 'admin'), (shortest) => {
     const principal = principalOf(cluster, shortest.subject);
     if (!principal || !shortest.steps.length) return [];
     const used = new Set(shortest.steps[0]?.needs.map(({ source }) => source));
@@ -102,5 +105,5 @@ export const firstStepsToAdmin = derive((cluster: Cluster): FirstStep[] =>
       const path = used.has(source) ? shortest : pathBy(cluster, principal, grant);
       return path ? { source, grant, path } : [];
     });
-  }),
+  }).flat(),
 );
