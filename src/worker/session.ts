@@ -30,7 +30,7 @@ import {
   readUploads,
   unreadableIn,
 } from './readUploads';
-import { dueAt, type Shown, ShownAnswers, updateOf } from './shownAnswers';
+import { costsWith, dueAt, type Shown, ShownAnswers, updateOf } from './shownAnswers';
 import { inSlices } from './slices';
 
 /** A tab's session storage holds about 5 MB, which is about this many objects. */
@@ -228,7 +228,7 @@ export class Session {
     const [changes, { tookMs }] = [live?.changes(), this.contexts];
     const { value: reply, ms } = await inSlices(() => replyTo(context, question), signal);
     if (changes) {
-      const costs = last?.context === context ? last.costs : last ? [tookMs + ms, last.costs[0] as number] : [0];
+      const costs = last?.context === context ? last.costs : last ? costsWith(last, tookMs + ms) : [];
       this.shown.set(question, { ticket, context, reply, revision, changes, costs, answeredAt: Date.now() });
     }
     // A cluster that is only part of an answer about all may never be looked at.
@@ -257,7 +257,7 @@ export class Session {
     const { value, ms } = await inSlices(() => tablePageOf(context, question, field, view));
     const shown = this.shown.get(question, this.parts);
     // A filtered table is filtered again with each update.
-    if (shown?.context === context && shown.costs.length > 1)
+    if (shown?.context === context && shown.costs.length)
       shown.costs = shown.costs.with(0, (shown.costs[0] as number) + ms);
     return value;
   }

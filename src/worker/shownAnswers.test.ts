@@ -12,8 +12,9 @@ test('a dear answer waits longer than a cheap one, and less for a change of righ
   expect(waitAfter([2000, 2000], ofRights)).toBe(2000);
 });
 
-test('neither one slow update nor an answer that is current causes a wait', () => {
+test('a slow update, a first answer and one that is current cause no wait', () => {
   expect(waitAfter([2000, 10], { ofRights: 0 })).toBe(250);
+  expect(waitAfter([], { ofRights: 0 })).toBe(0);
   expect(waitAfter([2000, 2000], changes)).toBe(0);
 });
 

@@ -12,21 +12,24 @@ export interface Shown {
   revision: unknown;
   changes: Changes;
   answeredAt: number;
-  /** How long its last two updates took. The first answer builds indexes, and so says nothing about the next. */
+  /** How long its last updates took, the latest first. The first answer builds indexes, and so says nothing about the next. */
   costs: number[];
 }
 
-/** The wait before an answer's next update, by what the last one took. Pods come and go all day; rights do not. */
+/** The wait before an answer's next update, by what an update takes. Pods come and go all day; rights do not. */
 const PACE = { workloads: 25, rights: 1 };
 const LONGEST_WAIT_MS = 120_000;
 const MOST_KEPT = 24;
+const MOST_COSTS = 8;
 
-/** When an answer is to be brought up to date. One slow update does not set the pace. */
+/** When an answer is to be brought up to date. The quickest of its updates sets the pace, so that a hiccup does not. */
 export function dueAt({ answeredAt, costs, changes }: Shown, now: Changes): number {
-  if (changes === now) return answeredAt;
+  if (changes === now || !costs.length) return answeredAt;
   const pace = changes.ofRights === now.ofRights ? PACE.workloads : PACE.rights;
   return answeredAt + Math.min(pace * Math.min(...costs), LONGEST_WAIT_MS);
 }
+
+export const costsWith = ({ costs }: Shown, ms: number): number[] => [ms, ...costs].slice(0, MOST_COSTS);
 
 export function updateOf(reply: Fields, earlier: Fields = {}): Omit<Update, 'startedAt'> {
   const same = Object.keys(reply).filter((field) => field in earlier && dequal(reply[field], earlier[field]));
