@@ -15,6 +15,7 @@ export async function startMockServer(objects) {
     lists.get(plural).push(each);
   }
   const groups = new Set(objects.map(({ apiVersion }) => apiVersion.split('/').at(-2)));
+  const events = [];
   let version = objects.length;
 
   function replyTo({ pathname, searchParams }) {
@@ -35,7 +36,11 @@ export async function startMockServer(objects) {
     response.writeHead(200, { 'Content-Type': 'application/json' });
     if (!url.searchParams.has('watch')) return response.end(JSON.stringify(replyTo(url)));
     response.flushHeaders();
-    watches.set(url.pathname.split('/').at(-1), response);
+    const [plural, since] = [url.pathname.split('/').at(-1), Number(url.searchParams.get('resourceVersion'))];
+    for (const each of events) if (each.plural === plural && each.version > since) response.write(each.line);
+    watches.set(plural, response);
+    // The page takes a watch that outlives its time for a broken one, and lists everything again.
+    setTimeout(() => response.end(), 1000 * url.searchParams.get('timeoutSeconds')).unref();
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {
@@ -51,7 +56,10 @@ export async function startMockServer(objects) {
     /** Only the watch gets the event. The lists stay as they were. */
     send(type, { metadata, ...each }) {
       const object = { ...each, metadata: { ...metadata, resourceVersion: String(++version) } };
-      watches.get(pluralOf(each.kind)).write(`${JSON.stringify({ type, object })}\n`);
+      const event = { plural: pluralOf(each.kind), version, line: `${JSON.stringify({ type, object })}\n` };
+      events.push(event);
+      const watch = watches.get(event.plural);
+      if (!watch.writableEnded) watch.write(event.line);
     },
     stop: () => server.close().closeAllConnections(),
   };
