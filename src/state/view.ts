@@ -6,13 +6,15 @@ import { ALL_CLUSTERS } from '../model/clusters';
 import { homeOf } from '../model/screens';
 import type { Link, Params } from '../model/view';
 import { useKeepsHiding } from './hiding';
-import { clusterInAddress, clusterMeant, type OpenCluster, useStore } from './store';
+import { asKept, clusterInAddress, clusterMeant, type OpenCluster, useStore } from './store';
 
 /** A link into another cluster brings that cluster's assumptions, and none of this one's. */
 function addressOf(link: Link, options: ViewOptions): string {
   const { cluster } = link;
   if (!cluster || cluster === options.cluster) return hrefOf(link, options);
   const own = cluster === ALL_CLUSTERS ? {} : clusterMeant(cluster)?.options;
+  // A scope names namespaces.
+  if (options.hideNames && own?.scope) return hrefOf(link, { cluster: asKept(cluster), hideNames: true });
   return hrefOf(link, { ...own, cluster, hideNames: options.hideNames });
 }
 
@@ -21,6 +23,13 @@ export function showCluster(cluster: string | undefined, path?: string): void {
   const [own = '/', query] = location.hash.slice(1).split('?');
   const { hideNames } = viewOptionsOf(new URLSearchParams(query));
   if (cluster !== clusterInAddress() || path) location.hash = hrefOf({ path: path ?? own }, { cluster, hideNames });
+}
+
+/** Shows the one cluster that is left, with its own assumptions and none of one that was closed. */
+export function showLastCluster(): void {
+  const [path = '/', query] = location.hash.slice(1).split('?');
+  const { hideNames } = viewOptionsOf(new URLSearchParams(query));
+  location.hash = hrefOf({ path }, { ...clusterMeant(undefined)?.options, hideNames });
 }
 
 /** Something about the cluster that the address shows. None where that is not open. */
