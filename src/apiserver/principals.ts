@@ -38,18 +38,19 @@ const filing = meanwhile((cluster: Cluster, _: undefined) => ({
 const fileEach = pausingMap();
 
 /** Every identity that the snapshot shows. */
-export const principalsOf = derive((cluster: Cluster): Principals =>
-  filing(cluster, undefined, ({ named: all, users, groups, members }) => {
-    fileEach(all, all, (named) => {
-      const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
-      if (known.has(name)) return;
-      const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
-      known.set(name, principal);
-      for (const each of principal.identity.groups)
-        if (named.kind !== 'Group' || each !== name) append(members, each, principal);
-    });
-    return { principals: [...groups.values(), ...users.values()], members, users, groups };
-  }),
+export const principalsOf = derive(
+  (cluster: Cluster): Principals =>
+    filing(cluster, undefined, ({ named: all, users, groups, members }) => {
+      fileEach(all, all, (named) => {
+        const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
+        if (known.has(name)) return;
+        const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
+        known.set(name, principal);
+        for (const each of principal.identity.groups)
+          if (named.kind !== 'Group' || each !== name) append(members, each, principal);
+      });
+      return { principals: [...groups.values(), ...users.values()], members, users, groups };
+    }),
 );
 
 /** Those who have all that a subject has: a group's members, or the credentials that share a user name. */
