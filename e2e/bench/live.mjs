@@ -57,6 +57,9 @@ const delayRow = (what, times) => [
   median(times) <= 1000,
 ];
 
+/** All are on the first page of one filter. */
+const team = (round) => `team-${SIZE / 10 + 1 + (round % 8)}`;
+
 async function measure(page, app, server, pods, report) {
   await page.goto(app.address);
   await page.getByText('can become cluster-admin').first().waitFor(LONG);
@@ -66,15 +69,14 @@ async function measure(page, app, server, pods, report) {
     // The first update of each answer comes at once, and shows what it costs.
     await sleep(250 * SECONDS);
     report(shareRow('the Overview', await shareOfCore(page)));
-    await page.goto(`${app.url}#/namespaces?filter=team-70`);
-    await page.getByRole('link', { name: 'team-701', exact: true }).waitFor(LONG);
+    await page.goto(`${app.url}#/namespaces?filter=team-${SIZE / 100}`);
+    await page.getByRole('link', { name: team(0), exact: true }).waitFor(LONG);
     await settled(page);
     report(shareRow('Namespaces', await shareOfCore(page)));
     const shown = async (text, object) => {
       await sleep(1000 + 1000 * Math.random());
       return timeUntil(page, { selector: 'tbody', text }, () => server.send('ADDED', object));
     };
-    const team = (round) => `team-70${1 + (round % 8)}`;
     const [ofPods, ofBindings] = await inTurns([
       (round) => shown(`host-${round}`, pod(`${team(round)}/host-${round}`, { hostPID: true, nodeName: 'node-1' })),
       (round) => {
