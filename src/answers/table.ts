@@ -1,4 +1,6 @@
 import { sortBy } from '../model/collections';
+import { jointly } from '../model/memoize';
+import { pausingMap } from '../model/pauses';
 import { escapeControls } from '../model/text';
 import { type Cell, cellText, type TablePage, type TableState, type Tone } from '../model/view';
 
@@ -24,6 +26,8 @@ interface Options<T> {
   aliases?(item: T): string;
   /** What a filter matches in place of the cells, where those change while rows must stay. */
   filteredBy?(item: T): string;
+  /** A place for a row's words that outlasts the table, so that a live update filters only the rows that are new. */
+  keepsWords?(item: T): { words?: string };
   /** Rows that no filter hides, because they bear on whatever is looked for. */
   isPinned?(item: T): boolean;
   /** Fewer rows a page, for a table that others follow. */
@@ -43,8 +47,11 @@ const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'b
 const sortKey = ({ tone, ...cell }: Cell): string =>
   `${MILDEST_FIRST.indexOf(tone)}${(cell.text || cellText(cell)).replace(/\d+(,\d{3})*/g, (digits) => digits.replaceAll(',', '').padStart(12, '0'))}`;
 
+const [wordsOfRows, keysOfRows] = [pausingMap(), pausingMap()];
+
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
+  private last?: { filter: string; items: readonly T[] };
   private texts?: string[];
 
   constructor(
@@ -93,6 +100,13 @@ export class Table<T = never> {
   }
 
   private wordsOf(item: T): string {
+    const kept = this.options.keepsWords?.(item);
+    if (!kept) return this.writeOut(item);
+    kept.words ??= this.writeOut(item);
+    return kept.words;
+  }
+
+  private writeOut(item: T): string {
     const { filteredBy } = this.options;
     const shown = filteredBy ? [filteredBy(item)] : this.columnsFor().map(({ cell }) => cellText(asCell(cell(item))));
     return escapeControls([...shown, this.options.aliases?.(item)].join(' ')).toLowerCase();
@@ -101,15 +115,21 @@ export class Table<T = never> {
   private filtered(filter: string): readonly T[] {
     const words = filter.toLowerCase().match(/\S+/g);
     if (!words) return this.items;
-    this.texts ??= this.items.map((item) => this.wordsOf(item));
-    return this.items.filter(
-      (item, index) => this.options.isPinned?.(item) || words.every((word) => this.texts?.[index]?.includes(word)),
+    if (this.last?.filter === filter) return this.last.items;
+    const texts = this.texts ?? wordsOfRows(this, this.items, (item) => this.wordsOf(item));
+    this.texts = texts;
+    const items = this.items.filter(
+      (item, index) => this.options.isPinned?.(item) || words.every((word) => texts[index]?.includes(word)),
     );
+    this.last = { filter, items };
+    return items;
   }
 
   private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
-    const sorted = sortBy(items, column.sort ?? ((item) => sortKey(asCell(column.cell(item)))));
+    const { sort = (item) => sortKey(asCell(column.cell(item))) } = column;
+    const keys = keysOfRows(jointly(items, column), items, sort);
+    const sorted = sortBy(items.keys(), (index) => keys[index] ?? '').map((index) => items[index] as T);
     return isDescending ? sorted.reverse() : sorted;
   }
 }
