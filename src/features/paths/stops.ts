@@ -8,7 +8,6 @@ import { nodeOfSubject } from '../../plugins/node/nodes';
 import { applyRemovals } from '../../whatIf/removals';
 import type { Aim } from './aim';
 import { type Targets, targetsOf } from './search/alternatives';
-import { searchesFor } from './search/cuts';
 import type { Path } from './search/search';
 
 /** An identity that a path passes through. A shortest path names one, which alone does not make it a chokepoint. */
@@ -22,6 +21,10 @@ export type StopsOf = (path: Path) => (Stop | undefined)[];
 
 const without = meanwhile((cluster: Cluster, key: string) => applyRemovals(cluster, [key]).cluster);
 
+/** Every list of paths waits for these tries, so a large cluster gets few. */
+const mostTriesIn = (cluster: Cluster): number =>
+  Math.max(1, Math.min(80, Math.floor(100_000 / cluster.snapshot.objects.length)));
+
 /** Who keeps a path without some identity. Each try is a whole search, so all who have the same aim share it. */
 const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
   memoizeEach((_: Aim, key: string) =>
@@ -33,7 +36,7 @@ const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
 export function stopsFor(cluster: Cluster, aim: Aim): StopsOf {
   const paths = aim.pathsIn(cluster);
   const passed = paths.flatMap(({ steps }) => steps.map(({ target }) => target).filter(isSubject));
-  const busiest = sortBy(groupBy(passed, refKey), ([, same]) => -same.length).slice(0, 2 * searchesFor(cluster));
+  const busiest = sortBy(groupBy(passed, refKey), ([, same]) => -same.length).slice(0, mostTriesIn(cluster));
   const tried = new Set(busiest.map(([key]) => key));
   const byStep = new Map<unknown, Targets>();
   const stopsOf: StopsOf = (path) =>

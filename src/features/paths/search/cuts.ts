@@ -31,7 +31,7 @@ const isRestored = (binding: Base) =>
   isBinding(binding) && isBuiltIn(binding) && binding.metadata.annotations?.[AUTOUPDATE_ANNOTATION] !== 'false';
 
 /** Each try is a whole search, so a large cluster gets fewer. */
-export const searchesFor = (cluster: Cluster): number =>
+const searchesFor = (cluster: Cluster): number =>
   Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
 const SHOWN = 6;
 
