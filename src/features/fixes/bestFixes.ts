@@ -11,6 +11,7 @@ import { refKey, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
 import { count, formatNumber, listed } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
+import { triesWithin } from '../../whatIf/tries';
 import { fingerprint } from '../findings/acceptance';
 import type { ReportedFinding } from '../findings/check';
 import { fixesFor } from '../findings/fixes/fixes';
@@ -26,8 +27,8 @@ import type { BestFixesJson } from './json';
 
 const SHOWN = 3;
 
-/** Each try runs every check, so a large cluster gets fewer. */
-const tries = (cluster: Cluster) => Math.max(SHOWN, Math.min(12, Math.floor(60_000 / cluster.snapshot.objects.length)));
+/** Each try runs every check. */
+const tries = (cluster: Cluster) => triesWithin(cluster, { objects: 60_000, least: SHOWN, most: 12 });
 
 /** Each severity counts for three of the one below, and a subject that is cut off from cluster-admin as a high finding. */
 const weightOf = ({ severity }: Pick<ReportedFinding, 'severity'>) => 3 ** SEVERITIES.indexOf(severity);

@@ -6,6 +6,7 @@ import { describeRef, isSubject, type Ref, refKey } from '../../model/ref';
 import { formatNumber } from '../../model/text';
 import { nodeOfSubject } from '../../plugins/node/nodes';
 import { applyRemovals } from '../../whatIf/removals';
+import { triesWithin } from '../../whatIf/tries';
 import type { Aim } from './aim';
 import { type Targets, targetsOf } from './search/alternatives';
 import type { Path } from './search/search';
@@ -22,8 +23,7 @@ export type StopsOf = (path: Path) => (Stop | undefined)[];
 const without = meanwhile((cluster: Cluster, key: string) => applyRemovals(cluster, [key]).cluster);
 
 /** Every list of paths waits for these tries, so a large cluster gets few. */
-const mostTriesIn = (cluster: Cluster): number =>
-  Math.max(1, Math.min(80, Math.floor(100_000 / cluster.snapshot.objects.length)));
+const BUDGET = { objects: 100_000, least: 1, most: 80 };
 
 /** Who keeps a path without some identity. Each try is a whole search, so all who have the same aim share it. */
 const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
@@ -36,7 +36,7 @@ const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
 export function stopsFor(cluster: Cluster, aim: Aim): StopsOf {
   const paths = aim.pathsIn(cluster);
   const passed = paths.flatMap(({ steps }) => steps.map(({ target }) => target).filter(isSubject));
-  const busiest = sortBy(groupBy(passed, refKey), ([, same]) => -same.length).slice(0, mostTriesIn(cluster));
+  const busiest = sortBy(groupBy(passed, refKey), ([, same]) => -same.length).slice(0, triesWithin(cluster, BUDGET));
   const tried = new Set(busiest.map(([key]) => key));
   const byStep = new Map<unknown, Targets>();
   const stopsOf: StopsOf = (path) =>

@@ -7,6 +7,7 @@ import { pausingMap } from '../../../model/pauses';
 import { type Ref, refKey } from '../../../model/ref';
 import { AUTOUPDATE_ANNOTATION } from '../../../model/wellKnown';
 import { isBuiltIn } from '../../../plugins/rbac/builtIn';
+import { triesWithin } from '../../../whatIf/tries';
 import type { Path } from './search';
 import { type SearchSpace, searchSpaceWithout } from './searchSpace';
 
@@ -30,9 +31,8 @@ export const sourcesOn = (path: Path): Base[] => sourcesOf(grantsOn(path));
 const isRestored = (binding: Base) =>
   isBinding(binding) && isBuiltIn(binding) && binding.metadata.annotations?.[AUTOUPDATE_ANNOTATION] !== 'false';
 
-/** Each try is a whole search, so a large cluster gets fewer. */
-const searchesFor = (cluster: Cluster): number =>
-  Math.max(4, Math.min(40, Math.floor(200_000 / cluster.snapshot.objects.length)));
+/** Each try is a whole search. */
+const BUDGET = { objects: 200_000, least: 4, most: 40 };
 const SHOWN = 6;
 
 const [tryEach, without] = [pausingMap(), meanwhile(searchSpaceWithout)];
@@ -42,7 +42,7 @@ export function bestCuts(cluster: Cluster, paths: readonly Path[], search: (spac
   const uses = new Map<Base, number>();
   for (const binding of paths.flatMap(sourcesOn))
     if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
-  const busiest = sortBy(uses, ([, used]) => -used).slice(0, searchesFor(cluster));
+  const busiest = sortBy(uses, ([, used]) => -used).slice(0, triesWithin(cluster, BUDGET));
   const cuts = tryEach(paths, busiest, ([binding, used]) => {
     const left = new Set(without(cluster, binding, search).map(({ subject }) => refKey(subject)));
     return {
