@@ -56,6 +56,18 @@ test('an account that a longer path avoids is no chokepoint', async () => {
   expect(rowsOf(drawn.table).find(([name]) => name === 'x')[2]).toContain('is not enough');
 });
 
+test('an account whose removal was not tried is unknown, and not called avoidable', async () => {
+  const teams = Array.from({ length: 81 }, (_, at) => [
+    account(`team-${at}/root`),
+    grant(`root-${at}`, [EVERYTHING], `team-${at}/root`),
+    grant(`team-${at}/r`, [mint], `owner-${at}`),
+  ]);
+  const { subjects } = paths(await contextWith(teams), {}).json();
+  const verdicts = subjects.flatMap(({ steps }) => steps.map(({ isTargetNeeded }) => isTargetNeeded));
+  expect(verdicts.filter((isNeeded) => isNeeded !== true)).toEqual([null]);
+  expect(verdicts).toHaveLength(81);
+});
+
 test('removing the people who are admin is not offered as a fix', async () => {
   const context = await contextWith([admins[0], grant('people', [EVERYTHING], 'ann', 'bob')]);
   expect(cuts(context, {}).first.map(({ change }) => change.text)).toEqual(['Remove ClusterRoleBinding one-root']);
