@@ -50,10 +50,10 @@ async function switching(page) {
     times.push(await timeUntil(page, shown, () => item.click()));
     await settled(page);
   }
-  const peak = Math.max(held, memory());
+  const busy = Math.max(held, memory());
   // Chromium collects a worker's garbage only once that worker has been idle for a while.
   await page.waitForTimeout(20_000);
-  return { peak, idle: memory(), times };
+  return { busy, idle: memory(), times };
 }
 
 export async function* clusters(clusterFile) {
@@ -61,11 +61,11 @@ export async function* clusters(clusterFile) {
   let alone = 0;
   for (const file of files) alone += (await opened(['-f', file], '/')).whole;
   const words = files.flatMap((file, index) => ['--cluster', `c${index}=${file}`]);
-  const { first, whole, peak, idle, times } = await opened(words, '/clusters', switching);
+  const { first, whole, busy, idle, times } = await opened(words, '/clusters', switching);
   const size = `${AMOUNT} clusters of ${NAMESPACES} namespaces`;
   yield ratioRow(`${size}, against the sum of their single loads`, whole, alone, 1.2);
   yield ['The first of their rows', `${ms(first)} of ${ms(whole)}`, 'before the last', first < whole / 2];
-  yield ['Memory of the launcher and the whole browser, for those', mb(peak), mb(1.5e9), peak < 1.5e9];
+  yield ['Memory of the launcher and the whole browser, for those', mb(busy), mb(1.5e9), busy < 1.5e9];
   yield ['The same after 20 idle seconds', mb(idle), mb(1.5e9), idle < 1.5e9];
   const usual = median(times);
   yield [
