@@ -78,7 +78,7 @@ describe.skipIf(lacksShared())('real input at the edges of what is known', () =>
     expect(canI(context, { as: 'alice', verb: 'get', resource: 'secrets', namespace: 'shop' }).outcome).toBe('unknown');
     expect([paths(context).caption.title, findings(context).caption.title]).toEqual([
       'Finding who can become cluster-admin needs the ClusterRoleBindings',
-      'No problems found',
+      'Not everything could be checked; the rest has no findings',
     ]);
   });
 

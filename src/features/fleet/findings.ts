@@ -3,13 +3,14 @@ import { defineQuestion } from '../../answers/question';
 import { severityCell } from '../../answers/risk';
 import { Table } from '../../answers/table';
 import { groupBy, sortBy } from '../../model/collections';
+import { isConclusive } from '../../model/gaps';
 import { SEVERITIES, type Severity } from '../../model/severity';
 import { count, formatNumber } from '../../model/text';
 import { fingerprint } from '../findings/acceptance';
 import { isAccepted, judged } from '../findings/judged';
 import { sentenceOf } from '../findings/sentences';
-import { shownOf } from '../findings/summary';
-import { captionAcross, type Fleet, type Read, readShare } from './join';
+import { NONE_IN_THE_REST, shownOf } from '../findings/summary';
+import { captionAcross, type Fleet, type Read, readShare, unreadOf } from './join';
 import { type Part, partOf } from './part';
 
 interface Brief {
@@ -54,9 +55,11 @@ export function findingsAcross<P extends FindingsPart>(fleet: Fleet<P>) {
   const gravest = rows[0]?.[0].severity;
   const grave = all.filter(({ severity }) => severity === gravest).length;
   const accepted = fleet.read.reduce((sum, { part }) => sum + part.accepted, 0);
+  const isWhole = !unreadOf(fleet).length && fleet.read.every(({ part }) => isConclusive(part.gaps));
+  const none = isWhole ? `No problems found in ${readShare(fleet)}` : NONE_IN_THE_REST;
   const title = gravest
     ? `${count(all.length, 'finding')} in ${readShare(fleet)}, ${formatNumber(grave)} of them ${gravest}`
-    : `No problems found in ${readShare(fleet)}`;
+    : none;
   return {
     caption: captionAcross(fleet, title, [
       'A finding that several clusters have is listed once, and counted in each.',

@@ -247,6 +247,12 @@ describe('the demo', () => {
   });
 });
 
+test('finding nothing reassures only where every cluster was read in full', async () => {
+  const titleOf = async (clusters) => findingsAcross(await asked(clusters, findingsPart)).caption.title;
+  expect(await titleOf({ a: [], b: [] })).toBe('No problems found in 2 clusters');
+  expect(await titleOf({ a: [], b: 'The server did not answer.' })).toMatch(/^Not everything could be checked/);
+});
+
 describe('files of different clusters', () => {
   const base = [namespace('shop'), ...grant('a', SECRETS, 'ann'), ...grant('b', SECRETS, 'bob')];
   const conflictOf = async (...files) => {
