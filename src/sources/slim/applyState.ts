@@ -10,6 +10,7 @@ import { detailIn, needsDetail } from './details';
 import { refList } from './objectShapes';
 import { addDerivedFields } from './podShapes';
 import { fieldOf, flag, object, oneOf, type Shape, text, texts } from './shape';
+import { shared } from './sharing';
 
 type Raw = Record<string, unknown>;
 
@@ -71,7 +72,7 @@ const keys: Shape<Keys> = (value) => (value === true || typeof value === 'object
 const savedState = object<ApplyState>({ last: keys, nulls: keys, isServerSide: flag, isProposal: flag });
 const savedManager = object<ManagedBy>({ tool: oneOf(...MANAGING_TOOLS), name: text }, ['tool']);
 const savedOrigin = object<Ref>({ kind: text, name: text }, ['kind', 'name']);
-const savedReferences = object<PodReferences>({ secrets: texts, configMaps: texts, claims: texts });
+const savedReferences = shared(object<PodReferences>({ secrets: texts, configMaps: texts, claims: texts }));
 
 const podSpecIn = (kind: string, object: object): unknown =>
   fieldOf(kind === 'Pod' ? object : templateOf(object as Controller), 'spec');

@@ -1,21 +1,23 @@
 import { dequal } from 'dequal/lite';
-import type { Pod, Role, Rule } from '../../model/objects';
+import type { Role, Rule } from '../../model/objects';
+import type { Shape } from './shape';
 
-let previous: Pod | undefined;
+/** Replicas come one after another, and most namespaces repeat a few templates, so a short memory finds most. */
+const REMEMBERED = 12;
 
-function share<T extends object>(parts: T | undefined, earlier: T | undefined): void {
-  if (!parts || !earlier) return;
-  for (const key in parts)
-    if (typeof parts[key] === 'object' && dequal(parts[key], earlier[key])) parts[key] = earlier[key];
-}
-
-/** Replicas come one after another. Holding their equal parts once saves memory, and lets the engine judge them once. */
-export function shareWithReplica(pod: Pod): void {
-  if (previous && pod.metadata.ownerReferences?.[0]?.name === previous.metadata.ownerReferences?.[0]?.name) {
-    share(pod.metadata, previous.metadata);
-    share(pod.spec, previous.spec);
-  }
-  previous = pod;
+/** Gives a part that equals a recent one as that same object, which saves memory. So nothing may change it afterwards. */
+export function shared<T>(shape: Shape<T>): Shape<T> {
+  const recent: T[] = [];
+  return (value) => {
+    let part = shape(value);
+    if (part === undefined) return undefined;
+    let at = 0;
+    while (at < recent.length && !dequal(recent[at], part)) at++;
+    if (at < recent.length) part = recent[at] as T;
+    for (at = Math.min(at, REMEMBERED - 1); at > 0; at--) recent[at] = recent[at - 1] as T;
+    recent[0] = part;
+    return part;
+  };
 }
 
 const MOST_NAMES = 2000;

@@ -8,6 +8,7 @@ import {
   type Pod,
   type ServiceAccount,
 } from '../../model/objects';
+import type { PodReferences } from '../../model/pod';
 import { isRecord } from '../../model/records';
 import { isSubject } from '../../model/ref';
 import type { Notice } from '../../model/snapshot';
@@ -18,7 +19,7 @@ import { OBJECT_SHAPES } from './objectShapes';
 import { fromOpenShiftPolicy } from './openshiftPolicy';
 import { podReferencesOf } from './podReferences';
 import { ShapeError } from './shape';
-import { shareWithReplica, shareWithSameName } from './sharing';
+import { shared, shareWithSameName } from './sharing';
 
 /** Groups that served a kind before its present one. OpenShift 3 kept everything in the core group. */
 const FORMER_GROUPS: Partial<Record<Kind, string[]>> = {
@@ -71,7 +72,6 @@ export function slim(
   if (managedBy) object.managedBy = managedBy;
   if (!hasOwnFields && object.kind === 'Pod') addReferences(object, raw);
   if (isBinding(object)) completeBinding(object);
-  else if (object.kind === 'Pod') shareWithReplica(object);
   else if (object.kind === 'Role') shareWithSameName(object);
   return object;
 }
@@ -81,8 +81,10 @@ function addReconciler(account: ServiceAccount): void {
   if (id) account.reconciles = id;
 }
 
+const sharedReferences = shared((value) => value as PodReferences | undefined);
+
 function addReferences(pod: Pod, raw: Record<string, unknown>): void {
-  const references = podReferencesOf(pod, raw.spec);
+  const references = sharedReferences(podReferencesOf(pod, raw.spec));
   if (pod.spec && references) pod.spec.references = references;
 }
 
