@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import react from '@vitejs/plugin-react';
-import { defineConfig, type Plugin } from 'vite';
+import { defineConfig, type Plugin, parseSync, Visitor } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
 import { API_PREFIX, CONTENT_POLICY, policyTag } from './src/model/launch.ts';
 
@@ -35,12 +35,35 @@ const reportFile: Plugin = {
   },
 };
 
+/**
+ * In Node 20, `{ ...a, more }` takes over ten times as long as `{ ...null, ...a, more }`, which means the same. Browsers
+ * have mended that.
+ */
+const quickSpreads: Plugin = {
+  name: 'quick-spreads',
+  generateBundle(_, bundle) {
+    for (const chunk of Object.values(bundle)) {
+      if (chunk.type !== 'chunk') continue;
+      const starts = [0];
+      new Visitor({
+        ObjectExpression({ properties: [first, second] }) {
+          if (first?.type === 'SpreadElement' && second) starts.push(first.start);
+        },
+      }).visit(parseSync(chunk.fileName, chunk.code).program);
+      chunk.code = starts.map((start, at) => chunk.code.slice(start, starts[at + 1])).join('...null, ');
+    }
+  },
+};
+
 export default defineConfig(({ mode }) => {
   if (mode === 'cli') {
-    const output = { entryFileNames: '[name].js', chunkFileNames: '[name].js' };
+    // Less text starts sooner. The names stay, for the stack trace in a bug report.
+    const minify = { compress: false, mangle: false };
+    const output = { entryFileNames: '[name].js', chunkFileNames: '[name].js', minify };
     return {
       logLevel: 'warn',
       publicDir: false,
+      plugins: [quickSpreads],
       // The native add-ons of ws are optional, and a bundle has none.
       define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
       ssr: { noExternal: true, external: ['open'] },

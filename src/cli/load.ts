@@ -9,11 +9,9 @@ import { describeNotice, OWN_FILES } from '../model/snapshot';
 import { formatNumber } from '../model/text';
 import { loadEvaluatorFor } from '../plugins/admissionPolicy/evaluator';
 import { joinIam } from '../plugins/cloud/resolve';
-import { demo } from '../sources/demo/demo';
 import type { Input } from '../sources/files/readFiles';
 import { readFiles } from '../sources/files/readFiles';
 import { readIam } from '../sources/iamFiles';
-import { connect } from '../sources/live/liveCluster';
 import { readOwnFile } from '../sources/ownFiles';
 import { readSteps } from '../sources/whatIfFiles';
 import { inputsAt } from '../terminal/diskInputs';
@@ -22,10 +20,8 @@ import type { SourceOptions } from '../terminal/options';
 import { givesFiles, PATH_OPTIONS } from '../terminal/options';
 import { printNotices, warn } from '../terminal/print';
 import { createContext } from '../workspace/createContext';
-import { auditAt } from './auditLogs';
 import { storedHidingKey } from './hidingKey';
 import { type KubectlProxy, startProxy } from './kubectlProxy';
-import { connectionTo } from './login';
 
 export const now = () => new Date().toISOString();
 
@@ -54,6 +50,7 @@ export const fallbackNamespaces = (proxy: KubectlProxy, { namespaces = [] }: Sou
 ];
 
 async function fromCluster(options: SourceOptions): Promise<Snapshot> {
+  const [{ connect }, { connectionTo }] = await Promise.all([import('../sources/live/liveCluster'), import('./login')]);
   const proxy = await startProxy(options);
   const onProgress = ({ item, done, state }: Progress) =>
     process.stderr.isTTY &&
@@ -85,7 +82,7 @@ async function ownFilesOf(options: SourceOptions): Promise<OwnFiles> {
     Object.assign(ownFiles, await readOwnFile(part, input));
   }
   if (options.iam) ownFiles.iam = await readIam((await Promise.all(options.iam.map(inputsAt))).flat());
-  return options.audit ? { ...ownFiles, audit: await auditAt(options.audit) } : ownFiles;
+  return options.audit ? { ...ownFiles, audit: await (await import('./auditLogs')).auditAt(options.audit) } : ownFiles;
 }
 
 /** What the options name besides the cluster itself. */
@@ -114,7 +111,7 @@ export async function loadWorkspace(options: SourceOptions, withDemoBaseline = f
     const current = await (givesFiles(options) ? fromDisk('current', options) : fromCluster(options));
     return { current, ...extras, ...(extras.iam && { iam: joinIam(current.iam, extras.iam) }) };
   }
-  const invented = demo(now(), options.demoId);
+  const invented = (await import('../sources/demo/demo')).demo(now(), options.demoId);
   return { ...invented, ...(!withDemoBaseline && { baseline: undefined }), ...extras };
 }
 

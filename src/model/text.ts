@@ -1,6 +1,6 @@
-const digits = new Intl.NumberFormat('en-US');
-
-export const formatNumber = (value: number): string => digits.format(value);
+/** For whole numbers. Setting up `Intl` would add a tenth to the start of every command. */
+export const formatNumber = (value: number): string =>
+  value < 1000 ? String(value) : String(value).replace(/\B(?=(\d{3})+$)/g, ',');
 
 export const count = (amount: number, one: string, many = `${one}s`): string =>
   `${formatNumber(amount)} ${amount === 1 ? one : many}`;
