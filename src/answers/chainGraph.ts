@@ -1,6 +1,7 @@
 import { dequal } from 'dequal/lite';
 import { cached } from '../model/collections';
 import type { Card, EdgeStyle, Graph, GraphColumn, Route, Subgraph } from '../model/graph';
+import { AT_ONCE } from '../model/steps';
 import type { Caption, Cell } from '../model/view';
 import { type AnyTable, Table } from './table';
 
@@ -19,6 +20,13 @@ export interface ItemGroup<T> {
   holds(item: T): boolean;
 }
 
+interface Outline {
+  id: string;
+  column: number;
+  tail: Card[];
+  style?: EdgeStyle;
+}
+
 interface Spec<T> {
   caption: Caption;
   columns: GraphColumn[];
@@ -29,7 +37,7 @@ interface Spec<T> {
   items: T[];
   chain(item: T): Chain;
   /** For the many items that are only counted: the id and column of the first card, and the cards that show where it leads. */
-  outline(item: T): { id: string; column: number; tail: Card[]; style?: EdgeStyle };
+  outline(item: T): Outline;
   groups?: ItemGroup<T>[];
 }
 
@@ -76,21 +84,26 @@ class Builder {
 }
 
 /** Gives the first items whole and counts the others, so that no subject is dropped. */
-export function chainGraph<T>({ items, chain, outline, groups = [], ...described }: Spec<T>): GraphAnswer {
+export function chainGraph<T>(
+  { items, chain, outline, groups = [], ...described }: Spec<T>,
+  steps = AT_ONCE,
+): GraphAnswer {
+  const groupIds = steps.map(items, (item) => groups.find(({ holds }) => holds(item))?.id);
   const built = new Builder();
   const given = new Map<string | undefined, number>();
   const others: [T, string | undefined][] = [];
-  for (const item of items) {
-    const group = groups.find(({ holds }) => holds(item))?.id;
+  for (const [at, item] of items.entries()) {
+    const group = groupIds[at];
     const amount = given.get(group) ?? 0;
     if (amount < MOST_CHAINS) built.add(chain(item), group);
     else others.push([item, group]);
     given.set(group, amount + 1);
   }
+  const outlines = steps.map(others, ([item]) => outline(item));
   const counted = new Set<string>();
   let last: { group?: string; head: Card; tail: Card[]; route: Route } | undefined;
-  for (const [item, group] of others) {
-    const { id, column, tail, style } = outline(item);
+  for (const [at, [, group]] of others.entries()) {
+    const { id, column, tail, style } = outlines[at] as Outline;
     const own = built.cards.get(id);
     // Tens of thousands in a row can end alike.
     const same =
@@ -164,10 +177,13 @@ function chainTable<T>({ caption, columns, items, chain }: Spec<T>): AnyTable {
   ]);
 }
 
-export const chainGraphAndTable = <T>(spec: Spec<T>) => ({ ...chainGraph(spec), table: chainTable(spec) });
+export const chainGraphAndTable = <T>(spec: Spec<T>, steps = AT_ONCE) => ({
+  ...chainGraph(spec, steps),
+  table: chainTable(spec),
+});
 
 /** The outline of a chain that is cheap to build whole. */
-export function outlineOf({ cards, style }: Chain): ReturnType<Spec<never>['outline']> {
+export function outlineOf({ cards, style }: Chain): Outline {
   return { id: cards[0]?.id ?? '', column: cards[0]?.column ?? 0, tail: cards.slice(1).slice(-1), style };
 }
 

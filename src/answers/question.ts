@@ -1,5 +1,6 @@
 import { consult, distinctGaps, type Gap } from '../model/gaps';
 import type { WorkspaceNotice } from '../model/snapshot';
+import { type Steps, stepwise } from '../model/steps';
 import { type Caption, type Params, warningText } from '../model/view';
 import { distributionOf } from '../plugins/cloud/distribution';
 import type { QueryContext } from './context';
@@ -32,12 +33,15 @@ type Answer<A> = Omit<A, 'json'> & { gaps: Gap[] } & (A extends { json(): infer 
  */
 export function defineQuestion<P extends ParamSet, A extends object>(definition: {
   params: P;
-  answer(context: QueryContext, params: ValuesOf<P>): A & Parts;
+  answer(context: QueryContext, params: ValuesOf<P>, steps: Steps): A & Parts;
 }) {
+  const inSteps = stepwise();
   function ask(context: QueryContext, given: Params = {}): Answer<A> {
     const { hiding, notices } = context;
     const params = parseParams(definition.params, hiding ? hideParams(definition.params, given, hiding) : given);
-    const consulted = consult(() => definition.answer(context, params));
+    const consulted = consult(() =>
+      inSteps(context, JSON.stringify(given), (steps) => definition.answer(context, params, steps)),
+    );
     const { caption, json } = consulted.value;
     const gaps = distinctGaps(consulted.gaps);
     caption?.gaps.push(...gaps);

@@ -1,7 +1,8 @@
 import type { Cluster } from '../apiserver/cluster';
 import type { Grant } from '../apiserver/grant';
-import { sortBy, unique } from '../model/collections';
+import { unique } from '../model/collections';
 import { SEVERITIES, type Severity } from '../model/severity';
+import { AT_ONCE, sortInSteps } from '../model/steps';
 import { type Cell, namespaceCell, type Tone } from '../model/view';
 import { RISKS } from '../sensitive/direct';
 import { describeAbility, type Exposure, exposuresOf, gravest, sensitivityOfExposures } from '../sensitive/exposures';
@@ -92,8 +93,8 @@ export const RISK_COLUMNS: Column<Rated>[] = [
 ];
 
 /** Riskiest first. Within a severity, `demotion` goes before the details: it puts the platform's own objects last. */
-export const riskiestFirst = <T extends Rated>(rows: T[], demotion: (row: T) => number): T[] =>
-  sortBy(rows, (row) => -riskRank(row) * 1e9 + demotion(row) * 1e6 - riskDetail(row));
+export const riskiestFirst = <T extends Rated>(rows: T[], demotion: (row: T) => number, steps = AT_ONCE): T[] =>
+  sortInSteps(steps, rows, (row) => -riskRank(row) * 1e9 + demotion(row) * 1e6 - riskDetail(row));
 
 export const RISK_NOTE =
   'Risk is set by the most dangerous permission, such as reading Secrets or running pods. “None” means that no permission is sensitive.';

@@ -1,6 +1,4 @@
-import { sortBy } from '../model/collections';
-import { jointly } from '../model/memoize';
-import { pausingMap } from '../model/pauses';
+import { sortInSteps, stepwise } from '../model/steps';
 import { escapeControls } from '../model/text';
 import { type Cell, cellText, type TablePage, type TableState, type Tone } from '../model/view';
 
@@ -47,7 +45,7 @@ const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'b
 const sortKey = ({ tone, ...cell }: Cell): string =>
   `${MILDEST_FIRST.indexOf(tone)}${(cell.text || cellText(cell)).replace(/\d+(,\d{3})*/g, (digits) => digits.replaceAll(',', '').padStart(12, '0'))}`;
 
-const [wordsOfRows, keysOfRows] = [pausingMap(), pausingMap()];
+const [wording, sorting] = [stepwise(), stepwise()];
 
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
@@ -116,7 +114,8 @@ export class Table<T = never> {
     const words = filter.toLowerCase().match(/\S+/g);
     if (!words) return this.items;
     if (this.last?.filter === filter) return this.last.items;
-    const texts = this.texts ?? wordsOfRows(this, this.items, (item) => this.wordsOf(item));
+    const texts =
+      this.texts ?? wording(this, undefined, (steps) => steps.map(this.items, (item) => this.wordsOf(item)));
     this.texts = texts;
     const items = this.items.filter(
       (item, index) => this.options.isPinned?.(item) || words.every((word) => texts[index]?.includes(word)),
@@ -128,9 +127,8 @@ export class Table<T = never> {
   private sorted(items: readonly T[], column: Column<T> | undefined, isDescending: boolean): readonly T[] {
     if (!column) return items;
     const { sort = (item) => sortKey(asCell(column.cell(item))) } = column;
-    const keys = keysOfRows(jointly(items, column), items, sort);
-    const sorted = sortBy(items.keys(), (index) => keys[index] ?? '').map((index) => items[index] as T);
-    return isDescending ? sorted.reverse() : sorted;
+    const sorted = sorting(items, column, (steps) => sortInSteps(steps, items, sort));
+    return isDescending ? sorted.toReversed() : sorted;
   }
 }
 

@@ -35,6 +35,7 @@ export class Coverage {
   private readonly kinds = new Map<Kind, KindGaps>();
   private readonly losses: Notice[];
   private readonly isManifests: boolean;
+  private hasAllRoles?: boolean;
   private readonly custom: { gap: Gap; onlyIn?: string }[];
 
   constructor(
@@ -84,7 +85,8 @@ export class Coverage {
   }
 
   get readsAllRoles(): boolean {
-    return !this.gapsOfRole('ClusterRole').length && !this.gapsOfRole('Role').length;
+    this.hasAllRoles ??= !this.gapsOfRole('ClusterRole').length && !this.gapsOfRole('Role').length;
+    return this.hasAllRoles;
   }
 
   /** Whether the snapshot holds what the server and its controllers made of a kind, which manifests never do. */

@@ -2,10 +2,11 @@ import { groupBy, present, unique } from '../model/collections';
 import { derive, deriveEach } from '../model/derive';
 import { noteGaps } from '../model/gaps';
 import type { Ref } from '../model/ref';
+import { stepwise } from '../model/steps';
 import type { Cluster } from './cluster';
 import type { Grant } from './grant';
 import type { Identity } from './plugins';
-import { SubjectIndex } from './subjectIndex';
+import { heldAmong, SubjectIndex } from './subjectIndex';
 
 interface Listed extends Pick<Grant, 'subject' | 'namespace' | 'unread' | 'assumed'> {}
 
@@ -35,13 +36,17 @@ function noted<G extends Listed>(found: G[]): G[] {
 /** The ways to look up what a lister lists. */
 export function lookupsOf<G extends Listed>(lister: GrantLister<G>) {
   const inScope = deriveEach((cluster: Cluster, namespace: string | undefined) => lister.grants(cluster, namespace));
-  const indexIn = deriveEach(
-    (cluster: Cluster, namespace: string | undefined) => new SubjectIndex(inScope(cluster, namespace)),
-  );
   const everywhere = derive((cluster: Cluster) =>
     [undefined, ...unique(lister.namespaces?.(cluster) ?? []).sort()].flatMap((scope) => inScope(cluster, scope)),
   );
-  const index = derive((cluster: Cluster) => new SubjectIndex(everywhere(cluster)));
+  const indexing = stepwise();
+  const index = derive((cluster: Cluster) =>
+    indexing(cluster, undefined, (steps) => {
+      const built = steps.once(() => new SubjectIndex<G>());
+      steps.map(everywhere(cluster), (each) => built.add(each));
+      return built;
+    }),
+  );
   return {
     inScope,
     all: derive((cluster: Cluster) => noted(everywhere(cluster))),
@@ -50,8 +55,8 @@ export function lookupsOf<G extends Listed>(lister: GrantLister<G>) {
       noted(inScope(cluster, undefined).concat(namespace ? inScope(cluster, namespace) : [])),
     /** What an identity holds in a namespace, by its name or its groups. */
     heldIn(cluster: Cluster, identity: Identity, namespace: string | undefined): G[] {
-      const wide = indexIn(cluster, undefined).held(identity);
-      return noted(namespace ? indexIn(cluster, namespace).held(identity).concat(wide) : wide);
+      const wide = heldAmong(inScope(cluster, undefined), identity);
+      return noted(namespace ? heldAmong(inScope(cluster, namespace), identity).concat(wide) : wide);
     },
     heldAnywhere: (cluster: Cluster, identity: Identity): G[] => noted(index(cluster).held(identity)),
     naming: (cluster: Cluster, subject: Ref): G[] => noted(index(cluster).naming(subject)),

@@ -75,11 +75,14 @@ export const isPerson = (subject: Ref): boolean =>
 export const listedGroups = (cluster: Cluster, subject: Ref): string[] =>
   (subject.kind === 'User' && !seedOfGardenlet(subject) && memberships(cluster).byUser.get(subject.name)) || [];
 
-export const accountGroups = (namespace: string | undefined): string[] => [
-  accountGroup(namespace),
-  ALL_ACCOUNTS,
-  AUTHENTICATED,
-];
+let latest: { namespace: string | undefined; groups: string[] } | undefined;
+
+/** A namespace's accounts mostly come one after another, and then share the list. */
+export function accountGroups(namespace: string | undefined): string[] {
+  if (!latest || latest.namespace !== namespace)
+    latest = { namespace, groups: [accountGroup(namespace), ALL_ACCOUNTS, AUTHENTICATED] };
+  return latest.groups;
+}
 
 /** A subject with the groups that it is sure to have. For a group, that is any member of it. */
 export function identityOf(cluster: Cluster, named: Ref): Identity {

@@ -31,6 +31,18 @@ export function matchesAnyName(rule: Rule, { verb, group = '', resource = '', su
 const urlMatches = (pattern: string, path: string): boolean =>
   pattern === path || (pattern.endsWith('*') && path.startsWith(pattern.replace(/\*+$/, '')));
 
+/** "pods" of "pods/exec" */
+export function resourceWordOf(spelled: string): string {
+  const slash = spelled.indexOf('/');
+  return slash < 0 ? spelled : spelled.slice(0, slash);
+}
+
+/** A rule matches only requests whose resource has one of these words. None for a rule with a wildcard or URLs. */
+export function resourceWordsOf({ resources = [], nonResourceURLs }: Rule): string[] | undefined {
+  const words = resources.map(resourceWordOf);
+  return words.includes('*') || nonResourceURLs?.length ? undefined : words;
+}
+
 /** The names that a rule is limited to. An empty list is no limit, and "*" is only a name. */
 export const namesOf = (rule: Rule): string[] | undefined =>
   rule.resourceNames?.length ? rule.resourceNames : undefined;

@@ -35,10 +35,15 @@ export const creationOf = (namespace: string, pod: PodTemplate | undefined, call
   pod,
 });
 
+const creatorIdentity = deriveEach((cluster: Cluster, kind: string) => {
+  const creator = creatorOfKind(kind);
+  return creator && identityOf(cluster, creator);
+});
+
 export const nextPodOf = deriveEach((cluster: Cluster, workload: Workload): AdmissionAttributes => {
-  const creator = creatorOf(workload);
-  const creation = creationOf(workload.ref.namespace ?? '', workload.template, creator && identityOf(cluster, creator));
-  return { ...creation, workload: workload.ref };
+  const { ref, template } = workload;
+  const { caller, request, pod } = creationOf(ref.namespace ?? '', template, creatorIdentity(cluster, ref.kind));
+  return { caller, request, pod, workload: ref };
 });
 
 /** What each admission plugin makes of a workload's next pod. */

@@ -4,7 +4,7 @@ import { memoize, memoizeEach } from '../model/memoize';
 import type { Rule } from '../model/objects';
 import type { Cluster } from './cluster';
 import type { Grant } from './grant';
-import { allows, canLackName, NAMELESS_VERBS, namesOf, type Request } from './match';
+import { allows, canLackName, NAMELESS_VERBS, namesOf, type Request, resourceWordOf, resourceWordsOf } from './match';
 import { canBeNamespaced } from './resources';
 
 /** One verb on one resource or URL. A wildcard stays a wildcard, so only another wildcard covers it. */
@@ -22,20 +22,16 @@ const byEmptyName = (permission: Permission): Permission[] =>
 /** Each verb of a rule on each of its targets, word for word. */
 export function breakDown(rule: Rule): Permission[] {
   const { verbs = [], apiGroups = [], resources = [], nonResourceURLs = [] } = rule;
-  const targets = apiGroups.flatMap((group) =>
-    resources.flatMap((spelled) => {
-      const [resource, ...rest] = spelled.split('/');
-      return (namesOf(rule) ?? [undefined]).map((name) => ({
-        group,
-        resource,
-        subresource: rest.join('/') || undefined,
-        name,
-      }));
-    }),
-  );
-  return [...targets, ...nonResourceURLs.map((path) => ({ path }))].flatMap((target) =>
-    verbs.map((verb) => ({ verb, ...target })),
-  );
+  const all: Permission[] = [];
+  for (const group of apiGroups)
+    for (const spelled of resources) {
+      const resource = resourceWordOf(spelled);
+      const subresource = spelled.slice(resource.length + 1) || undefined;
+      for (const name of namesOf(rule) ?? [undefined])
+        for (const verb of verbs) all.push({ verb, group, resource, subresource, name });
+    }
+  for (const path of nonResourceURLs) for (const verb of verbs) all.push({ verb, path });
+  return all;
 }
 
 function expand(rule: Rule): Permission[] {
@@ -59,11 +55,7 @@ export const permissionsOf = memoize((rules: Rule[]): Permission[] => uniqueBy(r
 /** By the first word of each resource. A rule with a wildcard or URLs is under the empty one. */
 const byResource = memoize((rules: Rule[]) => {
   const index = new Map<string, Rule[]>();
-  for (const rule of rules) {
-    const words = (rule.resources ?? []).map((spelled) => spelled.split('/', 1)[0] ?? '');
-    for (const word of words.includes('*') || rule.nonResourceURLs?.length ? [''] : new Set(words))
-      append(index, word, rule);
-  }
+  for (const rule of rules) for (const word of new Set(resourceWordsOf(rule) ?? [''])) append(index, word, rule);
   return index;
 });
 
@@ -73,7 +65,9 @@ export function covers(rules: Rule[], permission: Permission): boolean {
   const isAllowed = (rule: Rule) => allows(rule, permission) && !(isOfEveryName && namesOf(rule));
   if (rules.length < 16) return rules.some(isAllowed);
   const index = byResource(rules);
-  return ['', permission.resource?.split('/', 1)[0] ?? ''].some((word) => index.get(word)?.some(isAllowed));
+  return Boolean(
+    index.get(resourceWordOf(permission.resource ?? ''))?.some(isAllowed) || index.get('')?.some(isAllowed),
+  );
 }
 
 /** Lists that are split by the same rules stay the same objects, so what is derived from them is derived once. */

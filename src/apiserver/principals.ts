@@ -2,9 +2,8 @@ import { append, uniqueBy } from '../model/collections';
 import { derive } from '../model/derive';
 import { consultApart, noteGaps } from '../model/gaps';
 import { isIamKind } from '../model/iam';
-import { meanwhile } from '../model/memoize';
-import { pausingMap } from '../model/pauses';
 import { isSameRef, isSubject, type Ref, refKey, refOf } from '../model/ref';
+import { stepwise } from '../model/steps';
 import { canonical, userNameOf } from '../model/subjects';
 import type { Cluster } from './cluster';
 import { allGrants } from './grantLookups';
@@ -25,32 +24,30 @@ export interface Principals {
   groups: Map<string, Principal>;
 }
 
-/** All who are named anywhere, and the maps that they are filed in. */
-const filing = meanwhile((cluster: Cluster, _: undefined) => ({
-  named: allGrants(cluster)
+const allNamed = (cluster: Cluster): Ref[] =>
+  allGrants(cluster)
     .map(({ subject }) => subject)
-    .concat(...cluster.plugins.authenticators.map(({ subjects }) => subjects?.(cluster) ?? []), listedUsers(cluster)),
-  users: new Map<string, Principal>(),
-  groups: new Map<string, Principal>(),
-  members: new Map<string, Principal[]>(),
-}));
+    .concat(...cluster.plugins.authenticators.map(({ subjects }) => subjects?.(cluster) ?? []), listedUsers(cluster));
 
-const fileEach = pausingMap();
+const filing = stepwise();
 
 /** Every identity that the snapshot shows. */
-export const principalsOf = derive(
-  (cluster: Cluster): Principals =>
-    filing(cluster, undefined, ({ named: all, users, groups, members }) => {
-      fileEach(all, all, (named) => {
-        const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
-        if (known.has(name)) return;
-        const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
-        known.set(name, principal);
-        for (const each of principal.identity.groups)
-          if (named.kind !== 'Group' || each !== name) append(members, each, principal);
-      });
-      return { principals: [...groups.values(), ...users.values()], members, users, groups };
-    }),
+export const principalsOf = derive((cluster: Cluster) =>
+  filing(cluster, undefined, (steps): Principals => {
+    const all = steps.once(() => allNamed(cluster));
+    const { users, groups, members } = steps.once(
+      (): Omit<Principals, 'principals'> => ({ users: new Map(), groups: new Map(), members: new Map() }),
+    );
+    steps.map(all, (named) => {
+      const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
+      if (known.has(name)) return;
+      const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
+      known.set(name, principal);
+      for (const each of principal.identity.groups)
+        if (named.kind !== 'Group' || each !== name) append(members, each, principal);
+    });
+    return { principals: [...groups.values(), ...users.values()], members, users, groups };
+  }),
 );
 
 /** Those who have all that a subject has: a group's members, or the credentials that share a user name. */

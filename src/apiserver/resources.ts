@@ -1,4 +1,4 @@
-import { uniqueBy } from '../model/collections';
+import { groupBy, uniqueBy } from '../model/collections';
 import { derive } from '../model/derive';
 import type { ApiResource } from '../model/snapshot';
 import { RBAC_GROUP, SCC_GROUP } from '../model/wellKnown';
@@ -20,20 +20,24 @@ export const apiResources = derive(({ snapshot }: Cluster): ApiResource[] =>
 const isItsOwnNamespace = ({ group = '', resource }: Request): boolean =>
   (group === '' && resource === 'namespaces') || (group === 'project.openshift.io' && resource === 'projects');
 
-const clusterScoped = derive(
-  (cluster: Cluster) =>
-    new Set(
-      apiResources(cluster)
-        .filter(({ namespaced }) => !namespaced)
-        .map(({ group, plural }) => keyOf(group, plural)),
-    ),
+/** By their plural, the resources that have no namespace. */
+const clusterScoped = derive((cluster: Cluster) =>
+  groupBy(
+    apiResources(cluster).filter(({ namespaced }) => !namespaced),
+    ({ plural }) => plural,
+  ),
 );
 
 /** Whether a real request of this sort can carry a namespace, which is all that lets a RoleBinding grant it. */
 export function canBeNamespaced(cluster: Cluster, request: Request): boolean {
   const { verb, group = '', resource, path } = request;
   if (path !== undefined) return false;
-  if (!clusterScoped(cluster).has(keyOf(group, resource))) return true;
+  if (
+    !clusterScoped(cluster)
+      .get(resource ?? '')
+      ?.some((each) => each.group === group)
+  )
+    return true;
   const isOneOf = (...verbs: string[]) => verb === '*' || verbs.includes(verb);
   if (isItsOwnNamespace(request)) return isOneOf('get', 'update', 'patch', 'delete');
   if (group === SCC_GROUP) return isOneOf('use');

@@ -1,7 +1,7 @@
 import { append, groupBy } from '../model/collections';
 import { memoize } from '../model/memoize';
 import type { Ref } from '../model/ref';
-import { userNameOf } from '../model/subjects';
+import { hasUserName, userNameOf } from '../model/subjects';
 import type { Identity } from './plugins';
 
 interface Scoped {
@@ -29,9 +29,12 @@ export class SubjectIndex<T extends Scoped> {
   private readonly users = new Map<string, T[]>();
   private readonly groups = new Map<string, T[]>();
 
-  constructor(entries: Iterable<T>) {
-    for (const each of entries)
-      append(each.subject.kind === 'Group' ? this.groups : this.users, userNameOf(each.subject), each);
+  constructor(entries: Iterable<T> = []) {
+    for (const each of entries) this.add(each);
+  }
+
+  add(each: T): void {
+    append(each.subject.kind === 'Group' ? this.groups : this.users, userNameOf(each.subject), each);
   }
 
   naming(subject: Ref): T[] {
@@ -40,7 +43,8 @@ export class SubjectIndex<T extends Scoped> {
 
   /** Everything that the identity holds, in any scope. */
   held(identity: Identity): T[] {
-    return (NONE as T[]).concat(...this.lists(identity));
+    const lists = this.lists(identity);
+    return lists.length > 1 ? (NONE as T[]).concat(...lists) : (lists[0]?.slice() ?? []);
   }
 
   heldIn(identity: Identity, namespace: string | undefined): T[] {
@@ -60,4 +64,18 @@ export class SubjectIndex<T extends Scoped> {
     }
     return lists;
   }
+}
+
+const indexOf = memoize((entries: Scoped[]) => new SubjectIndex(entries));
+
+/** As `SubjectIndex.held`. Most namespaces have a handful of grants, where an index would cost more than it saves. */
+export function heldAmong<T extends Scoped>(entries: T[], identity: Identity): T[] {
+  if (entries.length >= MANY) return indexOf(entries).held(identity) as T[];
+  const { user, groups } = identity;
+  const held: T[] = [];
+  if (user !== undefined)
+    for (const each of entries) if (each.subject.kind !== 'Group' && hasUserName(each.subject, user)) held.push(each);
+  for (const name of groups)
+    for (const each of entries) if (each.subject.kind === 'Group' && each.subject.name === name) held.push(each);
+  return held;
 }

@@ -29,11 +29,13 @@ export function uniqueBy<V>(values: Iterable<V>, keyOf: (value: V) => unknown): 
   return [...first.values()];
 }
 
+const byKey = <K extends { key: string | number }>(a: K, b: K) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0);
+
 /** Stable, and by code unit, so that no locale changes an answer's order. */
 export function sortBy<V>(values: Iterable<V>, keyOf: (value: V) => string | number): V[] {
-  return Array.from(values, (value) => ({ value, key: keyOf(value) }))
-    .sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0))
-    .map(({ value }) => value);
+  const keyed: { value: V; key: string | number }[] = [];
+  for (const value of values) keyed.push({ value, key: keyOf(value) });
+  return keyed.sort(byKey).map(({ value }) => value);
 }
 
 export function firstOf<V, R>(values: Iterable<V>, attempt: (value: V) => R | undefined): R | undefined {

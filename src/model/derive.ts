@@ -50,12 +50,16 @@ export class Results {
     return later;
   }
 
-  recall<V>(id: object, key: unknown, compute: () => V): V {
-    const known = this.own.tables.get(id, key) ?? this.borrow(id, key);
-    if (known) return reuse(known) as V;
-    const result = toKeep(compute);
-    this.own.tables.set(id, key, result);
-    if (this.own.next) this.farthestFor(result).tables.set(id, key, result);
+  recall<O, K, V>(compute: (cluster: O, key: K) => V, cluster: O, key: K): V {
+    const known = this.own.tables.get(compute, key) ?? this.borrow(compute, key);
+    return known ? (reuse(known) as V) : this.workOut(compute, cluster, key);
+  }
+
+  /** Apart from `recall`, so that finding a result allocates nothing. */
+  private workOut<O, K, V>(compute: (cluster: O, key: K) => V, cluster: O, key: K): V {
+    const result = toKeep(() => compute(cluster, key));
+    this.own.tables.set(compute, key, result);
+    if (this.own.next) this.farthestFor(result).tables.set(compute, key, result);
     return withKept(result);
   }
 
@@ -90,12 +94,12 @@ interface Owner {
 export const deriveEach =
   <O extends Owner, K, V>(compute: (cluster: O, key: K) => V) =>
   (cluster: O, key: K): V =>
-    cluster.results.recall(compute, key, () => compute(cluster, key));
+    cluster.results.recall(compute, cluster, key);
 
 export const derive =
   <O extends Owner, V>(compute: (cluster: O) => V) =>
   (cluster: O): V =>
-    cluster.results.recall(compute, undefined, () => compute(cluster));
+    cluster.results.recall(compute, cluster, undefined);
 
 /** An index reads everything, and a look-up needs little of it. So it notes no gaps, and its look-ups must. */
 export const deriveIndex = <O extends Owner, V>(build: (cluster: O) => V): ((cluster: O) => V) =>

@@ -39,6 +39,7 @@ let noted: readonly Gap[] | undefined;
 
 /** Tells the computation under way that it looked where not everything was read. */
 export function noteGaps(gaps: readonly Gap[]): void {
+  if (!gaps.length) return;
   for (const gap of gaps) if (noted && !noted.includes(gap)) noted = [...noted, gap];
 }
 
@@ -83,6 +84,7 @@ function asUndeclared(gap: Gap): Gap {
  */
 export function aboutAccountsIn<T>(namespace: string | undefined, compute: () => T): T {
   const { value, gaps } = consultApart(compute);
+  if (!gaps.length) return value;
   const isElsewhere = (gap: Gap) => namespace && isLost(gap) && gap.installedIn?.includes(namespace) === false;
   noteGaps(gaps.map((gap) => (isElsewhere(gap) ? asUndeclared(gap) : gap)));
   return value;

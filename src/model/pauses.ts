@@ -61,11 +61,10 @@ function isDue({ task, startedAt, kept, isHeld, depth }: Slice): boolean {
   return !isInVain && spent >= task.sliceMs && kept >= spent * LEAST_KEPT;
 }
 
-function pauseAfter(kept: object, { task, depth }: Slice): never {
+function notePause(kept: object, task: Task, depth: number): void {
   task.end();
   task.pausedAfter = { kept, depth };
   unclaimed.add(kept);
-  throw PAUSE;
 }
 
 /** Rules out a pause until the innermost result is remembered, where running again would start from something new. */
@@ -87,8 +86,9 @@ export function toKeep<V>(compute: () => V): Recorded<V> {
 }
 
 export function withKept<V>(result: Recorded<V>): V {
-  if (slice && isDue(slice)) pauseAfter(result, slice);
-  return replay(result);
+  if (!slice || !isDue(slice)) return replay(result);
+  notePause(result, slice.task, slice.depth);
+  throw PAUSE;
 }
 
 export function reuse<V>(result: Recorded<V>): V {
@@ -96,40 +96,33 @@ export function reuse<V>(result: Recorded<V>): V {
   return replay(result);
 }
 
-interface Progress {
+/** Whether the work under way may be left at all. */
+export const mayPause = (): boolean => slice?.isHeld === false;
+
+/** How far a long loop has come. */
+export interface Progress {
   values: unknown[];
   /** What working them out has read. */
   soFar?: Recorded<unknown>;
 }
 
-/**
- * Makes a `map` for one long loop, which can pause after any item and go on from there. `owner` finds its place again,
- * so with the same owner it must get the same items, and give the same for each.
- */
-export function pausingMap() {
-  const paused = new WeakMap<object, Progress>();
-  return <T, V>(owner: object, items: readonly T[], compute: (item: T) => V): V[] => {
-    const [now, earlier] = [slice?.isHeld ? undefined : slice, paused.get(owner)];
-    if (!now && !earlier) return items.map((item) => compute(item));
-    const progress = earlier ?? { values: [] };
-    paused.delete(owner);
-    unclaimed.delete(progress);
-    const reached = recording(() => advance(progress, items, compute, now));
-    if (!reached.value) {
-      paused.set(owner, Object.assign(progress, { soFar: reached }));
-      throw PAUSE;
-    }
+/** A `map` that can pause after any item, and goes on from there when it gets the same progress and items again. */
+export function mapPausing<T, V>(progress: Progress, items: readonly T[], compute: (item: T) => V): V[] {
+  const now = mayPause() ? slice : undefined;
+  unclaimed.delete(progress);
+  const reached = recording(() => advance(progress, items, compute, now));
+  if (reached.value) {
     replay(reached);
-    // A later pause would throw away what several slices have done.
-    if (earlier) holdOn();
     return progress.values as V[];
-  };
+  }
+  progress.soFar = reached;
+  throw PAUSE;
 }
 
 /** Tells whether it has come to the end. */
 function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) => unknown, now?: Slice): boolean {
   const { values, soFar } = progress;
-  const [kept, startedAt] = [now?.kept ?? 0, performance.now()];
+  const [kept, startedAt, done, depth] = [now?.kept ?? 0, performance.now(), values.length, now?.depth ?? 0];
   if (soFar) replay(soFar);
   try {
     while (values.length < items.length) {
@@ -137,10 +130,12 @@ function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) 
       if (!now) continue;
       now.kept = kept + performance.now() - startedAt;
       now.isHeld = false;
-      if (isDue(now)) pauseAfter(progress, now);
+      if (isDue(now)) throw PAUSE;
     }
   } catch (error) {
     if (error !== PAUSE) throw error;
+    // The items that are done are a gain, whether or not the result that the pause came after is asked for again.
+    if (now && values.length > done) notePause(progress, now.task, depth);
     return false;
   }
   if (now) now.kept = kept;

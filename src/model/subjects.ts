@@ -16,6 +16,16 @@ export const account = (namespace: string | undefined, name: string): Ref => ref
 export const userNameOf = (subject: Ref): string =>
   subject.kind === 'ServiceAccount' ? `${ACCOUNT_USER_PREFIX}${subject.namespace}:${subject.name}` : subject.name;
 
+/** As `userNameOf(subject) === name`, without making the text. */
+export function hasUserName({ kind, namespace = '', name: own }: Ref, name: string): boolean {
+  if (kind !== 'ServiceAccount') return own === name;
+  return (
+    name.length === ACCOUNT_USER_PREFIX.length + namespace.length + 1 + own.length &&
+    name.endsWith(own) &&
+    name === `${ACCOUNT_USER_PREFIX}${namespace}:${own}`
+  );
+}
+
 export function accountOfUser(userName: string): Ref | undefined {
   const [namespace, name, extra] = after(userName, ACCOUNT_USER_PREFIX)?.split(':') ?? [];
   return namespace && name && extra === undefined ? account(namespace, name) : undefined;

@@ -1,5 +1,15 @@
 import type { Cluster } from '../apiserver/cluster';
-import { allows, canCarryName, canLackName, matchesAnyName, namesOf, type Request } from '../apiserver/match';
+import {
+  allows,
+  canCarryName,
+  canLackName,
+  matchesAnyName,
+  namesOf,
+  type Request,
+  resourceWordOf,
+  resourceWordsOf,
+} from '../apiserver/match';
+import { append, sortBy } from '../model/collections';
 import { KINDS } from '../model/kinds';
 import { memoize } from '../model/memoize';
 import { CONTROLLER_KINDS, type Rule } from '../model/objects';
@@ -252,16 +262,11 @@ export interface RuleMatch {
   names: string[] | undefined;
 }
 
-function mayMatch(rule: Rule, requests: readonly Request[]): boolean {
-  for (const request of requests) if (matchesAnyName(rule, request)) return true;
-  return false;
-}
-
 /** Each rule that gives a permission, those without a limit to names first. */
-export function matchesOf({ requests }: SensitivePermission, rules: Rule[]): RuleMatch[] {
+function matchesOf({ requests }: SensitivePermission, rules: Rule[]): RuleMatch[] {
   const matches: RuleMatch[] = [];
   for (const rule of rules) {
-    if (!mayMatch(rule, requests)) continue;
+    if (!requests.some((request) => matchesAnyName(rule, request))) continue;
     const names = namesOf(rule)?.filter(Boolean);
     const isWhole = (one: Request) => allows(rule, one) && (!names || one.name || canLackName(one));
     const isByName = (one: Request) =>
@@ -274,12 +279,33 @@ export function matchesOf({ requests }: SensitivePermission, rules: Rule[]): Rul
   return matches;
 }
 
-/** Which of `SENSITIVE` a role's rules give. Most roles give none. */
-export const sensitiveIn = memoize((rules: Rule[]): Map<SensitivePermission, RuleMatch[]> | undefined => {
-  let found: Map<SensitivePermission, RuleMatch[]> | undefined;
-  for (const permission of ALL) {
-    const matches = matchesOf(permission, rules);
-    if (matches.length) found = (found ?? new Map()).set(permission, matches);
+/** The numbers of a table's rows, by the resources that they are about. */
+const rowsByResource = memoize((table: SensitivePermission[]) => {
+  const rows = new Map<string, number[]>();
+  for (const [at, { requests }] of table.entries())
+    for (const word of new Set(requests.map(({ resource = '' }) => resourceWordOf(resource)))) append(rows, word, at);
+  return rows;
+});
+
+/** The rows of a table that some rules give, in its order. A rule is tried only on the rows about its resources. */
+export function matchesIn<P extends SensitivePermission>(table: P[], rules: Rule[]): [P, RuleMatch[]][] {
+  const index = rowsByResource(table);
+  const candidates = new Map<number, Rule[]>();
+  for (const rule of rules) {
+    const named = resourceWordsOf(rule);
+    const rows = named ? named.flatMap((word) => index.get(word) ?? []) : table.keys();
+    for (const at of new Set(rows)) append(candidates, at, rule);
+  }
+  const found: [P, RuleMatch[]][] = [];
+  for (const [at, some] of sortBy(candidates, ([row]) => row)) {
+    const matches = matchesOf(table[at] as P, some);
+    if (matches.length) found.push([table[at] as P, matches]);
   }
   return found;
+}
+
+/** Which of `SENSITIVE` a role's rules give. Most roles give none. */
+export const sensitiveIn = memoize((rules: Rule[]): Map<SensitivePermission, RuleMatch[]> | undefined => {
+  const found = matchesIn(ALL, rules);
+  return found.length ? new Map(found) : undefined;
 });

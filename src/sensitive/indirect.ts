@@ -15,7 +15,7 @@ import { GARDENER_GROUP } from '../model/wellKnown';
 import { cloudOf, distributionOf } from '../plugins/cloud/distribution';
 import { controllersOf } from './controllers';
 import type { RiskId, RuleMatch, SensitivePermission } from './direct';
-import { directRequestsOf, isInEffect, matchesOf, requestsOn } from './direct';
+import { directRequestsOf, isInEffect, matchesIn, requestsOn } from './direct';
 import { requestsOfPolicy } from './policyRequests';
 
 /** A permission that is sensitive through a controller or a platform. docs/findings.md lists them with their sources. */
@@ -240,8 +240,8 @@ export interface IndirectMatch extends RuleMatch {
 
 /** The indirect rights that some rules give, in a scope where they count. */
 export const indirectIn = deriveEach((cluster: Cluster, rules: Rule[]): IndirectMatch[] =>
-  indirectRights(cluster).flatMap((right) =>
-    matchesOf(right, rules).flatMap((match) => {
+  matchesIn(indirectRights(cluster), rules).flatMap(([right, matches]) =>
+    matches.flatMap((match) => {
       const isNamed = match.request.name ? namesOf(match.rule) : !match.rule.apiGroups?.includes('*');
       const counts = Boolean(isNamed) || isServed(cluster, right);
       return counts === false ? [] : { ...match, right, isUnsure: !counts };
@@ -249,12 +249,12 @@ export const indirectIn = deriveEach((cluster: Cluster, rules: Rule[]): Indirect
   ),
 );
 
+const UNDER_ANY_NAMES = [...BUILT_IN, ...UNDER_HIDDEN_NAMES];
+
 /** For sorting without a cluster: those that a rule names outright. */
 export const builtInIndirectIn = (rules: Rule[]) =>
-  [...BUILT_IN, ...UNDER_HIDDEN_NAMES].flatMap((permission) =>
-    matchesOf(permission, rules).flatMap((match) =>
-      match.request.name && !namesOf(match.rule) ? [] : { ...match, permission },
-    ),
+  matchesIn(UNDER_ANY_NAMES, rules).flatMap(([permission, matches]) =>
+    matches.flatMap((match) => (match.request.name && !namesOf(match.rule) ? [] : { ...match, permission })),
   );
 
 /** Any one of them gives the risk, cluster-wide or in a namespace. */

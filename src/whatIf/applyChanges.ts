@@ -5,16 +5,27 @@ import { namespaceNames } from '../apiserver/namespaces';
 import { admitNextPod } from '../apiserver/nextPod';
 import type { Workload } from '../apiserver/workloads';
 import { workloadAt } from '../apiserver/workloads';
-import { allEditsOf, type ChangeSet, type Edit, edited, fieldsOf, joinEdits, targetOf } from '../model/changeSet';
-import { unique } from '../model/collections';
+import {
+  allEditsOf,
+  type ChangeSet,
+  type Edit,
+  edited,
+  editedObject,
+  fieldsOf,
+  joinEdits,
+  targetOf,
+} from '../model/changeSet';
+import { groupBy, present, unique } from '../model/collections';
 import { detailOf } from '../model/detail';
 import type { FieldChange } from '../model/fields';
 import { valueAt, withChanges } from '../model/fields';
 import { consultApart } from '../model/gaps';
+import { KindList, type KindLists, objectsOf } from '../model/kindList';
 import { memoize } from '../model/memoize';
-import type { KubeObject, Pod } from '../model/objects';
+import type { Binding, KubeObject, Pod } from '../model/objects';
 import { CONTAINER_LISTS } from '../model/pod';
-import type { Ref } from '../model/ref';
+import { isSameRef, type Ref } from '../model/ref';
+import { canonical, isEveryone, namespaceOfGroup } from '../model/subjects';
 import { POD_SCC_ANNOTATION } from '../model/wellKnown';
 import { admissionOf } from '../plugins/openshift/admission/workloadAdmission';
 import { syncerOutcome } from '../plugins/openshift/syncer';
@@ -40,17 +51,33 @@ function asStored({ before, after }: Edit): KubeObject | undefined {
   return detail ? { ...stored, detail: JSON.stringify(withChanges(detail, fields)) } : stored;
 }
 
-function withObjects(cluster: Cluster, replaced: Map<KubeObject, KubeObject | undefined>): KubeObject[] {
-  const objects: KubeObject[] = [];
-  for (const object of cluster.snapshot.objects) {
-    const now = replaced.has(object) ? replaced.get(object) : object;
-    if (now) objects.push(now);
+/** The lists of the kinds that no edit is about stay as they are, with their indexes. */
+function listsAfter({ byKind }: Cluster, edits: Edit[]): KindLists {
+  const lists = new Map(byKind);
+  for (const [kind, own] of groupBy(edits, (edit) => editedObject(edit).kind)) {
+    const replaced = new Map(own.map(({ before, after }) => [before, after]));
+    const all = [
+      ...(byKind.get(kind)?.all ?? []).map((object) => (replaced.has(object) ? replaced.get(object) : object)),
+      ...own.map(({ before, after }) => !before && after),
+    ].filter(present);
+    if (all.length) lists.set(kind, new KindList(all));
+    else lists.delete(kind);
   }
-  return objects;
+  return lists;
 }
 
 const replacing = (cluster: Cluster, pairs: [KubeObject, KubeObject][]): Cluster =>
-  pairs.length ? cluster.with({ ...cluster.snapshot, objects: withObjects(cluster, new Map(pairs)) }) : cluster;
+  pairs.length
+    ? cluster.with({
+        ...cluster.snapshot,
+        objects: objectsOf(
+          listsAfter(
+            cluster,
+            pairs.map(([before, after]) => ({ before, after })),
+          ),
+        ),
+      })
+    : cluster;
 
 /** The namespaces on which some edits can bear. */
 export function namespacesTouched(cluster: Cluster, edits: Edit[]): string[] {
@@ -58,9 +85,34 @@ export function namespacesTouched(cluster: Cluster, edits: Edit[]): string[] {
   return places.includes(undefined) ? namespaceNames(cluster) : unique(places as string[]);
 }
 
+/** The namespaces whose accounts an edit to a ClusterRoleBinding's subjects bears on. None where that may be any. */
+function namespacesOfSubjects({ before, after }: Edit): string[] | undefined {
+  const sides = [before, after].filter(present);
+  if (!sides.every((side) => side.kind === 'ClusterRoleBinding')) return undefined;
+  const [one, other] = sides as Binding[];
+  if (other && !dequal(one?.roleRef, other.roleRef)) return undefined;
+  const [old = [], now = []] = [one?.subjects, other?.subjects];
+  const onlyIn = (some: Ref[], others: Ref[]) => some.filter((each) => !others.some((twin) => isSameRef(each, twin)));
+  const changed = [...onlyIn(old, now), ...onlyIn(now, old)].map(canonical);
+  if (changed.some(isEveryone)) return undefined;
+  return changed.flatMap(({ kind, name, namespace }) => (kind === 'Group' ? namespaceOfGroup(name) : namespace) ?? []);
+}
+
+/** The namespaces whose own accounts some edits can bear on. */
+function accountsTouched(cluster: Cluster, edits: Edit[]): string[] {
+  const named = edits.map(namespacesOfSubjects);
+  const others = namespacesTouched(
+    cluster,
+    edits.filter((_, at) => !named[at]),
+  );
+  if (!named.some(present)) return others;
+  const touched = new Set([...others, ...named.flatMap((each) => each ?? [])]);
+  return namespaceNames(cluster).filter((name) => touched.has(name));
+}
+
 /** The namespaces that the label syncer gives another level because of a change. */
 export const resyncedBy = (before: Cluster, after: Cluster, edits: Edit[]): string[] =>
-  (after.hasSccs ? namespacesTouched(after, edits) : []).filter((name) => {
+  (after.hasSccs ? accountsTouched(after, edits) : []).filter((name) => {
     const { state, level } = syncerOutcome(after, name);
     return state === 'manages' && level !== syncerOutcome(before, name).level;
   });
@@ -124,10 +176,12 @@ const applying = (cluster: Cluster, given: ChangeSet): AppliedChanges =>
       manual: given.manual?.map((step) => ({ ...step, edits: step.edits?.flatMap(asFound) })),
     };
     const edits = joinEdits(allEditsOf(changes));
-    const objects = [
-      ...withObjects(cluster, new Map(edits.flatMap((edit) => (edit.before ? [[edit.before, asStored(edit)]] : [])))),
-      ...edits.flatMap(({ before, after }) => (before ? [] : (after ?? []))),
-    ];
+    const objects = objectsOf(
+      listsAfter(
+        cluster,
+        edits.map((edit) => ({ before: edit.before, after: asStored(edit) })),
+      ),
+    );
     const leaves = changes.manual?.flatMap((step) => step.leaves ?? []) ?? [];
     const { snapshot, assumptions } = cluster;
     const after = cluster.with(

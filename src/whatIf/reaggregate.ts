@@ -10,9 +10,9 @@ export const unstored = <O extends Base>(object: O): O =>
 /** A ClusterRole that is removed or relabelled leaves no trace for `rulesOf` to find, so its aggregators are marked. */
 export function reaggregated({ objects: before }: Snapshot, objects: KubeObject[], touched: Ref[]): KubeObject[] {
   const names = touched.filter(({ kind }) => kind === 'ClusterRole').map(({ name }) => name);
-  const hadLabels = before.some(
-    ({ kind, metadata }) => kind === 'ClusterRole' && metadata.labels && names.includes(metadata.name),
-  );
+  const hadLabels =
+    names.length > 0 &&
+    before.some(({ kind, metadata }) => kind === 'ClusterRole' && metadata.labels && names.includes(metadata.name));
   return hadLabels
     ? objects.map((object) => (isRole(object) && object.aggregationRule ? unstored(object) : object))
     : objects;

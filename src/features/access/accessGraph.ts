@@ -8,6 +8,7 @@ import { covers, permissionsOf } from '../../apiserver/permissions';
 import { unique } from '../../model/collections';
 import type { Card } from '../../model/graph';
 import { refKey } from '../../model/ref';
+import type { Steps } from '../../model/steps';
 import { isAnonymous, isEveryone } from '../../model/subjects';
 import type { Caption } from '../../model/view';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
@@ -73,7 +74,8 @@ export function accessGraph(
   caption: Caption,
   ability: string,
   items: Access[],
-  restrictions: Map<Access, Restriction | undefined>,
+  restrictions: Map<Access, Restriction>,
+  steps: Steps,
 ) {
   const builtIn = builtInGroup<Access>(cluster, ({ subject }) => subject);
   const whole = new Map(items.filter(isWhole).map((access) => [subjectKey(access), access]));
@@ -110,29 +112,32 @@ export function accessGraph(
       ],
     };
   }
-  return chainGraph({
-    caption,
-    columns: [...GRANT_COLUMNS, { title: 'Permission', noun: 'permission' }],
-    edgeMeaning: 'a binding',
-    accentMeaning: 'can do anything',
-    items,
-    chain,
-    outline: (access) => {
-      const drawn = drawnAs(access);
-      return {
-        id: `0:${subjectKey(access)}`,
-        column: 0,
-        tail: [endOf(drawn)],
-        style: isLimited(drawn) ? 'limited' : 'plain',
-      };
-    },
-    groups: [
-      {
-        id: 'limited',
-        adjective: 'partly allowed',
-        holds: (access) => isAside && whole.size > 1 && isLimited(access) && !isAnyone(access),
+  return chainGraph(
+    {
+      caption,
+      columns: [...GRANT_COLUMNS, { title: 'Permission', noun: 'permission' }],
+      edgeMeaning: 'a binding',
+      accentMeaning: 'can do anything',
+      items,
+      chain,
+      outline: (access) => {
+        const drawn = drawnAs(access);
+        return {
+          id: `0:${subjectKey(access)}`,
+          column: 0,
+          tail: [endOf(drawn)],
+          style: isLimited(drawn) ? 'limited' : 'plain',
+        };
       },
-      { ...builtIn, holds: (access) => !isAnyone(access) && builtIn.holds(access) },
-    ],
-  });
+      groups: [
+        {
+          id: 'limited',
+          adjective: 'partly allowed',
+          holds: (access) => isAside && whole.size > 1 && isLimited(access) && !isAnyone(access),
+        },
+        { ...builtIn, holds: (access) => !isAnyone(access) && builtIn.holds(access) },
+      ],
+    },
+    steps,
+  );
 }

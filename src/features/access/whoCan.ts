@@ -14,6 +14,7 @@ import { withMembers } from '../../apiserver/principals';
 import { groupBy, present, sortBy, unique } from '../../model/collections';
 import { consult, consultApart, mayHoldMore } from '../../model/gaps';
 import { refKey } from '../../model/ref';
+import { sortInSteps } from '../../model/steps';
 import { isAnonymous } from '../../model/subjects';
 import { count, formatNumber } from '../../model/text';
 import { refCell } from '../../model/view';
@@ -85,7 +86,7 @@ const membersJson = (members: string[]) => members.length > 0 && { members };
 /** Each client of a large Seed reaches thousands. `seed NAME --reach` lists those once. */
 const MOST_NAMES_IN_JSON = 100;
 
-type Restrictions = Map<Access, Restriction | undefined>;
+type Restrictions = Map<Access, Restriction>;
 
 const bySubject = (
   cluster: Cluster,
@@ -108,11 +109,12 @@ const bySubject = (
 
 export const whoCan = defineQuestion({
   params: { ...REQUEST_PARAMS, open: expanded },
-  answer(context, params) {
+  answer(context, params, steps) {
     const { cluster } = context;
-    const { value, gaps } = consult(() => lookUp(cluster, params));
+    const { value, gaps } = consult(() => steps.once(() => lookUp(cluster, params)));
     const { accesses, brief, ability, notes, warnings } = value;
-    const whole = sortBy(
+    const whole = sortInSteps(
+      steps,
       accesses.filter(isWhole),
       ({ subject }) => `${Number(isBuiltInSubject(cluster, subject))}${refKey(subject)}`,
     );
@@ -121,25 +123,30 @@ export const whoCan = defineQuestion({
       accesses.filter(({ isUnknown }) => isUnknown),
       ({ subject }) => Number(isBuiltInSubject(cluster, subject)),
     );
-    const items = [...sortBy(whole, (access) => accessRank(cluster, access)), ...unknown, ...limited];
-    const restrictions: Restrictions = new Map(
-      cluster.isGarden ? items.map((each) => [each, restrictionOf(cluster, each)]) : [],
-    );
-    const execs: Restrictions = new Map(
-      cluster.hasSccs ? items.map((each) => [each, execRestrictionOf(cluster, each)]) : [],
-    );
+    const items = [...sortInSteps(steps, whole, (access) => accessRank(cluster, access)), ...unknown, ...limited];
+    const restrictionsBy = (isServed: boolean, of: typeof restrictionOf): Restrictions =>
+      steps.once((inner) => {
+        const found = inner.map(isServed ? items : [], (each) => of(cluster, each));
+        return new Map(items.flatMap((each, at) => (found[at] ? [[each, found[at]]] : [])));
+      });
+    const restrictions = restrictionsBy(cluster.isGarden, restrictionOf);
+    const execs = restrictionsBy(cluster.hasSccs, execRestrictionOf);
     const kept = whole.filter((each) => ['refuses', 'partly'].includes(execs.get(each)?.outcome ?? ''));
     const counted = (some: Access[]) =>
-      withMembers(
-        cluster,
-        some.map(({ subject }) => subject),
+      steps.once(() =>
+        withMembers(
+          cluster,
+          some.map(({ subject }) => subject),
+        ),
       );
     const subjectsIn = (some: Access[]) => counted(some).length;
-    const members = counted(whole).filter(({ asMemberOf }) => asMemberOf).length;
+    const wholly = counted(whole);
+    const members = wholly.filter(({ asMemberOf }) => asMemberOf).length;
     const passing = whole.filter((each) => (restrictions.get(each)?.outcome ?? 'passes') === 'passes');
     const isPartial = mayHoldMore(gaps) || Boolean(ability && unreadCloud(cluster));
-    const able = counted(whole).map(({ subject }) => subject);
-    const givers = unique(items.flatMap(({ grant, isUnknown }) => (grant && !isUnknown ? describeGrantor(grant) : [])));
+    const able = wholly.map(({ subject }) => subject);
+    const givers = () =>
+      unique(items.flatMap(({ grant, isUnknown }) => (grant && !isUnknown ? describeGrantor(grant) : [])));
     const caption = captionOf(
       context,
       ability
@@ -150,7 +157,7 @@ export const whoCan = defineQuestion({
             limited: subjectsIn(limited),
             isPartial,
           })
-        : anonymousHeadline(givers.length, unknown.length, isPartial),
+        : anonymousHeadline(givers().length, unknown.length, isPartial),
       [
         members > 0 && `The count includes ${count(members, 'known member')} of the groups that have this permission.`,
         limited.length > 0 &&
@@ -162,7 +169,7 @@ export const whoCan = defineQuestion({
       warnings,
     );
     return {
-      ...accessGraph(cluster, caption, ability, items, restrictions),
+      ...accessGraph(cluster, caption, ability, items, restrictions, steps),
       brief,
       table: new Table('Grants', items, [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
@@ -186,7 +193,7 @@ export const whoCan = defineQuestion({
           title: 'Role',
           cell: ({ grant }) => (grant?.roleRef ? refCell(grant.roleRef) : ''),
         },
-        ...([...restrictions.values()].some(present)
+        ...(restrictions.size
           ? [
               {
                 id: 'seedrestriction',
@@ -195,7 +202,7 @@ export const whoCan = defineQuestion({
               },
             ]
           : []),
-        ...([...execs.values()].some(present)
+        ...(execs.size
           ? [
               {
                 id: 'scc-admission',

@@ -6,6 +6,7 @@ import { memoize, memoizeEach } from '../../model/memoize';
 import type { Policy } from '../../model/policy';
 import { refKey } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
+import { type Steps, stepwise } from '../../model/steps';
 import { extentOf, fingerprint } from './acceptance';
 import { loosenedLabel } from './changeChecks/loosenedLabel';
 import { loosenedScc } from './changeChecks/loosenedScc';
@@ -95,10 +96,14 @@ const isWorse = (now: Finding, before: Finding): boolean =>
   Boolean(before.suppressed && before.suppressed !== 'unchanged-role' && !now.suppressed) ||
   isWiderThan(extentOf(now), extentOf(before));
 
-function runAgainst(check: Check, cluster: Cluster, baseline?: Cluster): ReportedFinding[] {
-  const findings = Array.from(check.find(cluster, baseline), (finding) => ({ ...finding, check: check.id }));
+function runAgainst(check: Check, cluster: Cluster, baseline: Cluster | undefined, steps: Steps): ReportedFinding[] {
+  const findings = steps.once((inner) =>
+    Array.from(check.find(cluster, baseline, inner), (finding) => ({ ...finding, check: check.id })),
+  );
   if (!baseline) return findings;
-  const known = new Map(runAgainst(check, baseline).map((finding) => [fingerprint(finding), finding]));
+  const known = new Map(
+    runAgainst(check, baseline, undefined, steps).map((finding) => [fingerprint(finding), finding]),
+  );
   return findings.map((finding) => {
     const earlier = known.get(fingerprint(finding));
     const isNew = !finding.isMoved && (!earlier || isWorse(finding, earlier));
@@ -116,11 +121,13 @@ function runOnChange(check: ChangeCheck, after: Cluster, before: Cluster): Repor
 }
 
 /** Remembered check by check, so that the work can pause between them. */
-export const checking = memoizeEach((cluster: Cluster, baseline: Cluster | undefined) =>
-  memoize((check: Check | ChangeCheck) =>
-    'find' in check ? runAgainst(check, cluster, baseline) : baseline ? runOnChange(check, cluster, baseline) : [],
-  ),
-);
+export const checking = memoizeEach((cluster: Cluster, baseline: Cluster | undefined) => {
+  const running = stepwise();
+  return memoize((check: Check | ChangeCheck) => {
+    if ('find' in check) return running(check, undefined, (steps) => runAgainst(check, cluster, baseline, steps));
+    return baseline ? runOnChange(check, cluster, baseline) : [];
+  });
+});
 
 export const ALL_CHECKS = [...CHANGE_CHECKS, ...CHECKS];
 

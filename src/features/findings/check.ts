@@ -1,6 +1,7 @@
 import type { Cluster } from '../../apiserver/cluster';
 import type { Ref } from '../../model/ref';
 import type { Severity } from '../../model/severity';
+import type { Steps } from '../../model/steps';
 import type { Extent } from './extent';
 
 /** One kind of problem: what its findings have in common. */
@@ -48,7 +49,7 @@ export interface Check {
   /** The gravest severity that it gives. What it could not read matters only to a gate at or below that. */
   worst: Severity;
   /** A finding that rests on something's absence must be sure of it: see `surely` and `Cluster.lacks`. */
-  find(cluster: Cluster, baseline?: Cluster): Iterable<Finding>;
+  find(cluster: Cluster, baseline: Cluster | undefined, steps: Steps): Iterable<Finding>;
 }
 
 /** A check for what only a comparison shows. All that it finds is new. */

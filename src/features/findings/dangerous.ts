@@ -4,7 +4,8 @@ import type { Grant } from '../../apiserver/grant';
 import { describeGrantor, describeRole } from '../../apiserver/grant';
 import { allGrants, grantsNaming } from '../../apiserver/grantLookups';
 import { describeScope } from '../../apiserver/match';
-import { covers, permissionKey, permissionsOf } from '../../apiserver/permissions';
+import { permissionKey, permissionsOf, splitBy } from '../../apiserver/permissions';
+import { applyingIn } from '../../apiserver/subjectIndex';
 import { derive } from '../../model/derive';
 import type { Gap } from '../../model/gaps';
 import { consultApart } from '../../model/gaps';
@@ -79,12 +80,10 @@ export const heldBefore = (
   baseline: Cluster,
   { subject, namespace, rules, roleRef, unread }: Grant,
 ): Grant | undefined =>
-  consultApart(() => grantsNaming(baseline, subject))
-    .value.map((each) => withDefaultRules(baseline, each))
-    .find(
-      (each) =>
-        (each.namespace ?? namespace) === namespace &&
-        (unread ? dequal(each.roleRef, roleRef) : permissionsOf(rules).every((one) => covers(each.rules, one))),
+  applyingIn(consultApart(() => grantsNaming(baseline, subject)).value, namespace)
+    .map((each) => withDefaultRules(baseline, each))
+    .find((each) =>
+      unread ? dequal(each.roleRef, roleRef) : !splitBy(permissionsOf(rules), each.rules).others.length,
     );
 
 /** Keeps a gate from passing where the verdict hangs on such a role. */

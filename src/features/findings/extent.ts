@@ -2,6 +2,7 @@ import type { Permission } from '../../apiserver/permissions';
 import { permissionKey } from '../../apiserver/permissions';
 import { cached, unique } from '../../model/collections';
 import { digestOf } from '../../model/digest';
+import { memoize } from '../../model/memoize';
 import { words } from '../../model/text';
 
 /**
@@ -49,12 +50,13 @@ const MOST_TARGETS = 100;
 
 const hashes = new Map<string, string>();
 
-function targetOf(permission: Permission): { hash: string; bit: number } {
+/** A role's permissions are the same objects in each of its findings. */
+const targetOf = memoize((permission: Permission): { hash: string; bit: number } => {
   const index = VERBS.indexOf(permission.verb);
   const key = permissionKey(index < 0 ? permission : { ...permission, verb: '' });
   const hash = cached(hashes, key, () => Number.parseInt(digestOf(key), 16).toString(36).padStart(HASH_LENGTH, '0'));
   return { hash, bit: 1 << (index < 0 ? VERBS.length : index) };
-}
+});
 
 const digestOfExtent = (extent: Extent) => `_${digestOf(unique(extent.map(permissionKey)).sort().join('\n'))}`;
 

@@ -13,6 +13,7 @@ import { RBAC_KINDS } from '../../model/kinds';
 import { isLooser } from '../../model/level';
 import { describeRef, isSameRef, refOf } from '../../model/ref';
 import { holdsFields } from '../../model/snapshot';
+import { stepwise } from '../../model/steps';
 import { count } from '../../model/text';
 import { judgementsOfApply } from '../../plugins/admissionPolicy/judge';
 import { describeRefusal, verdictOf, whyDoubted } from '../../plugins/admissionPolicy/verdict';
@@ -66,17 +67,21 @@ function aimCheck({ after, aim: { workload: target, level } }: Trial): Checked[]
   ];
 }
 
+const comparing = stepwise();
+
 export function workloadChecks(trial: Trial): Checked[] {
   const { before, after, changes, aim } = trial;
   const edits = allEditsOf(changes).filter((edit) => bearsOnPods(after, edit));
+  const movesIn = (namespace: string) =>
+    workloadsIn(after, namespace).flatMap((workload) => {
+      const old = workloadAt(before, workload.ref);
+      if (!old || workload.finished || (aim.workload && isSameRef(workload.ref, aim.workload))) return [];
+      return { name: describeRef(workload.ref), was: nextPodIn(before, old), is: nextPodIn(after, workload) };
+    });
   const { value: moves, gaps } = consult(() =>
-    (edits.length ? namespacesTouched(after, edits) : [])
-      .flatMap((name) => workloadsIn(after, name))
-      .flatMap((workload) => {
-        const old = workloadAt(before, workload.ref);
-        if (!old || workload.finished || (aim.workload && isSameRef(workload.ref, aim.workload))) return [];
-        return { name: describeRef(workload.ref), was: nextPodIn(before, old), is: nextPodIn(after, workload) };
-      }),
+    comparing(trial, undefined, (steps) =>
+      steps.map(edits.length ? namespacesTouched(after, edits) : [], movesIn),
+    ).flat(),
   );
   const telling = (
     tone: Checked['tone'],

@@ -9,6 +9,7 @@ import { groupBy, present, sortBy, unique, uniqueBy } from '../../model/collecti
 import { memoize } from '../../model/memoize';
 import { refKey, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
+import { type Steps, stepwise } from '../../model/steps';
 import { count, formatNumber, listed } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
 import { triesWithin } from '../../whatIf/tries';
@@ -44,14 +45,12 @@ const countByKind = (paths: Path[]): string =>
     ),
   );
 
-function effectOf({ policy }: QueryContext, before: Cluster, changes: ChangeSet) {
-  const after = applyChanges(before, changes).cluster;
-  const [{ gone, added }, { closed, opened }] = [
-    movedFindings({ before, after, policy }),
-    movedPaths({ before, after }),
-  ];
+function effectOf({ cluster: before, policy }: QueryContext, changes: ChangeSet, steps: Steps) {
+  const after = steps.once(() => applyChanges(before, changes).cluster);
+  const { gone, added } = steps.once(() => movedFindings({ before, after, policy }));
+  const { closed, opened } = steps.once(() => movedPaths({ before, after }));
   const sum = (findings: ReportedFinding[]) => findings.reduce((total, each) => total + weightOf(each), 0);
-  const harm = harmOf({ before, after, changes, aim: {} });
+  const harm = harmOf(steps.once(() => ({ before, after, changes, aim: {} })));
   const sentences = [
     gone.length
       ? `Resolves ${count(gone.length, 'finding')}${added.length ? `, but raises ${formatNumber(added.length)} more` : ''}.`
@@ -90,26 +89,24 @@ function candidatesOf(context: QueryContext): ReportedFinding[] {
   return fixable.filter((each) => chosen.has(each));
 }
 
-/** Remembered one by one, so that the work can pause between them. */
-const tryingFixes = memoize((context: QueryContext) =>
-  candidatesOf(context).map((finding) => {
-    const attempt = memoize((cluster: Cluster) => {
-      const changes = changeSetOf(findingFixes(context, [finding])[0] as Fix);
-      return {
-        id: fingerprint(finding).trim(),
-        changes,
-        ...effectOf(context, cluster, changes),
-      };
-    });
-    return () => attempt(context.cluster);
-  }),
+function tryFix(context: QueryContext, finding: ReportedFinding, steps: Steps) {
+  const changes = steps.once(() => changeSetOf(findingFixes(context, [finding])[0] as Fix));
+  return { id: fingerprint(finding).trim(), changes, ...effectOf(context, changes, steps) };
+}
+
+const trying = stepwise();
+
+const triedFixes = memoize((context: QueryContext) =>
+  trying(context, undefined, (steps) =>
+    steps.once(() => candidatesOf(context)).map((finding) => steps.once((inner) => tryFix(context, finding, inner))),
+  ),
 );
 
 /** The few fixes to start with, each tried by itself: those that break nothing known, and then by the risk they remove. */
 export const bestFixes = defineQuestion({
   params: {},
   answer(context) {
-    const tried = tryingFixes(context).map((attempt) => attempt());
+    const tried = triedFixes(context);
     const byGain = sortBy(
       tried.filter(({ gain }) => gain > 0),
       ({ gain }) => -gain,

@@ -4,6 +4,7 @@ import { allEditsOf, type ChangeSet, type Fix, joinEdits, stacked } from '../../
 import { unique } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
 import type { Policy } from '../../model/policy';
+import { type Steps, stepwise } from '../../model/steps';
 import { count } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
 import { fingerprint, problemOf } from '../findings/acceptance';
@@ -40,24 +41,30 @@ function thorough(
   start: Cluster,
   findings: [ReportedFinding, string][],
   policy: Policy | undefined,
+  steps: Steps,
 ): Omit<ChangeSet, 'title'> {
   const made: Omit<ChangeSet, 'title'>[] = [];
   let cluster = start;
   for (const [finding, id] of findings)
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const left = made.length ? stillThere(cluster, finding, policy) : finding;
-      const fixes = left ? fixesFor(cluster, left, policy) : [];
-      const next = (fixes.find((each) => each.id === id) ?? (round ? undefined : fixes[0]))?.make();
+      const next = steps.once(() => {
+        const left = made.length ? stillThere(cluster, finding, policy) : finding;
+        const fixes = left ? fixesFor(cluster, left, policy) : [];
+        return (fixes.find((each) => each.id === id) ?? (round ? undefined : fixes[0]))?.make();
+      });
       if (!next || (!joinEdits(allEditsOf({ title: '', ...next })).length && !next.manual?.length)) break;
       made.push(next);
-      cluster = applyChanges(cluster, { title: '', ...next }).cluster;
+      cluster = steps.once(() => applyChanges(cluster, { title: '', ...next }).cluster);
     }
   const { text, edits, manual } = stacked('', made);
   return { text, edits, manual };
 }
 
+const fixing = stepwise();
+
 /** For several findings, the first fix of each; then the second of each, or else its last; and so on. */
-export function findingFixes({ cluster, policy }: QueryContext, findings: ReportedFinding[]): Fix[] {
+export function findingFixes(context: QueryContext, findings: ReportedFinding[]): Fix[] {
+  const { cluster, policy } = context;
   const all = findings
     .map((finding) => ({ finding, fixes: fixesFor(cluster, finding, policy) }))
     .filter(({ fixes }) => fixes.length);
@@ -68,12 +75,11 @@ export function findingFixes({ cluster, policy }: QueryContext, findings: Report
     return {
       id: String(index),
       title: chosen[0] && chosen.length === 1 ? chosen[0].fix.title : many,
-      make: () =>
-        thorough(
-          cluster,
-          chosen.map(({ finding, fix }) => [finding, fix.id]),
-          policy,
-        ),
+      make() {
+        const wanted = chosen.map(({ finding, fix }): [ReportedFinding, string] => [finding, fix.id]);
+        const key = JSON.stringify(wanted.map(([finding, id]) => [fingerprint(finding), id]));
+        return fixing(context, key, (steps) => thorough(cluster, wanted, policy, steps));
+      },
     };
   });
 }

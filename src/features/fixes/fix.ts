@@ -10,6 +10,7 @@ import { actionOf, type ChangeSet, changeSetOf, joinEdits, stacked, targetOf } f
 import { present, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { describeRef } from '../../model/ref';
+import { AT_ONCE } from '../../model/steps';
 import { count, listed } from '../../model/text';
 import type { Section } from '../../model/view';
 import { applyChanges } from '../../whatIf/applyChanges';
@@ -40,10 +41,9 @@ const CHECKS = [
 ];
 
 /** Whether it reaches its aim comes first, and then what it breaks. */
-export const checksOf = (trial: Trial): Checked[] =>
-  sortBy(
-    CHECKS.flatMap((check) => check(trial)),
-    ({ about, tone }) => (about === 'aim' ? 0 : tone === 'bad' ? 1 : 2),
+export const checksOf = (trial: Trial, steps = AT_ONCE): Checked[] =>
+  sortBy(steps.map(CHECKS, (check) => check(trial)).flat(), ({ about, tone }) =>
+    about === 'aim' ? 0 : tone === 'bad' ? 1 : 2,
   );
 
 const MOST_DIFFS = 50;
@@ -96,9 +96,9 @@ function aboutFinding(cluster: Cluster, { findings: [finding, another] = [] }: A
 /** The ways to one aim, and for the chosen one its diff, what a what-if shows of it, and its script. */
 export const fix = defineQuestion({
   params: { ...AIM_PARAMS, option: textParam((number) => number) },
-  answer(context, { option = '1', ...params }) {
+  answer(context, { option = '1', ...params }, steps) {
     const { cluster, whatIf, policy } = context;
-    const aim = aimOf(context, params);
+    const aim = steps.once(() => aimOf(context, params));
     const options = aim.fixes.map(({ title }, index) => ({ id: String(index + 1), title }));
     const chosen = aim.fixes[Number(option) - 1];
     if (!chosen && options.length)
@@ -109,17 +109,19 @@ export const fix = defineQuestion({
           'or',
         )}.`,
       );
-    const made = chosen ? changeSetOf(chosen) : { title: aim.otherwise, edits: [] };
+    const made = chosen ? steps.once(() => changeSetOf(chosen)) : { title: aim.otherwise, edits: [] };
     const changes: ChangeSet = { ...made, edits: joinEdits(made.edits) };
     const original = whatIf?.original ?? cluster;
-    const [before, after] = aim.isWhatIf ? [original, cluster] : [cluster, applyChanges(cluster, changes).cluster];
-    const trial = { before, after, changes, aim, policy };
+    const [before, after] = aim.isWhatIf
+      ? [original, cluster]
+      : [cluster, steps.once(() => applyChanges(cluster, changes).cluster)];
+    const trial = steps.once(() => ({ before, after, changes, aim, policy }));
     // What manifests do is in no edit, so only a comparison can show it.
     const checks = !chosen
       ? []
       : aim.isWhatIf && whatIf?.hasManifests
         ? serverChecks(trial)
-        : [...(aim.checks ?? []), ...checksOf(trial)];
+        : [...(aim.checks ?? []), ...checksOf(trial, steps)];
     // The real cluster has none of the what-if that this builds on.
     const whole =
       whatIf && !aim.isWhatIf && !aim.precedesWhatIf

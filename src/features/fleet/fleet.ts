@@ -13,8 +13,8 @@ type FleetPart = FiguresPart & PeoplePart & RightsPart;
 
 export const fleetPart = defineQuestion({
   params: {},
-  answer: (context) => ({
-    ...peopleIn(context, { selector: undefined, namespaces: undefined, permission: undefined }),
+  answer: (context, _, steps) => ({
+    ...peopleIn(context, { selector: undefined, namespaces: undefined, permission: undefined }, steps),
     ...figuresIn(context),
     ...levelsIn(context),
     rights: rightsIn(context),

@@ -5,6 +5,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { selectNamespaces } from '../../apiserver/namespaces';
 import { groupBy, present, sortBy, unique, uniqueBy } from '../../model/collections';
 import { type Ref, refKey } from '../../model/ref';
+import type { Steps } from '../../model/steps';
 import { group } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
@@ -74,12 +75,14 @@ function withOwnNamespaces({ cluster }: QueryContext, params: ScopeParams) {
     : { params, lacking: [] };
 }
 
-export function peopleIn(context: QueryContext, asked: ScopeParams) {
+export function peopleIn(context: QueryContext, asked: ScopeParams, steps: Steps) {
   const { cluster } = context;
   const { params, lacking } = withOwnNamespaces(context, asked);
   const [scope, directory] = [scopeOf(context, params), directoryOf(context)];
   // Another cluster may not list these groups' members, and then shows the groups themselves.
-  const people = scope.isVoid ? [] : reviewOf(cluster, scope, undefined, directory.listed.map(group));
+  const people = scope.isVoid
+    ? []
+    : steps.once((inner) => reviewOf(cluster, scope, inner, undefined, directory.listed.map(group)));
   const accesses = peersAmong(cluster, people)
     .filter(({ sort }) => sort !== 'client')
     .map(

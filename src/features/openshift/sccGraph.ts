@@ -222,25 +222,28 @@ function withExpandedAccounts(cluster: Cluster, items: Item[], open: string[]): 
 
 export const sccGraph = defineQuestion({
   params: { focus: objectRef, open: expanded },
-  answer(context, { focus: target, open }) {
+  answer(context, { focus: target, open }, steps) {
     const { cluster } = context;
     const { title, items } = focused(cluster, target);
     const isOwnView = target && target.kind !== 'SecurityContextConstraints';
     const builtIn = builtInGroup<Item>(cluster, ({ grant }) => grant.subject);
-    return chainGraphAndTable({
-      caption: captionOf(context, title),
-      columns: COLUMNS,
-      items: withExpandedAccounts(cluster, items, open),
-      chain: (item) => chain(cluster, item),
-      outline: (item) => ({
-        id: `0:${refKey(item.account ?? canonical(item.grant.subject))}`,
-        column: 0,
-        tail: tail(cluster, item),
-      }),
-      edgeMeaning: 'may use',
-      limitedMeaning: 'applies only in another namespace',
-      accentMeaning: 'at the privileged level',
-      groups: isOwnView ? [] : [{ ...builtIn, holds: (item) => !accountsOf(item.grant) && builtIn.holds(item) }],
-    });
+    return chainGraphAndTable(
+      {
+        caption: captionOf(context, title),
+        columns: COLUMNS,
+        items: withExpandedAccounts(cluster, items, open),
+        chain: (item) => chain(cluster, item),
+        outline: (item) => ({
+          id: `0:${refKey(item.account ?? canonical(item.grant.subject))}`,
+          column: 0,
+          tail: tail(cluster, item),
+        }),
+        edgeMeaning: 'may use',
+        limitedMeaning: 'applies only in another namespace',
+        accentMeaning: 'at the privileged level',
+        groups: isOwnView ? [] : [{ ...builtIn, holds: (item) => !accountsOf(item.grant) && builtIn.holds(item) }],
+      },
+      steps,
+    );
   },
 });

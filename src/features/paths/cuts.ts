@@ -48,10 +48,15 @@ function describeCut({ params }: Aim, { binding, cutOff }: Cut) {
 
 export const cuts = defineQuestion({
   params: AIM_PARAMS,
-  answer(context, params) {
+  answer(context, params, steps) {
     const { cluster } = context;
     const aim = aimOf(cluster, params);
-    const all = bestCuts(cluster, aim.pathsIn(cluster), aim.search);
+    const all = bestCuts(
+      cluster,
+      steps.once(() => aim.pathsIn(cluster)),
+      aim.search,
+      steps,
+    );
     return {
       caption: captionOf(
         context,

@@ -88,14 +88,17 @@ export const pathGoals = defineQuestion({
 
 export const paths = defineQuestion({
   params: AIM_PARAMS,
-  answer(context, params) {
+  answer(context, params, steps) {
     const { cluster } = context;
     const aim = aimOf(cluster, params);
-    const all = ordered(cluster, aim);
+    const all = steps.once(() => ordered(cluster, aim));
     const caption = captionFor(context, aim);
-    const unsure = secretWays(
-      cluster,
-      aim.pathsIn(cluster).map(({ subject }) => subject),
+    const unsure = steps.once((inner) =>
+      secretWays(
+        cluster,
+        aim.pathsIn(cluster).map(({ subject }) => subject),
+        inner,
+      ),
     );
     const unread = allGrants(cluster).filter((each) => each.unread);
     const moved = movedByWhatIf(context, aim);

@@ -1,8 +1,9 @@
 import type { Cluster } from '../../apiserver/cluster';
 import { cached, groupBy, sortBy, unique } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
-import { meanwhile, memoizeEach } from '../../model/memoize';
+import { memoizeEach } from '../../model/memoize';
 import { describeRef, isSubject, type Ref, refKey } from '../../model/ref';
+import { stepwise } from '../../model/steps';
 import { formatNumber } from '../../model/text';
 import { nodeOfSubject } from '../../plugins/node/nodes';
 import { applyRemovals } from '../../whatIf/removals';
@@ -20,7 +21,7 @@ export interface Stop extends Targets {
 /** For each step of a path. None for a step that takes over nobody. */
 export type StopsOf = (path: Path) => (Stop | undefined)[];
 
-const without = meanwhile((cluster: Cluster, key: string) => applyRemovals(cluster, [key]).cluster);
+const trying = stepwise();
 
 /** Every list of paths waits for these tries, so a large cluster gets few. */
 const BUDGET = { objects: 100_000, least: 1, most: 80 };
@@ -28,7 +29,10 @@ const BUDGET = { objects: 100_000, least: 1, most: 80 };
 /** Who keeps a path without some identity. Each try is a whole search, so all who have the same aim share it. */
 const triesOf = memoizeEach((cluster: Cluster, aim: Aim) =>
   memoizeEach((_: Aim, key: string) =>
-    without(cluster, key, (rest) => new Set(aim.pathsIn(rest).map(({ subject }) => refKey(subject)))),
+    trying(cluster, key, (steps) => {
+      const rest = steps.once(() => applyRemovals(cluster, [key]).cluster);
+      return new Set(aim.pathsIn(rest).map(({ subject }) => refKey(subject)));
+    }),
   ),
 );
 

@@ -7,8 +7,9 @@ import type { Column } from '../../answers/table';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
 import { lacksAccount } from '../../apiserver/workloads';
-import { sortBy, unique } from '../../model/collections';
+import { unique } from '../../model/collections';
 import { LEVELS, type Level } from '../../model/level';
+import { sortInSteps } from '../../model/steps';
 import { count } from '../../model/text';
 import { levelCell, namespaceCell, verdictLink, workloadLink } from '../../model/view';
 import { hasJudges } from '../../plugins/admissionPolicy/judge';
@@ -42,25 +43,29 @@ const sccColumn: Column<Row> = {
 
 export const workloads = defineQuestion({
   params: { namespace: nameParam },
-  answer(context, { namespace }) {
+  answer(context, { namespace }, steps) {
     const { cluster } = context;
     if (namespace) requireNamespace(cluster, namespace);
     const advised = namespace ? [adviceFor(cluster, namespace)] : allAdvice(cluster);
     // A patch that was not applied may change any workload.
     const isUnrendered = cluster.snapshot.notices.some(({ type }) => type === 'unrendered');
-    const all = advised.flatMap(({ workloads: { results }, minor }) =>
-      results.map((each) => ({
-        ...each,
-        uncertain: each.uncertain || isUnrendered,
-        minor,
-        lacksAccount: lacksAccount(cluster, each.workload),
-      })),
-    );
+    const all = steps
+      .map(advised, ({ workloads: { results }, minor }) =>
+        results.map((each) => ({
+          ...each,
+          uncertain: each.uncertain || isUnrendered,
+          minor,
+          lacksAccount: lacksAccount(cluster, each.workload),
+        })),
+      )
+      .flat();
     const caption = captionOf(context, 'The strictest Pod Security level that admits each workload', [
       ...podSecurityNotes(cluster),
-      ...policyNotes(
-        cluster,
-        all.map(({ workload }) => workload),
+      ...steps.once(() =>
+        policyNotes(
+          cluster,
+          all.map(({ workload }) => workload),
+        ),
       ),
     ]);
     const nextPodColumn: Column<Row> = {
@@ -87,7 +92,7 @@ export const workloads = defineQuestion({
       caption,
       table: new Table<Row>(
         cluster.hasSccs ? 'Workloads and their SCCs' : 'Workloads',
-        sortBy(all, (each) => (isRefused(each) || isRefusedByPolicy(cluster, each.workload) ? 0 : 1)),
+        sortInSteps(steps, all, (each) => (isRefused(each) || isRefusedByPolicy(cluster, each.workload) ? 0 : 1)),
         [
           { id: 'namespace', title: 'Namespace', cell: ({ workload }) => namespaceCell(workload.ref.namespace) },
           {

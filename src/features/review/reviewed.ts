@@ -1,6 +1,7 @@
 import type { QueryContext } from '../../answers/context';
 import { consult, mayHoldMore } from '../../model/gaps';
 import { memoizeEach } from '../../model/memoize';
+import { stepwise } from '../../model/steps';
 import { unreadCloud } from '../../plugins/cloud/access';
 import { type Person, reviewOf } from './holdings/review';
 import { type Peers, peersAmong } from './peers';
@@ -16,12 +17,18 @@ export interface Reviewed {
   isPartial: boolean;
 }
 
+const reviewing = stepwise();
+
 const byScope = memoizeEach((context: QueryContext, key: string): Reviewed => {
-  const { value, gaps } = consult(() => {
-    const scope = scopeOf(context, JSON.parse(key));
-    const people = scope.isVoid ? [] : reviewOf(context.cluster, scope, scope.comparison);
-    return { scope, people, peers: peersAmong(context.cluster, people) };
-  });
+  const { value, gaps } = consult(() =>
+    reviewing(context, key, (steps) => {
+      const scope = steps.once(() => scopeOf(context, JSON.parse(key)));
+      const people = scope.isVoid
+        ? []
+        : steps.once((inner) => reviewOf(context.cluster, scope, inner, scope.comparison));
+      return { scope, people, peers: peersAmong(context.cluster, people) };
+    }),
+  );
   return {
     context,
     ...value,

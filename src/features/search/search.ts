@@ -9,6 +9,7 @@ import { derive } from '../../model/derive';
 import { KINDS } from '../../model/kinds';
 import type { Kind } from '../../model/objects';
 import { fullName, kindLabel, kindNamed, type Ref, ref, refOf, SUBJECT_KINDS } from '../../model/ref';
+import { stepwise } from '../../model/steps';
 import { accountOfUser, userNameOf } from '../../model/subjects';
 import { linkTo } from '../../model/view';
 import { allBindings, allRoles } from '../../plugins/rbac/bindings';
@@ -17,17 +18,21 @@ const MOST = { shown: 30, ranked: 2000 };
 
 const searchText = (target: Ref) => `${kindLabel(target.kind)} ${fullName(target)}`.toLowerCase();
 
-const index = derive((cluster: Cluster) => {
-  const stored = (...kinds: Kind[]) => kinds.flatMap((kind) => cluster.all(kind).map(refOf));
-  const refs: Ref[] = [
-    ...namespaceNames(cluster).map((name) => ref('Namespace', name)),
-    ...stored('SecurityContextConstraints', 'Seed', 'ManagedSeed', 'Shoot'),
-    ...principalsOf(cluster).principals.map(({ subject }) => subject),
-    ...[...allRoles(cluster), ...allBindings(cluster)].map(refOf),
-    ...namespaceNames(cluster).flatMap((name) => workloadsIn(cluster, name).map((workload) => workload.ref)),
-  ];
-  return refs.map((target) => ({ target, text: searchText(target) }));
-});
+const indexing = stepwise();
+
+const index = derive((cluster: Cluster) =>
+  indexing(cluster, undefined, (steps) => {
+    const stored = (...kinds: Kind[]) => kinds.flatMap((kind) => cluster.all(kind).map(refOf));
+    const refs = steps.once((): Ref[] => [
+      ...namespaceNames(cluster).map((name) => ref('Namespace', name)),
+      ...stored('SecurityContextConstraints', 'Seed', 'ManagedSeed', 'Shoot'),
+      ...principalsOf(cluster).principals.map(({ subject }) => subject),
+      ...[...allRoles(cluster), ...allBindings(cluster)].map(refOf),
+      ...namespaceNames(cluster).flatMap((name) => workloadsIn(cluster, name).map((workload) => workload.ref)),
+    ]);
+    return steps.map(refs, (target) => ({ target, text: searchText(target) }));
+  }),
+);
 
 /** Kinds as kubectl takes them. */
 const SHORT_NAMES = new Map(

@@ -9,8 +9,8 @@ import { sortBy } from '../../model/collections';
 import { derive } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
 import type { Role } from '../../model/objects';
-import { pausingMap } from '../../model/pauses';
 import { refKey, refOf } from '../../model/ref';
+import { stepwise } from '../../model/steps';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Cell, linkTo, refCell } from '../../model/view';
 import { aggregatorsOf, rulesOf } from '../../plugins/rbac/aggregation';
@@ -28,27 +28,29 @@ interface Row extends Rated {
 
 const inOrder = derive((cluster: Cluster) => sortBy(allRoles(cluster), (role) => refKey(refOf(role))));
 
-const rowsOf = pausingMap();
+const ranking = stepwise();
 
-const ranked = derive((cluster: Cluster): Row[] => {
-  const rows = rowsOf(cluster, inOrder(cluster), (role): Row => {
-    const { value: rules, gaps } = consult(() => rulesOf(cluster, role));
-    const holders = withMembers(
-      cluster,
-      grantsOfRole(cluster, role).map(({ subject }) => subject),
-    );
-    return {
-      role,
-      holders: holders.length,
-      exposures: exposuresOf(cluster, { rules, namespace: role.metadata.namespace }),
-      isUnknown: mayHoldMore(gaps) && !role.metadata.uid,
-    };
-  });
-  // Default roles count as the cluster's own once somebody has bound them.
-  const isPlatformOnly = ({ role }: Row) =>
-    grantsOfRole(cluster, role).every(({ source: binding }) => isBuiltIn(binding));
-  return riskiestFirst(rows, (row) => (!row.holders ? 2 : isPlatformOnly(row) ? 1 : 0));
-});
+const ranked = derive((cluster: Cluster) =>
+  ranking(cluster, undefined, (steps): Row[] => {
+    const rows = steps.map(inOrder(cluster), (role): Row => {
+      const { value: rules, gaps } = consult(() => rulesOf(cluster, role));
+      const holders = withMembers(
+        cluster,
+        grantsOfRole(cluster, role).map(({ subject }) => subject),
+      );
+      return {
+        role,
+        holders: holders.length,
+        exposures: exposuresOf(cluster, { rules, namespace: role.metadata.namespace }),
+        isUnknown: mayHoldMore(gaps) && !role.metadata.uid,
+      };
+    });
+    // Default roles count as the cluster's own once somebody has bound them.
+    const isPlatformOnly = ({ role }: Row) =>
+      grantsOfRole(cluster, role).every(({ source: binding }) => isBuiltIn(binding));
+    return riskiestFirst(rows, (row) => (!row.holders ? 2 : isPlatformOnly(row) ? 1 : 0), steps);
+  }),
+);
 
 function holdersCell(cluster: Cluster, { role, holders }: Row, isPartial: boolean): Cell {
   const wholes = role.kind === 'ClusterRole' ? aggregatorsOf(cluster, role).map(refOf) : [];

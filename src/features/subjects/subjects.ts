@@ -10,8 +10,8 @@ import { principalsOf } from '../../apiserver/principals';
 import { sortBy } from '../../model/collections';
 import { derive, deriveEach } from '../../model/derive';
 import { consult, mayHoldMore } from '../../model/gaps';
-import { pausingMap } from '../../model/pauses';
 import { describeRef, type Ref, refKey } from '../../model/ref';
+import { stepwise } from '../../model/steps';
 import { group } from '../../model/subjects';
 import { count, formatNumber, listed } from '../../model/text';
 import { isBuiltInSubject } from '../../plugins/rbac/builtIn';
@@ -36,27 +36,29 @@ const inOrder = derive((cluster: Cluster) =>
 /** A group is rated once, however many members it has. */
 const rateGroup = deriveEach((cluster: Cluster, name: string) => rate(cluster, grantsNaming(cluster, group(name))));
 
-const rowsOf = pausingMap();
+const ranking = stepwise();
 
-const ranked = derive((cluster: Cluster): Row[] => {
-  const isPartial = mayHoldMore(consult(() => allGrants(cluster)).gaps);
-  const lacksGroups = mayHoldMore(consult(() => cluster.all('Group')).gaps);
-  const paths = adminPathsBySubject(cluster);
-  const rows = rowsOf(cluster, inOrder(cluster), ({ subject, identity }): Row => {
-    const parts = identity.groups.map((name) => rateGroup(cluster, name));
-    if (subject.kind !== 'Group') parts.push(rate(cluster, grantsNaming(cluster, subject)));
+const ranked = derive((cluster: Cluster) =>
+  ranking(cluster, undefined, (steps): Row[] => {
+    const isPartial = mayHoldMore(consult(() => allGrants(cluster)).gaps);
+    const lacksGroups = mayHoldMore(consult(() => cluster.all('Group')).gaps);
+    const paths = adminPathsBySubject(cluster);
+    const rows = steps.map(inOrder(cluster), ({ subject, identity }): Row => {
+      const parts = identity.groups.map((name) => rateGroup(cluster, name));
+      if (subject.kind !== 'Group') parts.push(rate(cluster, grantsNaming(cluster, subject)));
 
-    return {
-      subject,
-      through: identity.groups.filter((name) => name !== subject.name && rateGroup(cluster, name).exposures.length),
-      path: paths.get(refKey(subject)),
-      exposures: gravest(parts.flatMap(({ exposures }) => exposures)),
-      isUnknown: parts.some(({ isUnknown }) => isUnknown),
-      isPartial: isPartial || (lacksGroups && subject.kind === 'User'),
-    };
-  });
-  return riskiestFirst(rows, ({ subject, path }) => (isBuiltInSubject(cluster, subject) ? 2 : path ? 0 : 1));
-});
+      return {
+        subject,
+        through: identity.groups.filter((name) => name !== subject.name && rateGroup(cluster, name).exposures.length),
+        path: paths.get(refKey(subject)),
+        exposures: gravest(parts.flatMap(({ exposures }) => exposures)),
+        isUnknown: parts.some(({ isUnknown }) => isUnknown),
+        isPartial: isPartial || (lacksGroups && subject.kind === 'User'),
+      };
+    });
+    return riskiestFirst(rows, ({ subject, path }) => (isBuiltInSubject(cluster, subject) ? 2 : path ? 0 : 1), steps);
+  }),
+);
 
 /** Every user, group and account that the snapshot shows. */
 export const subjects = defineQuestion({

@@ -12,7 +12,7 @@ import type { Ref } from '../../model/ref';
 import { ref, refKey, refOf } from '../../model/ref';
 import { aggregatorsOf, rulesOf, unreadAggregators } from './aggregation';
 import { withDefaultRules } from './assumedRoles';
-import { bindingsIn, roleOf, roleRefOf } from './bindings';
+import { bindingsIn, findRole, roleRefOf } from './bindings';
 
 /** One subject of one binding. */
 export interface BindingGrant extends Grant {
@@ -39,19 +39,15 @@ const isFilledIn = ({ assumptions, snapshot }: Cluster, { name }: Ref): boolean 
   Boolean(assumptions.members?.format === 'aws-auth' || snapshot.iam) && PLACEHOLDER.test(name);
 
 function grantsOfBinding(cluster: Cluster, source: Binding): BindingGrant[] {
-  const [role, roleRef] = [roleOf(cluster, source), roleRefOf(source)];
+  const roleRef = roleRefOf(source);
+  const role = findRole(cluster, roleRef);
   const rules = role ? rulesOf(cluster, role) : NO_RULES;
   const unread = unreadOf(cluster, roleRef, role);
   const { namespace } = source.metadata;
-  const grants = (source.subjects ?? []).map((subject) => ({
-    by: NAME,
-    subject,
-    namespace,
-    source,
-    roleRef,
-    role,
-    ...(isFilledIn(cluster, subject) ? { rules: NO_RULES } : { rules, unread }),
-  }));
+  const grants = (source.subjects ?? []).map((subject): BindingGrant => {
+    const grant = { by: NAME, subject, namespace, source, roleRef, role, rules, unread };
+    return isFilledIn(cluster, subject) ? { ...grant, rules: NO_RULES, unread: undefined } : grant;
+  });
   // Manifests cannot hold the default roles. Where a server's roles were not read, nothing is assumed of them.
   const isAssumed =
     cluster.snapshot.source.type === 'manifests' && unread?.every(({ cause }) => cause === 'not-in-files');

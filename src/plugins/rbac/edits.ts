@@ -12,8 +12,10 @@ const { apiVersion } = KINDS.Role;
 /** A binding that loses its last subject stays, so that an undo is exact and an apply needs no pruning. */
 export function withoutSubjects(holder: Binding | Scc | Group, subjects: Ref[]): Edit {
   const stays = (member: Ref) => !subjects.some((each) => isSameRef(canonical(each), canonical(member)));
-  if (isBinding(holder))
-    return { before: holder, after: holder.subjects ? { ...holder, subjects: holder.subjects.filter(stays) } : holder };
+  if (isBinding(holder)) {
+    const { subjects: named = [] } = holder;
+    return { before: holder, after: named.every(stays) ? holder : { ...holder, subjects: named.filter(stays) } };
+  }
   const { users, groups } = holder as Scc;
   const left = {
     ...(users && { users: users.filter((name) => stays(user(name))) }),

@@ -17,12 +17,14 @@ export function editsWithout(cluster: Cluster, subjects: Ref[]): Edit[] {
   const projects = allProjects(cluster);
   const owned = projects.filter((project) => isOwnedBy(project, subjects));
   const holders = [...cluster.all('Group'), ...allBindings(cluster), ...cluster.all('SecurityContextConstraints')];
-  return joinEdits([
-    ...projects.map((project) => withoutMembers(project, subjects)),
-    ...holders.map((holder) => {
-      // Gardener would put a Project's owner straight back.
-      const project = owned.find((each) => isMadeFrom(holder, each));
-      return withoutSubjects(holder, project ? subjects.filter((each) => !isOwnedBy(project, [each])) : subjects);
-    }),
-  ]);
+  return joinEdits(
+    [
+      ...projects.map((project) => withoutMembers(project, subjects)),
+      ...holders.map((holder) => {
+        // Gardener would put a Project's owner straight back.
+        const project = owned.find((each) => isMadeFrom(holder, each));
+        return withoutSubjects(holder, project ? subjects.filter((each) => !isOwnedBy(project, [each])) : subjects);
+      }),
+    ].filter(({ before, after }) => before !== after),
+  );
 }

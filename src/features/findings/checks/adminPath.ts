@@ -3,7 +3,8 @@ import type { Grant } from '../../../apiserver/grant';
 import type { Permission } from '../../../apiserver/permissions';
 import { permissionsOf, ruleOf } from '../../../apiserver/permissions';
 import { sensitivePartOf } from '../../../comparison/granted';
-import { groupBy, uniqueBy } from '../../../model/collections';
+import { groupBy, unique, uniqueBy } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
 import type { Ref } from '../../../model/ref';
 import { describeRef, refKey, refOf } from '../../../model/ref';
@@ -37,15 +38,13 @@ function findingOn(cluster: Cluster, source: Base, firsts: FirstStep[], baseline
     severity: 'high',
     objects: [refOf(source), ...subjects],
     evidence: `${describeRef(refOf(source))} lets ${listed(subjects.map(describeRef))} ${describeSteps(path.steps)}, and so become cluster-admin.`,
-    extent: [...holderFacts(grants), ...grants.flatMap((each) => sensitivePermissionsOf(cluster, each))],
+    extent: holderFacts(grants).concat(...unique(grants.map((each) => sensitivePermissionsOf(cluster, each)))),
     causes: subjects.map(pathCause),
     // A path that only comes to light, as when a shorter one is removed, is no news.
     isMoved:
       baseline &&
       subjects.every(hadPath) &&
-      grants.every((each) =>
-        heldBefore(baseline, { ...each, rules: sensitivePermissionsOf(cluster, each).map(ruleOf) }),
-      ),
+      grants.every((each) => heldBefore(baseline, { ...each, rules: rulesFor(sensitivePermissionsOf(cluster, each)) })),
     suppressed: firsts.every(isStock)
       ? 'built-in'
       : grants.every((each) => isDangerous(cluster, each, 'high'))
@@ -56,6 +55,8 @@ function findingOn(cluster: Cluster, source: Base, firsts: FirstStep[], baseline
 
 const sensitivePermissionsOf = (cluster: Cluster, { namespace, rules }: Grant): Permission[] =>
   sensitivePartOf(cluster, { namespace, permissions: permissionsOf(rules) }).permissions;
+
+const rulesFor = memoize((permissions: Permission[]) => permissions.map(ruleOf));
 
 export const adminPath: Check = {
   id: 'admin-path',

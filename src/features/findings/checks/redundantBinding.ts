@@ -2,16 +2,17 @@ import type { Cluster } from '../../../apiserver/cluster';
 import { identityOf } from '../../../apiserver/identity';
 import { EVERYTHING } from '../../../apiserver/match';
 import { covers, type Permission, permissionsOf, splitBy } from '../../../apiserver/permissions';
-import { groupBy, sortBy } from '../../../model/collections';
+import { groupBy, present, sortBy } from '../../../model/collections';
 import { memoize } from '../../../model/memoize';
 import type { Binding, Rule } from '../../../model/objects';
 import { describeRef, refOf } from '../../../model/ref';
 import { isAtLeast } from '../../../model/severity';
+import { sortInSteps } from '../../../model/steps';
 import { count, listed } from '../../../model/text';
 import { DEPRECATION_ANNOTATION } from '../../../model/wellKnown';
 import { type BindingGrant, bindingGrants } from '../../../plugins/rbac/authorizer';
 import { isBuiltIn } from '../../../plugins/rbac/builtIn';
-import type { Check, FindingRule } from '../check';
+import type { Check, Finding, FindingRule } from '../check';
 import { broadGrantSeverity, holderFacts, isAdminAccount } from '../dangerous';
 
 const RULE: FindingRule = {
@@ -42,10 +43,15 @@ function coverOf(
     if (unread) return undefined;
     const others = bindingGrants
       .heldIn(cluster, identityOf(cluster, subject), namespace)
-      .filter((each) => each.source !== binding && !gone.has(each.source))
-      .filter((each) => !(isStrict && shouldGoFirst(cluster, each, rules)));
+      .filter(
+        (each) =>
+          each.source !== binding && !gone.has(each.source) && !(isStrict && shouldGoFirst(cluster, each, rules)),
+      );
     // `splitBy` works each pair of roles out once, however many namespaces bind them.
     let rest = namespace ? withoutUrls(permissionsOf(rules)) : permissionsOf(rules);
+    // Most bindings are needed, which nearly always shows at their first permission.
+    const [probe] = rest;
+    if (probe && !others.some((other) => covers(other.rules, probe))) return undefined;
     const first = new Map<Permission, Binding>();
     for (const other of others) {
       if (!rest.length) break;
@@ -69,26 +75,35 @@ const expendability = ({ source: binding, role }: BindingGrant): number =>
         ? 2
         : 1;
 
+function findingOn(
+  cluster: Cluster,
+  binding: Binding,
+  grants: BindingGrant[],
+  gone: Set<Binding>,
+): Finding | undefined {
+  const anyCover = coverOf(cluster, grants, gone, false);
+  if (!anyCover) return undefined;
+  const soundCover = coverOf(cluster, grants, gone, true);
+  const cover = soundCover ?? anyCover;
+  const permissions = permissionsOf(grants[0]?.rules ?? []);
+  if (soundCover) gone.add(binding);
+  return {
+    rule: RULE,
+    severity: 'low',
+    objects: [refOf(binding)],
+    extent: [...holderFacts(grants), ...permissions],
+    evidence: `Its subjects also get its ${count(permissions.length, 'permission')} from ${listed([...cover].map((other) => describeRef(refOf(other))))}.`,
+    suppressed: isBuiltIn(binding) ? 'built-in' : soundCover ? undefined : 'beside-dangerous',
+  };
+}
+
 export const redundantBinding: Check = {
   id: 'redundant-binding',
   worst: 'low',
-  *find(cluster) {
-    const gone = new Set<Binding>();
-    for (const [binding, grants] of groupBy(sortBy(bindingGrants.all(cluster), expendability), (each) => each.source)) {
-      const anyCover = coverOf(cluster, grants, gone, false);
-      if (!anyCover) continue;
-      const soundCover = coverOf(cluster, grants, gone, true);
-      const cover = soundCover ?? anyCover;
-      if (soundCover) gone.add(binding);
-      const amount = count(permissionsOf(grants[0]?.rules ?? []).length, 'permission');
-      yield {
-        rule: RULE,
-        severity: 'low',
-        objects: [refOf(binding)],
-        extent: [...holderFacts(grants), ...permissionsOf(grants[0]?.rules ?? [])],
-        evidence: `Its subjects also get its ${amount} from ${listed([...cover].map((other) => describeRef(refOf(other))))}.`,
-        suppressed: isBuiltIn(binding) ? 'built-in' : soundCover ? undefined : 'beside-dangerous',
-      };
-    }
+  find(cluster, _, steps) {
+    const byBinding = steps.once(() => [...groupBy(bindingGrants.all(cluster), ({ source }) => source)]);
+    const inOrder = sortInSteps(steps, byBinding, ([, [grant]]) => expendability(grant as BindingGrant));
+    const gone = steps.once(() => new Set<Binding>());
+    return steps.map(inOrder, ([binding, grants]) => findingOn(cluster, binding, grants, gone)).filter(present);
   },
 };

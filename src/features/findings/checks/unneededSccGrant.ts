@@ -2,6 +2,7 @@ import { decide } from '../../../apiserver/chain';
 import type { Cluster } from '../../../apiserver/cluster';
 import { identityOf } from '../../../apiserver/identity';
 import { workloadsIn, workloadsRunningAs } from '../../../apiserver/workloads';
+import { present } from '../../../model/collections';
 import { surely } from '../../../model/gaps';
 import type { Ref } from '../../../model/ref';
 import { describeRef, refKey, refOf } from '../../../model/ref';
@@ -12,7 +13,7 @@ import { admissionOf, runningSccs } from '../../../plugins/openshift/admission/w
 import type { SccGrant } from '../../../plugins/openshift/grants';
 import { allSccGrants, givesOnlySccs, holderOf } from '../../../plugins/openshift/grants';
 import { levelIn } from '../../../plugins/openshift/namespaceSccs';
-import type { Check, FindingRule } from '../check';
+import type { Check, Finding, FindingRule } from '../check';
 import { holderFacts } from '../dangerous';
 
 const RULE: FindingRule = {
@@ -41,28 +42,28 @@ function isUnused(cluster: Cluster, { scc }: SccGrant, namespace: string, subjec
   });
 }
 
+function findingOn(cluster: Cluster, grant: SccGrant): Finding | undefined {
+  const subject = canonical(grant.subject);
+  const namespace = subject.kind === 'Group' ? namespaceOfGroup(subject.name) : subject.namespace;
+  if (!namespace || (grant.namespace ?? namespace) !== namespace || !givesOnlySccs(grant)) return undefined;
+  const { level } = levelIn(cluster, grant, namespace);
+  if (!level || level === 'restricted' || isSystemNamespace(namespace) || whySccAdmissionSkips(cluster, namespace))
+    return undefined;
+  if (!surely(() => cluster.coverage.showsStored('Pod', namespace) && isUnused(cluster, grant, namespace, subject)))
+    return undefined;
+  const { name } = grant.scc.metadata;
+  return {
+    rule: RULE,
+    severity: level === 'privileged' ? 'medium' : 'low',
+    objects: [refOf(holderOf(grant)), subject],
+    key: `${refKey(subject)}>${name}`,
+    extent: holderFacts([grant.grant]),
+    evidence: `${describeRef(subject)} may use SCC ${name} (${level}), but none of its pods runs under it or would be given it.`,
+  };
+}
+
 export const unneededSccGrant: Check = {
   id: 'unneeded-scc-grant',
   worst: 'medium',
-  *find(cluster) {
-    for (const grant of allSccGrants(cluster)) {
-      const subject = canonical(grant.subject);
-      const namespace = subject.kind === 'Group' ? namespaceOfGroup(subject.name) : subject.namespace;
-      if (!namespace || (grant.namespace ?? namespace) !== namespace || !givesOnlySccs(grant)) continue;
-      const { level } = levelIn(cluster, grant, namespace);
-      if (!level || level === 'restricted' || isSystemNamespace(namespace) || whySccAdmissionSkips(cluster, namespace))
-        continue;
-      if (!surely(() => cluster.coverage.showsStored('Pod', namespace) && isUnused(cluster, grant, namespace, subject)))
-        continue;
-      const { name } = grant.scc.metadata;
-      yield {
-        rule: RULE,
-        severity: level === 'privileged' ? 'medium' : 'low',
-        objects: [refOf(holderOf(grant)), subject],
-        key: `${refKey(subject)}>${name}`,
-        extent: holderFacts([grant.grant]),
-        evidence: `${describeRef(subject)} may use SCC ${name} (${level}), but none of its pods runs under it or would be given it.`,
-      };
-    }
-  },
+  find: (cluster, _, steps) => steps.map(allSccGrants(cluster), (each) => findingOn(cluster, each)).filter(present),
 };

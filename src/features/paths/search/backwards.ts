@@ -3,11 +3,12 @@ import { membersOf, type Principal, principalOf } from '../../../apiserver/princ
 import { append, groupBy, sortBy } from '../../../model/collections';
 import type { Ref } from '../../../model/ref';
 import { refKey } from '../../../model/ref';
+import type { Steps } from '../../../model/steps';
 import { nodeOfSubject, nodeUser } from '../../../plugins/node/nodes';
 import type { GoalEvidence } from './goals';
 import type { GrantSet } from './grantSet';
 import { nodeStepsIn, stepToNode } from './nodeSteps';
-import type { SearchSpace } from './searchSpace';
+import type { NodeRoots, SearchSpace } from './searchSpace';
 import { farStepsOf, nodeRootsAmong, nodeRootsOf } from './searchSpace';
 import type { SearchState } from './searchStates';
 import type { Step } from './step';
@@ -30,6 +31,15 @@ export type Arrivals = Map<SearchState, GoalEvidence>;
 /** How many steps a principal is known to need at most. */
 type Known = (principal: Principal) => number | undefined;
 
+interface Attempt {
+  state: SearchState;
+  targets: Path[];
+  /** None is cluster-wide. */
+  scope?: string;
+  /** The single roles that have failed on these targets. */
+  failed?: Set<unknown>;
+}
+
 /** Joining a Group comes last: an account's token gets no groups that way, so it needs a login besides. */
 function firstTakeover(cluster: Cluster, grants: GrantSet, targets: Path[]): { step: Step; target: Path } | undefined {
   let joining: { step: Step; target: Path } | undefined;
@@ -41,92 +51,126 @@ function firstTakeover(cluster: Cluster, grants: GrantSet, targets: Path[]): { s
   return joining;
 }
 
+/** What a search has found so far. */
+class Search {
+  readonly paths = new Map<Principal, Path>();
+  /** Paths that are known, by their length. Self-grants make some longer than the round that finds them. */
+  readonly due: [Principal, Path][][] = [];
+  private readonly settled = new Set<SearchState>();
+  private roots?: NodeRoots;
+
+  constructor(
+    private readonly space: SearchSpace,
+    arrivals: Arrivals,
+    private readonly known?: Known,
+  ) {
+    for (const [state, evidence] of arrivals) this.offer(state, evidence.step ? [evidence.step] : [], evidence);
+  }
+
+  /** Takes the paths of one length, for members of groups too, and gives those that are the shortest. */
+  reach(length: number): Path[] {
+    const reached: Path[] = [];
+    // Of two equally short ways, the one without conditions is shown.
+    const round = sortBy(this.due[length] ?? [], ([, { steps }]) => Number(steps.some(({ isLikely }) => isLikely)));
+    for (const [principal, path] of round) {
+      if (this.isDone(principal, length)) continue;
+      this.paths.set(principal, path);
+      reached.push(path);
+      const { name, namespace } = principal.subject;
+      for (const member of namespace ? [] : membersOf(this.space.cluster, principal.subject))
+        if (!this.isDone(member, length))
+          round.push([member, { ...path, subject: member.subject, asMemberOf: path.asMemberOf ?? name }]);
+    }
+    return reached;
+  }
+
+  /** Who is to try to take over which of those that were reached. */
+  attemptsOn(reached: Path[]): Attempt[] {
+    const { actingIn, actingOn } = this.space;
+    const [clusterWide, failed] = [(reached.length && actingIn.get(undefined)) || [], new Set()];
+    const attempts = clusterWide.map((state): Attempt => ({ state, targets: reached, failed }));
+    const named = new Map<SearchState, Path[]>();
+    for (const path of reached) for (const state of actingOn.get(path.subject.name) ?? []) append(named, state, path);
+    for (const [state, targets] of named) attempts.push({ state, targets });
+    const byNamespace = groupBy(reached, ({ subject }) => subject.namespace);
+    for (const [scope, targets] of byNamespace)
+      for (const state of (scope && actingIn.get(scope)) || []) attempts.push({ state, targets, scope });
+    // Impersonating a group takes a cluster-wide grant, but the user to send along may come from a namespace.
+    const groups = (byNamespace.get(undefined) ?? []).filter(({ subject }) => subject.kind === 'Group');
+    for (const state of groups.length ? [...clusterWide, ...named.keys()] : [])
+      for (const scope of state.scopes) if (scope) attempts.push({ state, targets: groups, scope });
+    return attempts;
+  }
+
+  attempt({ state, targets, scope, failed }: Attempt, length: number): void {
+    if (!this.isOpen(state, length)) return;
+    const grants = this.space.index.grantSet(state.principal, scope, state.gained);
+    // Those with the same single role fail alike, which spares trying every target for each of them.
+    const [only, second] = grants.held;
+    if (!second && failed?.has(only?.rules)) return;
+    const takeover = firstTakeover(this.space.cluster, grants, targets);
+    if (takeover) this.offer(state, [takeover.step, ...takeover.target.steps], takeover.target.evidence);
+    else if (!second && !grants.isCallerRefused) failed?.add(only?.rules);
+  }
+
+  /** Offers the steps to one subject that need no right in its namespace: through a controller, or through a node. */
+  approach({ subject, steps, evidence }: Path, length: number): void {
+    const { space, known } = this;
+    const { cluster, states } = space;
+    const offerStep = (state: SearchState | undefined, step: Step | undefined) => {
+      if (state && step && this.isOpen(state, length)) this.offer(state, [step, ...steps], evidence);
+    };
+    const farSteps = farStepsOf(space);
+    for (const { state, step } of (farSteps.size && farSteps.get(refKey(subject))) || []) offerStep(state, step);
+    const { name, namespace } = subject;
+    for (const { node, step } of (namespace && cluster.nodeNames.length && nodeStepsIn(cluster, namespace).get(name)) ||
+      [])
+      offerStep(states.get(principalOf(cluster, nodeUser(node)) as Principal)?.[0], step);
+    const node = nodeOfSubject(subject);
+    if (!node || !cluster.nodeNames.includes(node)) return;
+    // Whoever has root on any node needs only the first that is reached.
+    const keys = this.roots ? [node] : [node, undefined];
+    // Whether one has root may take a look at every namespace, and those who could are mostly at the goal by now.
+    // A search within one namespace is one of thousands, which share the whole list instead.
+    this.roots ??= known
+      ? nodeRootsOf(space)
+      : nodeRootsAmong(space, this, (state) => !this.settled.has(state) && !this.paths.has(state.principal));
+    for (const key of keys)
+      for (const { state, root } of this.roots.get(key) ?? [])
+        if (this.isOpen(state, length)) offerStep(state, stepToNode(root, node));
+  }
+
+  private offer(state: SearchState, steps: Step[], evidence: GoalEvidence): void {
+    const path = { subject: state.principal.subject, steps: [...state.steps, ...steps], evidence };
+    this.settled.add(state);
+    this.due[path.steps.length] ??= [];
+    this.due[path.steps.length]?.push([state.principal, path]);
+  }
+
+  private isDone(principal: Principal, length: number): boolean {
+    return this.paths.has(principal) || (this.known?.(principal) ?? Infinity) <= length;
+  }
+
+  /** Whether one step to a path of this length would be news. */
+  private isOpen(state: SearchState, length: number): boolean {
+    return !this.settled.has(state) && !this.isDone(state.principal, state.steps.length + 1 + length);
+  }
+}
+
 /**
  * Breadth first, backwards from the goal. Each round asks only those with techniques in the namespaces just reached,
  * and stops at a principal's first hit, so that thousands who can all take each other over cost one try each.
  * With what is `known` from a search that had fewer arrivals, it finds only those that are new or shorter.
  */
-export function searchBackwards(space: SearchSpace, arrivals: Arrivals, known?: Known): Paths {
-  const { cluster, index, states, actingIn, actingOn } = space;
-  const paths = new Map<Principal, Path>();
-  const isDone = (principal: Principal, length: number) =>
-    paths.has(principal) || (known?.(principal) ?? Infinity) <= length;
-  /** Paths that are known, by their length. Self-grants make some longer than the round that finds them. */
-  const due: [Principal, Path][][] = [];
-  const settled = new Set<SearchState>();
-  const offer = (state: SearchState, steps: Step[], evidence: GoalEvidence) => {
-    const path = { subject: state.principal.subject, steps: [...state.steps, ...steps], evidence };
-    settled.add(state);
-    due[path.steps.length] ??= [];
-    due[path.steps.length]?.push([state.principal, path]);
-  };
-  for (const [state, evidence] of arrivals) offer(state, evidence.step ? [evidence.step] : [], evidence);
-  const farSteps = farStepsOf(space);
-  let roots: ReturnType<typeof nodeRootsOf> | undefined;
-
-  for (let length = 0; length < due.length; length++) {
-    const reached: Path[] = [];
-    // Of two equally short ways, the one without conditions is shown.
-    const round = sortBy(due[length] ?? [], ([, { steps }]) => Number(steps.some(({ isLikely }) => isLikely)));
-    for (const [principal, path] of round) {
-      if (isDone(principal, length)) continue;
-      paths.set(principal, path);
-      reached.push(path);
-      const { name } = principal.subject;
-      for (const member of principal.subject.namespace ? [] : membersOf(cluster, principal.subject)) {
-        if (!isDone(member, length))
-          round.push([member, { ...path, subject: member.subject, asMemberOf: path.asMemberOf ?? name }]);
-      }
-    }
-    const attempt = (state: SearchState, targets: Path[], scope: string | undefined, failed?: Set<unknown>) => {
-      if (settled.has(state) || isDone(state.principal, state.steps.length + 1 + length)) return;
-      const grants = index.grantSet(state.principal, scope, state.gained);
-      // Those with the same single role fail alike, which spares trying every target for each of them.
-      const [only, second] = grants.held;
-      if (!second && failed?.has(only?.rules)) return;
-      const takeover = firstTakeover(cluster, grants, targets);
-      if (takeover) offer(state, [takeover.step, ...takeover.target.steps], takeover.target.evidence);
-      else if (!second && !grants.isCallerRefused) failed?.add(only?.rules);
-    };
-    const [clusterWide, failed] = [(reached.length && actingIn.get(undefined)) || [], new Set()];
-    for (const state of clusterWide) attempt(state, reached, undefined, failed);
-    const named = new Map<SearchState, Path[]>();
-    for (const path of reached) for (const state of actingOn.get(path.subject.name) ?? []) append(named, state, path);
-    for (const [state, targets] of named) attempt(state, targets, undefined);
-    const byNamespace = groupBy(reached, ({ subject }) => subject.namespace);
-    for (const [namespace, targets] of byNamespace) {
-      for (const state of (namespace && actingIn.get(namespace)) || []) attempt(state, targets, namespace);
-    }
-    // Impersonating a group takes a cluster-wide grant, but the user to send along may come from a namespace.
-    const groups = (byNamespace.get(undefined) ?? []).filter(({ subject }) => subject.kind === 'Group');
-    for (const state of groups.length ? [...clusterWide, ...named.keys()] : []) {
-      for (const scope of state.scopes) if (scope) attempt(state, groups, scope);
-    }
-    for (const { subject, steps, evidence } of reached) {
-      const offerStep = (state: SearchState | undefined, step: Step | undefined) => {
-        if (state && step && !settled.has(state) && !isDone(state.principal, state.steps.length + 1 + length))
-          offer(state, [step, ...steps], evidence);
-      };
-      for (const { state, step } of (farSteps.size && farSteps.get(refKey(subject))) || []) offerStep(state, step);
-      for (const { node, step } of (subject.namespace &&
-        cluster.nodeNames.length &&
-        nodeStepsIn(cluster, subject.namespace).get(subject.name)) ||
-        [])
-        offerStep(states.get(principalOf(cluster, nodeUser(node)) as Principal)?.[0], step);
-      const node = nodeOfSubject(subject);
-      if (!node || !cluster.nodeNames.includes(node)) continue;
-      // Whoever has root on any node needs only the first that is reached.
-      const keys = roots ? [node] : [node, undefined];
-      // Whether one has root may take a look at every namespace, and those who could are mostly at the goal by now.
-      // A search within one namespace is one of thousands, which share the whole list instead.
-      roots ??= known
-        ? nodeRootsOf(space)
-        : nodeRootsAmong(space, (state) => !settled.has(state) && !paths.has(state.principal));
-      for (const key of keys)
-        for (const { state, root } of roots.get(key) ?? [])
-          if (!settled.has(state) && !isDone(state.principal, state.steps.length + 1 + length))
-            offerStep(state, stepToNode(root, node));
-    }
+export function searchBackwards(space: SearchSpace, arrivals: Arrivals, steps: Steps, known?: Known): Paths {
+  // Its gaps count even where nobody is reached.
+  farStepsOf(space);
+  const search = steps.once(() => new Search(space, arrivals, known));
+  for (let length = 0; length < search.due.length; length++) {
+    const reached = steps.once(() => search.reach(length));
+    const attempts = steps.once(() => search.attemptsOn(reached));
+    steps.map(attempts, (attempt) => search.attempt(attempt, length));
+    steps.map(reached, (path) => search.approach(path, length));
   }
-  return paths;
+  return search.paths;
 }

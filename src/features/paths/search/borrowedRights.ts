@@ -78,10 +78,11 @@ function borrow(held: Grant[], theirs: Grant[], mode: Mode, namespace: string | 
  * Constrained impersonation takes over no identity. It lends those of the target's rights that the caller's
  * `impersonate-on` rules let through.
  */
-export function borrowedRights(cluster: Cluster, index: GrantIndex, principal: Principal): SelfGrant[] {
+export function borrowedRights(cluster: Cluster, index: GrantIndex, principal: Principal, all: GrantSet): SelfGrant[] {
   const { accounts, users } = SENSITIVE.constrained;
+  if (!all.has(accounts) && !all.has(users)) return [];
   // A wildcard gives plain impersonation as well, which is stronger.
-  const lending = index.all(principal).filter((grant) => {
+  const lending = all.held.filter((grant) => {
     const grants = new GrantSet(cluster, [grant]);
     return (
       (grants.has(accounts) && !grants.has(SENSITIVE.impersonateAccounts, '')) || grants.has(users, undefined, true)

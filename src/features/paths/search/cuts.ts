@@ -1,10 +1,9 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Grant, sourcesOf } from '../../../apiserver/grant';
 import { sortBy } from '../../../model/collections';
-import { meanwhile } from '../../../model/memoize';
 import { type Base, isBinding } from '../../../model/objects';
-import { pausingMap } from '../../../model/pauses';
 import { type Ref, refKey } from '../../../model/ref';
+import type { Steps } from '../../../model/steps';
 import { AUTOUPDATE_ANNOTATION } from '../../../model/wellKnown';
 import { isBuiltIn } from '../../../plugins/rbac/builtIn';
 import { triesWithin } from '../../../whatIf/tries';
@@ -35,21 +34,29 @@ const isRestored = (binding: Base) =>
 const BUDGET = { objects: 200_000, least: 4, most: 40 };
 const SHOWN = 6;
 
-const [tryEach, without] = [pausingMap(), meanwhile(searchSpaceWithout)];
-
 /** Takes the bindings that most shortest paths use, and searches again without each. */
-export function bestCuts(cluster: Cluster, paths: readonly Path[], search: (space: SearchSpace) => Path[]): Cut[] {
-  const uses = new Map<Base, number>();
-  for (const binding of paths.flatMap(sourcesOn))
-    if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
-  const busiest = sortBy(uses, ([, used]) => -used).slice(0, triesWithin(cluster, BUDGET));
-  const cuts = tryEach(paths, busiest, ([binding, used]) => {
-    const left = new Set(without(cluster, binding, search).map(({ subject }) => refKey(subject)));
-    return {
-      binding,
-      uses: used,
-      cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
-    };
+export function bestCuts(
+  cluster: Cluster,
+  paths: readonly Path[],
+  search: (space: SearchSpace) => Path[],
+  steps: Steps,
+): Cut[] {
+  const busiest = steps.once(() => {
+    const uses = new Map<Base, number>();
+    for (const binding of paths.flatMap(sourcesOn))
+      if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
+    return sortBy(uses, ([, used]) => -used).slice(0, triesWithin(cluster, BUDGET));
   });
+  const cuts = busiest.map(([binding, used]) =>
+    steps.once((inner) => {
+      const space = inner.once((building) => searchSpaceWithout(cluster, binding, building));
+      const left = new Set(search(space).map(({ subject }) => refKey(subject)));
+      return {
+        binding,
+        uses: used,
+        cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
+      };
+    }),
+  );
   return sortBy(cuts, ({ cutOff }) => -cutOff.length).slice(0, SHOWN);
 }

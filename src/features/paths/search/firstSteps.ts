@@ -6,8 +6,8 @@ import { principalOf } from '../../../apiserver/principals';
 import { firstOf, groupBy } from '../../../model/collections';
 import { derive } from '../../../model/derive';
 import type { Base } from '../../../model/objects';
-import { pausingMap } from '../../../model/pauses';
 import { refKey } from '../../../model/ref';
+import { stepwise } from '../../../model/steps';
 import { canonical } from '../../../model/subjects';
 import { nodeOfSubject } from '../../../plugins/node/nodes';
 import { isBuiltInSubject } from '../../../plugins/rbac/builtIn';
@@ -88,22 +88,24 @@ function pathBy(
   });
 }
 
-const mapPaths = pausingMap();
+const listing = stepwise();
 
 /**
  * The grant that starts each subject's shortest path to cluster-admin, and each other grant of its own that would
  * start one if that were gone. What a member has through a group counts for the group.
  */
 export const firstStepsToAdmin = derive((cluster: Cluster): FirstStep[] =>
-  mapPaths(cluster, pathsTo(cluster, 'admin'), (shortest) => {
-    const principal = principalOf(cluster, shortest.subject);
-    if (!principal || !shortest.steps.length) return [];
-    const used = new Set(shortest.steps[0]?.needs.map(({ source }) => source));
-    return grantsNaming(cluster, shortest.subject).flatMap((grant) => {
-      const { source, rules } = grant;
-      if (!source || !givesTechnique(cluster, rules)) return [];
-      const path = used.has(source) ? shortest : pathBy(cluster, principal, grant);
-      return path ? { source, grant, path } : [];
-    });
-  }).flat(),
+  listing(cluster, undefined, (steps) =>
+    steps.map(pathsTo(cluster, 'admin'), (shortest) => {
+      const principal = principalOf(cluster, shortest.subject);
+      if (!principal || !shortest.steps.length) return [];
+      const used = new Set(shortest.steps[0]?.needs.map(({ source }) => source));
+      return grantsNaming(cluster, shortest.subject).flatMap((grant) => {
+        const { source, rules } = grant;
+        if (!source || !givesTechnique(cluster, rules)) return [];
+        const path = used.has(source) ? shortest : pathBy(cluster, principal, grant);
+        return path ? { source, grant, path } : [];
+      });
+    }),
+  ).flat(),
 );

@@ -1,8 +1,8 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import type { Grant } from '../../../apiserver/grant';
-import { allows, matchesAnyName, namesOf, type Request } from '../../../apiserver/match';
+import { allows, matchesAnyName, namesOf, type Request, resourceWordsOf } from '../../../apiserver/match';
 import type { Caller } from '../../../apiserver/plugins';
-import { firstOf } from '../../../model/collections';
+import { firstOf, groupBy } from '../../../model/collections';
 import { deriveEach } from '../../../model/derive';
 import { KINDS } from '../../../model/kinds';
 import { memoize } from '../../../model/memoize';
@@ -34,10 +34,17 @@ export const POLICY_CHANGES = (['ValidatingAdmissionPolicyBinding', 'ValidatingA
 );
 
 /** Harmless alone, but half of a server-side apply or of a constrained impersonation, or a way past a policy. */
+const HALVES: Request[] = [
+  ...POLICY_CHANGES.map(({ request }) => request),
+  ...CREATIONS.flatMap((create) => [create, { ...create, verb: 'patch' }]),
+];
+const halvesByResource = groupBy(HALVES, ({ resource }) => resource);
+
 const completesTechnique = (rule: Rule) =>
   rule.verbs?.some((verb) => verb.startsWith(IMPERSONATE_ON)) ||
-  POLICY_CHANGES.some(({ request }) => matchesAnyName(rule, request)) ||
-  CREATIONS.some((create) => matchesAnyName(rule, create) || matchesAnyName(rule, { ...create, verb: 'patch' }));
+  (resourceWordsOf(rule)?.flatMap((word) => halvesByResource.get(word) ?? []) ?? HALVES).some((half) =>
+    matchesAnyName(rule, half),
+  );
 
 /** Using an SCC and deleting a Seed are goals, and no step to anything else. Nearly everyone may use some SCC. */
 const givesDirectTechnique = memoize(
@@ -58,6 +65,8 @@ export const givesTechnique = (cluster: Cluster, rules: Rule[]): boolean =>
 export const createsByName = memoize((rules: Rule[]) =>
   rules.filter((rule) => namesOf(rule) && CREATIONS.some((create) => matchesAnyName(rule, create))),
 );
+
+const risksIn = memoize((rules: Rule[]) => new Set(Array.from(sensitiveIn(rules)?.keys() ?? [], ({ risk }) => risk)));
 
 /** A way to make a new object. */
 export interface Creation {
@@ -134,22 +143,18 @@ export class GrantSet {
 
   /** The indirect rights among them that lead somewhere, each with a grant of it. */
   indirect(): { right: IndirectRight; need: PermissionGrant }[] {
-    return this.held.flatMap((grant) =>
-      leadingOn(this.cluster, grant.rules).flatMap(({ right, rule, request, names }) =>
-        countsIn(this.cluster, right, grant.namespace)
-          ? { right, need: { ...grant, rules: [rule], request, names } }
-          : [],
-      ),
-    );
+    const found = [];
+    for (const grant of this.held)
+      for (const { right, rule, request, names } of leadingOn(this.cluster, grant.rules))
+        if (countsIn(this.cluster, right, grant.namespace))
+          found.push({ right, need: { ...grant, rules: [rule], request, names } });
+    return found;
   }
 
   /** Whether some of it has to do with a risk, for any name. */
   touches(risk: RiskId): boolean {
     if (risk === 'pods' && this.indirect().some(({ right }) => right.controller)) return true;
-    return this.held.some(
-      ({ rules }) =>
-        createsByName(rules).length || [...(sensitiveIn(rules)?.keys() ?? [])].some((each) => each.risk === risk),
-    );
+    return this.held.some(({ rules }) => createsByName(rules).length || risksIn(rules).has(risk));
   }
 
   allowing(request: Request, clusterWide = false): PermissionGrant | undefined {

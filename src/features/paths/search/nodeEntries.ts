@@ -22,7 +22,7 @@ interface Running {
   via: Ref;
 }
 
-const runningIn = deriveEach((cluster: Cluster, namespace: string): Running[] => {
+function runningIn(cluster: Cluster, namespace: string): Running[] {
   const isRead = cluster.coverage.showsStored('Pod', namespace);
   const all = () => workloadsIn(cluster, namespace);
   return (isRead ? consultApart(all).value : all()).flatMap(({ ref, template, pods, finished }) =>
@@ -30,14 +30,17 @@ const runningIn = deriveEach((cluster: Cluster, namespace: string): Running[] =>
       ? pods.map((pod) => ({ name: pod.metadata.name, pod, spec: pod.spec, via: refOf(pod) }))
       : [{ name: '', spec: template?.spec, via: ref }],
   );
-});
+}
 
-const hasHostAccess = ({ spec }: Running): boolean =>
+const hasHostAccess = ({ spec }: { spec?: PodSpec }): boolean =>
   Boolean(spec?.hostPID || spec?.volumes?.some(({ hostPath }) => hostPath)) ||
   CONTAINER_LISTS.some((list) => spec?.[list]?.some(({ securityContext }) => securityContext?.privileged));
 
 const hostPodsIn = deriveEach((cluster: Cluster, namespace: string) =>
-  runningIn(cluster, namespace).filter(hasHostAccess),
+  // Few namespaces have any, and that shows without sorting the pods into workloads.
+  cluster.coverage.showsStored('Pod', namespace) && !cluster.inNamespace('Pod', namespace).some(hasHostAccess)
+    ? []
+    : runningIn(cluster, namespace).filter(hasHostAccess),
 );
 
 export const namespacesWithHostPods = derive((cluster: Cluster) =>
@@ -77,8 +80,9 @@ export function changePod(cluster: Cluster, grants: GrantSet, namespace: string)
     grant && { technique: 'create-pod', how, needs: [grant], isInPlace: true };
   // A kubelet runs a static pod from its file, whatever is done to the mirror.
   const changeable = (all: Running[]) => all.filter(({ pod }) => !pod || !isMirrorPod(pod));
+  const mayDebug = grants.has(SENSITIVE.debugPods);
   return (
-    firstOf(changeable(runningIn(cluster, namespace)), (pod) =>
+    firstOf(mayDebug ? changeable(runningIn(cluster, namespace)) : [], (pod) =>
       way(`give ${nameOf(pod)} an ephemeral container`, grants.has(SENSITIVE.debugPods, pod.name)),
     ) ??
     firstOf(changeable(hostPodsIn(cluster, namespace)), (pod) =>

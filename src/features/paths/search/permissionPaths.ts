@@ -10,6 +10,7 @@ import { cached, groupBy, unique } from '../../../model/collections';
 import { derive, deriveEach } from '../../../model/derive';
 import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Rule } from '../../../model/objects';
+import { AT_ONCE, stepwise } from '../../../model/steps';
 import { superuser } from '../../../plugins/rbac/superuser';
 import type { Paths } from './backwards';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
@@ -97,17 +98,22 @@ const workloadChangers = memoize(({ cluster, index, actingIn }: SearchSpace) =>
   }),
 );
 
+const searching = stepwise();
+
 /** Searches that differ only in their names or namespace share this one. */
-const everywhere = memoizeEach((space: SearchSpace, key: string) => {
-  const requests: Request[] = JSON.parse(key);
-  const held = unlimitedAccessTo(space.cluster, requests).filter(isWhole);
-  const arrivals = arrivalsOf(space, held, [[undefined, requests]]);
-  const paths = searchBackwards(
-    space,
-    readsSecrets(requests) ? withMounts(space, arrivals, space.actingIn.get(undefined) ?? []) : arrivals,
-  );
-  return { paths, list: [...paths.values()] };
-});
+const everywhere = memoizeEach((space: SearchSpace, key: string) =>
+  searching(space, key, (steps) => {
+    const requests = steps.once((): Request[] => JSON.parse(key));
+    const arrivals = steps.once(() => {
+      const held = arrivalsOf(space, unlimitedAccessTo(space.cluster, requests).filter(isWhole), [
+        [undefined, requests],
+      ]);
+      return readsSecrets(requests) ? withMounts(space, held, space.actingIn.get(undefined) ?? []) : held;
+    });
+    const paths = searchBackwards(space, arrivals, steps);
+    return { paths, list: [...paths.values()] };
+  }),
+);
 
 const wideOf = memoizeEach((space: SearchSpace, requests: Request[]) =>
   everywhere(space, JSON.stringify(requests.map(({ name: _, namespace: __, ...request }) => request))),
@@ -138,7 +144,7 @@ function localArrivals(space: SearchSpace, { requests, namespace }: Wanted): Arr
 function pathsOf(space: SearchSpace, wanted: Wanted) {
   const wide = wideOf(space, wanted.requests);
   const known = (principal: Principal) => wide.paths.get(principal)?.steps.length;
-  return { wide, nearer: searchBackwards(space, localArrivals(space, wanted), known) };
+  return { wide, nearer: searchBackwards(space, localArrivals(space, wanted), AT_ONCE, known) };
 }
 
 export function searchForPermission(space: SearchSpace, wanted: Wanted): Path[] {
@@ -173,7 +179,7 @@ export function localPaths(
         [...arrivals].every(([state, { step }]) => each.arrivals.has(state) && each.arrivals.get(state)?.step === step),
     );
     if (same) return same.paths;
-    const paths = searchBackwards(space, arrivals, (principal) => (isSettled(principal) ? 0 : undefined));
+    const paths = searchBackwards(space, arrivals, AT_ONCE, (principal) => (isSettled(principal) ? 0 : undefined));
     searched.push({ arrivals, paths });
     return paths;
   });

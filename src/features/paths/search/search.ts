@@ -1,32 +1,33 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { derive, deriveEach } from '../../../model/derive';
-import { jointly, memoizeEach } from '../../../model/memoize';
-import { pausingMap } from '../../../model/pauses';
 import { refKey } from '../../../model/ref';
+import { type Steps, stepwise } from '../../../model/steps';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
-import { GOALS, type GoalEvidence, type GoalId } from './goals';
+import { GOALS, type GoalId } from './goals';
 import { type SearchSpace, searchSpaceOf } from './searchSpace';
-import type { SearchState } from './searchStates';
 
 export type { Path };
 
-const forEachPrincipal = pausingMap();
-
-const arrivalsAt = memoizeEach((space: SearchSpace, goal: GoalId): Arrivals => {
-  const { cluster, index, states } = space;
-  const found = forEachPrincipal(jointly(space, goal), [...states.values()], (own) => {
-    const arrived: [SearchState, GoalEvidence][] = [];
+function arrivalsAt({ cluster, index, states }: SearchSpace, goal: GoalId, steps: Steps): Arrivals {
+  const arrivals = steps.once((): Arrivals => new Map());
+  steps.map([...states.values()], (own) => {
     for (const state of own) {
       const evidence = GOALS[goal].evidence(cluster, index, state);
-      if (evidence) arrived.push([state, evidence]);
+      if (evidence) arrivals.set(state, evidence);
     }
-    return arrived;
   });
-  return new Map(found.flat());
-});
+  return arrivals;
+}
+
+const searching = stepwise();
 
 export const searchForGoal = (space: SearchSpace, goal: GoalId): Path[] =>
-  GOALS[goal].exists(space.cluster) ? [...searchBackwards(space, arrivalsAt(space, goal)).values()] : [];
+  GOALS[goal].exists(space.cluster)
+    ? searching(space, goal, (steps) => {
+        const arrivals = steps.once((inner) => arrivalsAt(space, goal, inner));
+        return [...searchBackwards(space, arrivals, steps).values()];
+      })
+    : [];
 
 export const pathsTo = deriveEach((cluster: Cluster, goal: GoalId) => searchForGoal(searchSpaceOf(cluster), goal));
 

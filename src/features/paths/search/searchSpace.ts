@@ -1,11 +1,11 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
-import { append, groupBy } from '../../../model/collections';
+import { append, groupBy, present } from '../../../model/collections';
 import { derive } from '../../../model/derive';
-import { meanwhile, memoize, memoizeEach } from '../../../model/memoize';
+import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
-import { pausingMap } from '../../../model/pauses';
 import { refKey } from '../../../model/ref';
+import { type Steps, stepwise } from '../../../model/steps';
 import { GrantIndex, grantIndexOf } from './grantIndex';
 import { leadingOn } from './grantSet';
 import { indirectStepsFrom } from './indirectSteps';
@@ -30,53 +30,55 @@ export interface SearchSpace extends States {
   index: GrantIndex;
 }
 
-const [mapPrincipals, mapStates] = [pausingMap(), pausingMap()];
-
-function build(cluster: Cluster, index: GrantIndex): States {
-  const space: States = {
-    states: new Map(),
-    actingIn: new Map(),
-    actingOn: new Map(),
-    gainingIn: new Map(),
-  };
-  const { principals } = principalsOf(cluster);
-  const all = mapPrincipals(index, principals, (principal) => searchStatesOf(cluster, index, principal));
-  for (const [at, principal] of principals.entries()) {
-    const states = all[at] as SearchState[];
+function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
+  const space = steps.once(
+    (): States => ({ states: new Map(), actingIn: new Map(), actingOn: new Map(), gainingIn: new Map() }),
+  );
+  const targetsOf = ({ principal, gained, scopes }: SearchState) =>
+    scopes.includes(undefined)
+      ? index
+          .grantSet(principal, undefined, gained)
+          .held.flatMap(({ rules }) => (!leadingOn(cluster, rules).length && targetNamesOf(rules)) || [undefined])
+      : [];
+  steps.map(principalsOf(cluster).principals, (principal) => {
+    const states = searchStatesOf(cluster, index, principal);
+    // All that may pause comes before anything is filed.
+    const targets = states.map(targetsOf);
     space.states.set(principal, states);
-    for (const state of states) {
-      for (const scope of state.scopes) {
-        const names = scope
-          ? [undefined]
-          : index
-              .grantSet(principal, undefined, state.gained)
-              .held.flatMap(({ rules }) => (!leadingOn(cluster, rules).length && targetNamesOf(rules)) || [undefined]);
-        if (names.includes(undefined)) append(space.actingIn, scope, state);
+    for (const [at, state] of states.entries()) {
+      const names = targets[at] ?? [];
+      for (const scope of state.scopes)
+        if (scope || names.includes(undefined)) append(space.actingIn, scope, state);
         else for (const name of new Set(names as string[])) append(space.actingOn, name, state);
-      }
       const last = state.gained.at(-1);
       if (last) append(space.gainingIn, last.namespace, state);
     }
-  }
+  });
   return space;
 }
 
-const statesOf = derive((cluster: Cluster) => build(cluster, grantIndexOf(cluster)));
+const [building, stepping] = [stepwise(), stepwise()];
+
+const statesOf = derive((cluster: Cluster) =>
+  building(cluster, undefined, (steps) => build(cluster, grantIndexOf(cluster), steps)),
+);
 
 export const searchSpaceOf = memoize(
   (cluster: Cluster): SearchSpace => ({ cluster, index: grantIndexOf(cluster), ...statesOf(cluster) }),
 );
 
-const withIndexWithout = meanwhile((cluster: Cluster, source: Base) => new GrantIndex(cluster, source));
-
-export const searchSpaceWithout = (cluster: Cluster, source: Base): SearchSpace =>
-  withIndexWithout(cluster, source, (index) => ({ cluster, index, ...build(cluster, index) }));
+export function searchSpaceWithout(cluster: Cluster, source: Base, steps: Steps): SearchSpace {
+  const index = steps.once(() => new GrantIndex(cluster, source));
+  return { cluster, index, ...build(cluster, index, steps) };
+}
 
 /** By their targets, the steps that need no right in the target's namespace. */
 export const farStepsOf = memoize((space: SearchSpace) => {
   const { cluster, index } = space;
-  const indirect = mapStates(space, actingStates(space), (state) =>
-    indirectStepsFrom(cluster, index, state).map((step) => ({ state, step })),
+  const indirect = stepping(space, undefined, (steps) =>
+    steps.map(actingStates(space), (state) =>
+      indirectStepsFrom(cluster, index, state).map((step) => ({ state, step })),
+    ),
   ).flat();
   return groupBy(indirect, ({ step }) => refKey(step.target));
 });
@@ -90,14 +92,23 @@ const actingStates = memoize(({ states }: SearchSpace) => {
 
 const rootOf = memoizeEach(({ cluster, index }: SearchSpace, state: SearchState) => nodeRootOf(cluster, index, state));
 
-/** Those with root on one node by its name, and without a name, on any. */
-export function nodeRootsAmong(space: SearchSpace, isWanted: (state: SearchState) => boolean) {
-  const roots = new Map<string | undefined, { state: SearchState; root: NodeRoot }[]>();
-  for (const state of actingStates(space)) {
-    const root = isWanted(state) && rootOf(space, state);
-    if (root) append(roots, root.node, { state, root });
-  }
-  return roots;
+export type NodeRoots = Map<string | undefined, { state: SearchState; root: NodeRoot }[]>;
+
+const rooting = stepwise();
+
+/** Those with root on one node by its name, and without a name, on any. `search` tells one such list from another. */
+export function nodeRootsAmong(
+  space: SearchSpace,
+  search: object,
+  isWanted: (state: SearchState) => boolean,
+): NodeRoots {
+  const found = rooting(search, undefined, (steps) =>
+    steps.map(actingStates(space), (state) => {
+      const root = isWanted(state) && rootOf(space, state);
+      return root && { state, root };
+    }),
+  );
+  return groupBy(found.filter(present), ({ root }) => root.node);
 }
 
-export const nodeRootsOf = memoize((space: SearchSpace) => nodeRootsAmong(space, () => true));
+export const nodeRootsOf = memoize((space: SearchSpace) => nodeRootsAmong(space, space, () => true));

@@ -33,6 +33,7 @@ const inhabited = derive((cluster: Cluster) =>
 );
 
 const MOST_SELF_GRANTS = 3;
+const NONE: never[] = [];
 
 export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: Principal): SearchState[] {
   const own = index.own(principal);
@@ -43,7 +44,7 @@ export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: P
         ({ namespace }) => namespace,
       ),
     );
-  const states: SearchState[] = [{ principal, steps: [], gained: [], scopes: own.length ? scopesOf(own) : [] }];
+  const states: SearchState[] = [{ principal, steps: NONE, gained: NONE, scopes: own.length ? scopesOf(own) : NONE }];
   const isAdmin = (held: Grant[]) => held.some(({ namespace, rules }) => !namespace && covers(rules, EVERYTHING));
   if (!own.length || isAdmin(own)) return states;
 
@@ -60,11 +61,11 @@ export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: P
     ...sccSelfGrants(cluster, grants, principal.subject),
     ...indirectSelfGrants(grants, principal.subject),
   ].map((next) => after(asItIs, next));
-  for (const next of borrowedRights(cluster, index, principal)) {
+  for (const next of borrowedRights(cluster, index, principal, grants)) {
     states.push(after(asItIs, next));
     if (isAdmin([next.gained])) return [...states, ...detours];
   }
-  if (states.length === 1 && !maySelfGrant(grants)) return [...states, ...detours];
+  if (states.length === 1 && !maySelfGrant(grants)) return states.concat(detours);
 
   const reached = new Set<string>();
   for (const state of states) {

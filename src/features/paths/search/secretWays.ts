@@ -1,7 +1,8 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
-import { firstOf, groupBy, unique } from '../../../model/collections';
+import { firstOf, groupBy, present, unique } from '../../../model/collections';
 import type { Ref } from '../../../model/ref';
+import { AT_ONCE } from '../../../model/steps';
 import { listed } from '../../../model/text';
 import { SENSITIVE } from '../../../sensitive/direct';
 import { grantIndexOf } from './grantIndex';
@@ -42,26 +43,32 @@ function conditionOf(grants: GrantSet): Pick<SecretWay, 'condition' | 'needs'> |
 }
 
 /** For each principal, one of the subjects whose token it could get, depending on which Secrets exist. */
-export function secretWaysBetween(cluster: Cluster, principals: Principal[], subjects: Ref[]): SecretWay[] {
+export function secretWaysBetween(
+  cluster: Cluster,
+  principals: Principal[],
+  subjects: Ref[],
+  steps = AT_ONCE,
+): SecretWay[] {
   const index = grantIndexOf(cluster);
   const accounts = subjects.filter((subject) => subject.kind === 'ServiceAccount' && !cluster.lacks(subject));
   const byNamespace = groupBy(accounts, ({ namespace }) => namespace);
-  return principals.flatMap((principal) => {
-    const scopes = unique(index.own(principal).map(({ namespace }) => namespace));
-    const way = firstOf(scopes, (scope) => {
-      const target = (scope ? byNamespace.get(scope) : accounts)?.[0];
-      const found = target && conditionOf(index.grantSet(principal, scope));
-      return found && { subject: principal.subject, target, ...found };
-    });
-    return way ?? [];
-  });
+  return steps
+    .map(principals, (principal) => {
+      const scopes = unique(index.own(principal).map(({ namespace }) => namespace));
+      return firstOf(scopes, (scope) => {
+        const target = (scope ? byNamespace.get(scope) : accounts)?.[0];
+        const found = target && conditionOf(index.grantSet(principal, scope));
+        return found && { subject: principal.subject, target, ...found };
+      });
+    })
+    .filter(present);
 }
 
 /** Those without a sure path who could get the token of one that has a path. */
-export function secretWays(cluster: Cluster, reached: Ref[]): SecretWay[] {
+export function secretWays(cluster: Cluster, reached: Ref[], steps = AT_ONCE): SecretWay[] {
   const isReached = new Set(reached);
-  const others = principalsOf(cluster).principals.filter(({ subject }) => !isReached.has(subject));
-  return secretWaysBetween(cluster, others, reached);
+  const others = steps.once(() => principalsOf(cluster).principals.filter(({ subject }) => !isReached.has(subject)));
+  return secretWaysBetween(cluster, others, reached, steps);
 }
 
 /** A pod may mount any Secret of its namespace, whatever its creator or its account may read. */

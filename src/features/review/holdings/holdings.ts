@@ -7,6 +7,7 @@ import { cached, groupBy, unique } from '../../../model/collections';
 import { derive, deriveEach } from '../../../model/derive';
 import { memoize } from '../../../model/memoize';
 import { type Ref, refKey } from '../../../model/ref';
+import type { Steps } from '../../../model/steps';
 import { group, user } from '../../../model/subjects';
 import { clientOfSubject } from '../../../plugins/gardener/clients';
 import type { Paths } from '../../paths/search/backwards';
@@ -106,17 +107,22 @@ export function somePathTo(
   );
 }
 
-function addPaths(cluster: Cluster, holders: Map<Ref, Holdings>, { namespaces, permissions }: ReviewScope): void {
+function addPaths(
+  cluster: Cluster,
+  holders: Map<Ref, Holdings>,
+  { namespaces, permissions }: ReviewScope,
+  steps: Steps,
+): void {
   const add = (paths: Iterable<Path>, ids: PermissionId[], namespace?: string) => {
     const ways = eachBy(ids, 'path');
-    for (const { subject, steps } of paths) if (steps.length) holders.get(subject)?.add(ways, namespace);
+    for (const path of paths) if (path.steps.length) holders.get(path.subject)?.add(ways, namespace);
   };
-  for (const id of permissions) add(pathsToReviewed(cluster, id), [id]);
-  for (const namespace of permissions.some((id) => canBeLocal(cluster, id)) ? namespaces : []) {
+  steps.map(permissions, (id) => add(pathsToReviewed(cluster, id), [id]));
+  steps.map(permissions.some((id) => canBeLocal(cluster, id)) ? namespaces : [], (namespace) => {
     const within = pathsWithin(cluster, namespace);
     for (const [paths, ids] of groupBy(permissions, (id) => within.get(id)))
       if (paths?.size) add(paths.values(), ids, namespace);
-  }
+  });
 }
 
 /** Equal for those whom the same bindings and SCCs name, as for most members of a group. */
@@ -127,16 +133,16 @@ function profileOf(cluster: Cluster, { subject, identity }: Principal): string {
 }
 
 /** What each subject holds. Those with the same bindings share one object, so that a large group costs as one person. */
-export function holdingsOf(cluster: Cluster, subjects: Ref[], scope: ReviewScope): Holdings[] {
-  const heldBy = directHoldings(cluster, scope);
-  const [byProfile, holders] = [new Map<string, Holdings>(), new Map<Ref, Holdings>()];
-  const held = subjects.map((subject) => {
+export function holdingsOf(cluster: Cluster, subjects: Ref[], scope: ReviewScope, steps: Steps): Holdings[] {
+  const heldBy = steps.once(() => directHoldings(cluster, scope));
+  const [byProfile, holders] = steps.once(() => [new Map<string, Holdings>(), new Map<Ref, Holdings>()] as const);
+  const held = steps.map(subjects, (subject) => {
     const principal = principalOf(cluster, subject);
     const identity = principal?.identity ?? identityOf(cluster, subject);
     const holdings = cached(byProfile, profileOf(cluster, { subject, identity }), () => heldBy({ subject, identity }));
     if (principal) holders.set(principal.subject, holdings);
     return holdings;
   });
-  addPaths(cluster, holders, scope);
+  addPaths(cluster, holders, scope, steps);
   return held;
 }

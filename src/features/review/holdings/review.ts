@@ -4,6 +4,7 @@ import { cached, groupBy, sortBy, unique, uniqueBy } from '../../../model/collec
 import { RBAC_KINDS, WORKLOAD_KINDS } from '../../../model/kinds';
 import type { Kind } from '../../../model/objects';
 import { type Ref, refKey } from '../../../model/ref';
+import type { Steps } from '../../../model/steps';
 import { userNameOf } from '../../../model/subjects';
 import { clientOfSubject } from '../../../plugins/gardener/clients';
 import { holdingsOf, type ReviewScope } from './holdings';
@@ -70,13 +71,20 @@ export interface Comparison {
 }
 
 /** Everyone who holds one of the permissions in one of the namespaces, or did in the baseline. `further` count as people. */
-export function reviewOf(cluster: Cluster, scope: ReviewScope, comparison?: Comparison, further: Ref[] = []): Person[] {
+export function reviewOf(
+  cluster: Cluster,
+  scope: ReviewScope,
+  steps: Steps,
+  comparison?: Comparison,
+  further: Ref[] = [],
+): Person[] {
   const { before, vanished = [] } = comparison ?? {};
   const subjectsOf = (side: Cluster) => peopleOf(side).map(({ subject }) => subject);
-  const present = uniqueBy([...subjectsOf(cluster), ...further], refKey);
-  const subjects = uniqueBy([...present, ...(before ? subjectsOf(before) : [])], refKey);
-  const now = holdingsOf(cluster, subjects, scope);
-  const earlier = before && holdingsOf(before, subjects, { ...scope, namespaces: [...scope.namespaces, ...vanished] });
+  const present = steps.once(() => uniqueBy([...subjectsOf(cluster), ...further], refKey));
+  const subjects = before ? steps.once(() => uniqueBy([...present, ...subjectsOf(before)], refKey)) : present;
+  const now = holdingsOf(cluster, subjects, scope, steps);
+  const earlier =
+    before && holdingsOf(before, subjects, { ...scope, namespaces: [...scope.namespaces, ...vanished] }, steps);
   const gone = new Set(vanished);
 
   function standingIn(namespace: string | undefined, holds: Holdings, held: Holdings | undefined): Standing {
@@ -108,8 +116,8 @@ export function reviewOf(cluster: Cluster, scope: ReviewScope, comparison?: Comp
     return [everywhere, ...local].filter((area) => holdsAny(area) || hasChanged(area) || 'namespaces' in area);
   }
 
-  const known = new Map<Holdings, Map<Holdings | undefined, Area[]>>();
-  const people = subjects.flatMap((subject, index) => {
+  const known = steps.once(() => new Map<Holdings, Map<Holdings | undefined, Area[]>>());
+  const people = steps.map([...subjects.entries()], ([index, subject]) => {
     const [holds, held] = [now[index] as Holdings, earlier?.[index]];
     const areas = cached(
       cached(known, holds, () => new Map()),
@@ -120,7 +128,7 @@ export function reviewOf(cluster: Cluster, scope: ReviewScope, comparison?: Comp
     return isListed ? [{ subject, areas }] : [];
   });
   return sortBy(
-    people,
+    people.flat(),
     ({ subject }) =>
       `${clientOfSubject(cluster, subject) ? 2 : Number(subject.kind === 'Group')}${userNameOf(subject)}`,
   );

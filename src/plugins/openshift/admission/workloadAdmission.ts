@@ -13,9 +13,10 @@ import { accountNameOf, isMirrorPod } from '../../../model/pod';
 import { type Ref, ref } from '../../../model/ref';
 import { refusalOfScc } from '../../../model/sccValidation';
 import { holdsFields } from '../../../model/snapshot';
+import { stepwise } from '../../../model/steps';
 import { account } from '../../../model/subjects';
 import { POD_SCC_ANNOTATION, STOCK_SCCS, TOKEN_MOUNT_PATH } from '../../../model/wellKnown';
-import { sccGrantsOf } from '../grants';
+import { type SccGrant, sccGrantsOf } from '../grants';
 import type { PodRequest } from './admit';
 import { pickScc } from './admit';
 import type { Allocation } from './allocation';
@@ -52,7 +53,8 @@ function requestFor(
     allocation,
     getsToken: !isMirrorPod(template) && automounts !== false && [...initContainers, ...containers].some(lacksToken),
     sccs: orderedSccs(cluster),
-    grants: identities.flatMap((each) => sccGrantsOf(cluster, each, namespace)),
+    // concat sizes the list exactly, and there is one for each workload.
+    grants: ([] as SccGrant[]).concat(...identities.map((each) => sccGrantsOf(cluster, each, namespace))),
   };
 }
 
@@ -113,12 +115,17 @@ export const admissionOf = (cluster: Cluster, workload: Workload): Admission | u
 export const runningSccs = ({ pods }: Workload): string[] =>
   unique(pods.flatMap(({ metadata }) => metadata.annotations?.[POD_SCC_ANNOTATION] ?? []));
 
+const admitting = stepwise();
+
 /** Of every workload that will start a pod again. */
 export const allAdmissions = derive((cluster: Cluster): { workload: Workload; admission: Admission }[] =>
-  (cluster.hasSccs ? namespaceNames(cluster) : [])
-    .flatMap((name) => workloadsIn(cluster, name))
-    .filter(({ finished }) => !finished)
-    .map((workload) => ({ workload, admission: settled(cluster, nextPodOf(cluster, workload)) })),
+  admitting(cluster, undefined, (steps) =>
+    steps.map(cluster.hasSccs ? namespaceNames(cluster) : [], (name) =>
+      workloadsIn(cluster, name)
+        .filter(({ finished }) => !finished)
+        .map((workload) => ({ workload, admission: settled(cluster, nextPodOf(cluster, workload)) })),
+    ),
+  ).flat(),
 );
 
 /** Where no SCC is usable, or none is tried, the refusal names none. */
