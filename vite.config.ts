@@ -36,22 +36,25 @@ const reportFile: Plugin = {
 };
 
 /**
- * In Node 20, `{ ...a, more }` takes over ten times as long as `{ ...null, ...a, more }`, which means the same. Browsers
- * have mended that.
+ * In Node 20, `{ ...a, more }` takes over ten times as long as `{ ...null, ...a, more }`, which means the same. Chromium
+ * has mended that.
  */
-const quickSpreads: Plugin = {
+export function withQuickSpreads(fileName: string, code: string): string {
+  const starts = [0];
+  new Visitor({
+    ObjectExpression({ properties: [first, second] }) {
+      if (first?.type === 'SpreadElement' && second) starts.push(first.start);
+    },
+  }).visit(parseSync(fileName, code).program);
+  return starts.map((start, at) => code.slice(start, starts[at + 1])).join('...null, ');
+}
+
+/** Last of all, as the bundler would take the nulls out again. */
+export const quickSpreads: Plugin = {
   name: 'quick-spreads',
   generateBundle(_, bundle) {
-    for (const chunk of Object.values(bundle)) {
-      if (chunk.type !== 'chunk') continue;
-      const starts = [0];
-      new Visitor({
-        ObjectExpression({ properties: [first, second] }) {
-          if (first?.type === 'SpreadElement' && second) starts.push(first.start);
-        },
-      }).visit(parseSync(chunk.fileName, chunk.code).program);
-      chunk.code = starts.map((start, at) => chunk.code.slice(start, starts[at + 1])).join('...null, ');
-    }
+    for (const chunk of Object.values(bundle))
+      if (chunk.type === 'chunk') chunk.code = withQuickSpreads(chunk.fileName, chunk.code);
   },
 };
 

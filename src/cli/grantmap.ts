@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { InputError } from '../model/errors';
@@ -8,6 +9,10 @@ import { addSharedOptions, port } from '../terminal/options';
 import { warn } from '../terminal/print';
 import { addCommands } from './commands';
 import { addOptionsCommand, withShortHelp } from './help';
+
+// A command is over before inlined code has paid for its compilation. This saves a third where it was measured.
+if (process.versions.node.startsWith('20.'))
+  for (const flag of ['--no-turbo-inlining', '--semi-space-growth-factor=16']) setFlagsFromString(flag);
 
 const program = addSharedOptions(withShortHelp(new Command('grantmap')))
   .description(
