@@ -14,6 +14,8 @@ export default defineConfig({
     viewport: { width: 1280, height: 720 },
     actionTimeout: 60_000,
     permissions: ['clipboard-read', 'clipboard-write'],
+    // Without a GPU, a spinner takes time from what it waits for.
+    reducedMotion: 'reduce',
     launchOptions: LAUNCH_OPTIONS,
   },
 });

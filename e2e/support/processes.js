@@ -46,10 +46,7 @@ const environment = (more) => ({
 export const run = (program, words, { env, ...options } = {}) =>
   spawnSync(program, words, { encoding: 'utf8', maxBuffer: 2 ** 30, env: environment(env), ...options });
 
-/** A command on a test's input ends before optimised code pays, and these flags spare it a third of its processor time. */
-const BRIEFLY = ['--no-opt', '--min-semi-space-size=32'];
-
-export const grantmap = (words, options) => run(process.execPath, [...BRIEFLY, GRANTMAP, ...words], options);
+export const grantmap = (words, options) => run(process.execPath, [GRANTMAP, ...words], options);
 
 export function start(program, words, { env, ...options } = {}) {
   const child = spawn(program, words, { env: environment(env), stdio: ['ignore', 'pipe', 'ignore'], ...options });
@@ -71,7 +68,7 @@ export function running(program, words, options) {
   return { child, stop, output, ended: once(child, 'close').then(([status]) => ({ status, ...output })) };
 }
 
-export const runningGrantmap = (words, options) => running(process.execPath, [...BRIEFLY, GRANTMAP, ...words], options);
+export const runningGrantmap = (words, options) => running(process.execPath, [GRANTMAP, ...words], options);
 
 export const childrenOf = (id) =>
   run('pgrep', ['-P', String(id)])
