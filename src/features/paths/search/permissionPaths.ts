@@ -2,7 +2,7 @@ import { type Access, isWhole, unlimitedAccessTo } from '../../../apiserver/acce
 import type { Cluster } from '../../../apiserver/cluster';
 import type { Grant } from '../../../apiserver/grant';
 import { narrowed } from '../../../apiserver/grant';
-import { grantsIn } from '../../../apiserver/grantLookups';
+import { grantsIn, grantsInScope } from '../../../apiserver/grantLookups';
 import { allows, describeRequest, describeScope, type Request } from '../../../apiserver/match';
 import { covers, namespacedAmong } from '../../../apiserver/permissions';
 import { type Principal, principalOf } from '../../../apiserver/principals';
@@ -119,17 +119,17 @@ const wideOf = memoizeEach((space: SearchSpace, requests: Request[]) =>
   everywhere(space, JSON.stringify(requests.map(({ name: _, namespace: __, ...request }) => request))),
 );
 
-const localGrants = deriveEach((cluster: Cluster, namespace: string) =>
-  grantsIn(cluster, namespace).filter((each) => each.namespace),
+const namedAmong = memoize((requests: Request[]): Request[] =>
+  requests.filter(({ name }) => name).map((request) => ({ ...request, namespace: undefined })),
 );
 
 /** Those who are there by a binding in the namespace or by a name, which `everywhere` does not know of. */
 function localArrivals(space: SearchSpace, { requests, namespace }: Wanted): Arrivals {
   const { cluster } = space;
   const here = namespace ? namespacedAmong(cluster, requests) : [];
-  const named = requests.filter(({ name }) => name).map((request) => ({ ...request, namespace: undefined }));
+  const named = namedAmong(requests);
   const held = [
-    ...(namespace && here.length ? localGrants(cluster, namespace) : []).flatMap((each) => accessThrough(each, here)),
+    ...(namespace && here.length ? grantsInScope(cluster, namespace) : []).flatMap((each) => accessThrough(each, here)),
     ...(named.length ? namedAccess(cluster, named) : []),
     ...accessByReference(cluster, requests),
   ];
@@ -190,16 +190,17 @@ const limitedToNames = derive((cluster: Cluster) =>
 );
 
 /** What a name can add to the access that holds cluster-wide for every name. */
-function namedAccess(cluster: Cluster, requests: Request[]): Access[] {
-  return limitedToNames(cluster).flatMap((grant) => accessThrough(grant, requests));
-}
+const namedAccess = deriveEach((cluster: Cluster, requests: Request[]): Access[] =>
+  limitedToNames(cluster).flatMap((grant) => accessThrough(grant, requests)),
+);
 
-function accessByReference(cluster: Cluster, requests: Request[]): Access[] {
+/** A review asks about the same requests in every namespace. */
+const accessByReference = deriveEach((cluster: Cluster, requests: Request[]): Access[] => {
   const named = requests.filter(({ name }) => name);
   // The others list a grant for all that they allow, and going through those in each namespace would take its square.
   const asked = cluster.plugins.authorizers.filter(({ accessTo }) => accessTo);
   return named.length ? unlimitedAccessTo(cluster, named, asked).filter((each) => !each.grant && isWhole(each)) : [];
-}
+});
 
 /**
  * Everyone who holds a permission (no steps) or can get it (a shortest way each), members of groups included. What

@@ -12,7 +12,7 @@ function arrivalsAt({ cluster, index, states }: SearchSpace, goal: GoalId, steps
   const arrivals = steps.once((): Arrivals => new Map());
   steps.map([...states.values()], (own) => {
     for (const state of own) {
-      const evidence = GOALS[goal].evidence(cluster, index, state);
+      const evidence = state.like ? arrivals.get(state.like) : GOALS[goal].evidence(cluster, index, state);
       if (evidence) arrivals.set(state, evidence);
     }
   });

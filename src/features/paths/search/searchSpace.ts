@@ -9,6 +9,7 @@ import { type Steps, stepwise } from '../../../model/steps';
 import { GrantIndex, grantIndexOf } from './grantIndex';
 import { leadingOn } from './grantSet';
 import { indirectStepsFrom } from './indirectSteps';
+import { likenessOf } from './likeness';
 import { type NodeRoot, nodeRootOf } from './nodeSteps';
 import { type SearchState, searchStatesOf } from './searchStates';
 import { targetNamesOf } from './takeovers';
@@ -34,6 +35,7 @@ function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
   const space = steps.once(
     (): States => ({ states: new Map(), actingIn: new Map(), actingOn: new Map(), gainingIn: new Map() }),
   );
+  const firstOfLike = steps.once(() => new Map<string, SearchState>());
   const targetsOf = ({ principal, gained, scopes }: SearchState) =>
     scopes.includes(undefined)
       ? index
@@ -41,10 +43,14 @@ function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
           .held.flatMap(({ rules }) => (!leadingOn(cluster, rules).length && targetNamesOf(rules)) || [undefined])
       : [];
   steps.map(principalsOf(cluster).principals, (principal) => {
-    const states = searchStatesOf(cluster, index, principal);
+    const likeness = likenessOf(cluster, principal);
+    const like = likeness === undefined ? undefined : firstOfLike.get(likeness);
+    const states = like ? [{ ...like, principal, like }] : searchStatesOf(cluster, index, principal);
     // All that may pause comes before anything is filed.
     const targets = states.map(targetsOf);
     space.states.set(principal, states);
+    // A self-grant names the one who makes it, so those are not shared.
+    if (likeness && !like && states.length === 1) firstOfLike.set(likeness, states[0] as SearchState);
     for (const [at, state] of states.entries()) {
       const names = targets[at] ?? [];
       for (const scope of state.scopes)
@@ -104,7 +110,7 @@ export function nodeRootsAmong(
 ): NodeRoots {
   const found = rooting(search, undefined, (steps) =>
     steps.map(actingStates(space), (state) => {
-      const root = isWanted(state) && rootOf(space, state);
+      const root = isWanted(state) && rootOf(space, state.like ?? state);
       return root && { state, root };
     }),
   );

@@ -23,6 +23,8 @@ export interface SearchState {
   gained: Grant[];
   /** Where it has techniques beyond those of its implied groups; undefined stands for cluster-wide. */
   scopes: (string | undefined)[];
+  /** The state of someone with the same groups, for which the work is done in this one's place. */
+  like?: SearchState;
 }
 
 const inhabited = derive((cluster: Cluster) =>
