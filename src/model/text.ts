@@ -12,11 +12,15 @@ export function listed(items: readonly string[], most = 3, conjunction = 'and'):
   return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}` : (items[0] ?? '');
 }
 
+/** Far quicker to rule out than the characters themselves. */
+const BEYOND_ASCII = /[^ -~]/;
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u200b\u2028\u2029\ufeff\ufffe\uffff]/gu;
 
 /** Spells out characters that could break a line, drive a terminal or reorder the text around them. */
 export const escapeControls = (text: string): string =>
-  text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  BEYOND_ASCII.test(text)
+    ? text.replace(INVISIBLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`)
+    : text;
 
 /** One pass over what may be megabytes of JSON. Only what is not plain ASCII needs a closer look. */
 export const escapeControlsInLines = (text: string): string => text.replace(/[^\n -~]+/g, escapeControls);

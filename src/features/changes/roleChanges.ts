@@ -3,7 +3,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { shows } from '../../apiserver/comparable';
 import { covers, type Permission, permissionKey, permissionsOf } from '../../apiserver/permissions';
 import { sortBy, uniqueBy } from '../../model/collections';
-import type { Role } from '../../model/objects';
+import type { Role, Rule } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
 import { rulesOf } from '../../plugins/rbac/aggregation';
 import { allRoles } from '../../plugins/rbac/bindings';
@@ -13,6 +13,12 @@ export interface RoleChange {
   state: 'added' | 'removed' | 'changed';
   gained: Permission[];
   lost: Permission[];
+}
+
+/** An aggregated role has thousands of rules, and only those that the other side lacks need taking apart. */
+function beyond(rules: Rule[] = [], others: Rule[] = []): Permission[] {
+  const same = new Set(others.map((rule) => JSON.stringify(rule)));
+  return permissionsOf(rules.filter((rule) => !same.has(JSON.stringify(rule)))).filter((each) => !covers(others, each));
 }
 
 export function roleChanges(before: Cluster, after: Cluster): { roles: RoleChange[]; renamed: [Ref, Ref][] } {
@@ -26,8 +32,7 @@ export function roleChanges(before: Cluster, after: Cluster): { roles: RoleChang
     if (!shows(before, after, kind, role.namespace) || !shows(after, before, kind, role.namespace)) continue;
     const [old, now] = [rules(before, role), rules(after, role)];
     if (dequal(old, now)) continue;
-    const gained = permissionsOf(now ?? []).filter((each) => !covers(old ?? [], each));
-    const lost = permissionsOf(old ?? []).filter((each) => !covers(now ?? [], each));
+    const [gained, lost] = [beyond(now, old), beyond(old, now)];
     if (gained.length || lost.length)
       changes.push({ role, state: !old ? 'added' : !now ? 'removed' : 'changed', gained, lost });
   }

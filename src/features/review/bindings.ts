@@ -3,6 +3,7 @@ import type { Grant } from '../../apiserver/grant';
 import { grantsAnywhere, grantsByReference, grantsOf } from '../../apiserver/grantLookups';
 import { identityOf } from '../../apiserver/identity';
 import { principalOf } from '../../apiserver/principals';
+import { present, unique } from '../../model/collections';
 import type { Ref } from '../../model/ref';
 import { grantsOn } from '../paths/search/cuts';
 import { GAINED } from '../paths/search/step';
@@ -14,7 +15,9 @@ import { idsHeld } from './words';
 /** Whether a grant gives one of some permissions, or could, where its role was not read. */
 export const mayGive = (cluster: Cluster, grant: Grant, permissions: PermissionId[]): boolean =>
   Boolean(grant.unread && !grant.atMost) ||
-  givenBy(cluster, { ...grant, rules: grant.atMost ?? grant.rules }).some(({ id }) => permissions.includes(id));
+  givenBy(cluster, { namespace: grant.namespace, rules: grant.atMost ?? grant.rules }).some(({ id }) =>
+    permissions.includes(id),
+  );
 
 /** The grants that give someone one of the permissions, or may, in some namespaces or cluster-wide. */
 export function grantsBehind(
@@ -36,8 +39,6 @@ export function grantsBehind(
 /** The grants on one path to each permission that someone can get by escalation in an area. */
 export function grantsOnPaths(cluster: Cluster, subject: Ref, { ways, namespaces }: Area): Grant[] {
   const own = principalOf(cluster, subject);
-  return idsHeld(ways, 'path')
-    .flatMap((id) => (own && somePathTo(cluster, id, own, namespaces?.[0])) ?? [])
-    .flatMap(grantsOn)
-    .filter(({ by }) => by !== GAINED);
+  const paths = idsHeld(ways, 'path').map((id) => own && somePathTo(cluster, id, own, namespaces?.[0]));
+  return unique(paths.filter(present).flatMap(grantsOn)).filter(({ by }) => by !== GAINED);
 }

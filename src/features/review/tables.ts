@@ -5,9 +5,10 @@ import { fullName, type Ref, refKey } from '../../model/ref';
 import { group, userNameOf } from '../../model/subjects';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Cell, nameCell, namespaceCell } from '../../model/view';
+import type { PermissionId } from './holdings/permissions';
 import { type Area, areaOf, hasChanged, holdsAny, type Standing } from './holdings/review';
 import type { Way } from './holdings/ways';
-import { WAYS, type Ways } from './holdings/ways';
+import { NO_WAYS, WAYS, type Ways, waysOf } from './holdings/ways';
 import { extentOf, holdsBy, type Peers, RISKS, type Risk, type Sort } from './peers';
 import { boundGroups, describeHeld, describeWays, essential, idsHeld, standsFor, WAY_WORDS } from './words';
 
@@ -123,10 +124,10 @@ function namespaceItems(names: string[]): Cell[] {
 
 /** Each set of permissions with where it holds, the widest first. What holds in every namespace is said once. */
 function placesOf({ areas }: Peers, side: keyof Standing, describe: (ways: Ways) => string, lead?: string): Cell[] {
-  const everywhere = areas.find(({ namespaces }) => !namespaces)?.[side] ?? {};
+  const everywhere = areas.find(({ namespaces }) => !namespaces)?.[side] ?? NO_WAYS;
   const ownOf = (area: Area): Ways =>
     area.namespaces
-      ? Object.fromEntries(Object.entries(area[side]).filter(([id, way]) => everywhere[id as keyof Ways] !== way))
+      ? waysOf((Object.entries(area[side]) as [PermissionId, Way][]).filter(([id, way]) => everywhere[id] !== way))
       : everywhere;
   const widestFirst = sortBy(areas, (area) => (area.namespaces ? -extentOf(area) : -Infinity));
   const alike = groupBy(widestFirst, (area) => describe(ownOf(area)));

@@ -2,6 +2,7 @@ import type { Cluster } from '../../apiserver/cluster';
 import { grantsNaming } from '../../apiserver/grantLookups';
 import { listedGroups } from '../../apiserver/identity';
 import { derive, deriveEach } from '../../model/derive';
+import { memoizeEach } from '../../model/memoize';
 import type { Ref } from '../../model/ref';
 import { group } from '../../model/subjects';
 import { listed } from '../../model/text';
@@ -51,7 +52,9 @@ export const WAY_WORDS: Record<Way, { label: string; heading: string; meaning: s
   },
 };
 
-export const idsHeld = (ways: Ways, way: Way): PermissionId[] => PERMISSION_IDS.filter((id) => ways[id] === way);
+export const idsHeld = memoizeEach((ways: Ways, way: Way): PermissionId[] =>
+  PERMISSION_IDS.filter((id) => ways[id] === way),
+);
 
 /** Without those that a wider permission includes. */
 export const essential = deriveEach((cluster: Cluster, ways: Ways): Ways => {

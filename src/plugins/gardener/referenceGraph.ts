@@ -163,8 +163,10 @@ function searchBack(cluster: Cluster, seed: string, isTopology: boolean): Map<st
         (each) => byEnd(cluster, each).get(key) ?? [],
       ),
     ];
-    for (const by of references)
-      if (!found.has(refKey(by.from))) found.set(refKey(by.from), { vertex: by.from, by, next });
+    for (const by of references) {
+      const from = refKey(by.from);
+      if (!found.has(from)) found.set(from, { vertex: by.from, by, next });
+    }
   }
   return groupBy(found.values(), ({ vertex }) => vertex.kind);
 }
