@@ -105,6 +105,16 @@ test(
   120_000,
 );
 
+test('every question comes to an end, however short its slices', () => {
+  startClock();
+  const context = open(current.objects);
+  for (const way of WAYS) {
+    const task = new Task(() => textOf(context, way), 20);
+    let slices = 0;
+    while (!task.run()) expect(++slices, JSON.stringify(way)).toBeLessThan(20_000);
+  }
+});
+
 test('what is worked out about an earlier state serves the later ones, and the other way round', () => {
   const pod = current.objects.find(({ kind }) => kind === 'Pod');
   const first = open(current.objects);

@@ -17,6 +17,14 @@ interface Slice {
   isHeld: boolean;
   /** How many results are being computed, one within another. */
   depth: number;
+  pausedAfter?: Pause;
+  /** What to let go of once the results under way are remembered, the innermost last. */
+  releases: (() => void)[];
+}
+
+interface Pause {
+  kept: object;
+  depth: number;
 }
 
 let slice: Slice | undefined;
@@ -27,20 +35,28 @@ const unclaimed = new Set<object>();
 /** Work that is done a slice at a time. */
 export class Task<V = unknown> {
   /** Unless it is found again, the last pause gained nothing, and the next must be further out. */
-  pausedAfter?: { kept: object; depth: number };
+  pausedAfter?: Pause;
 
   constructor(
     private readonly compute: () => V,
-    readonly sliceMs: number,
+    public sliceMs: number,
   ) {}
 
   /** Gives nothing if it has paused. */
   run(): { value: V } | undefined {
-    slice = { task: this, startedAt: performance.now(), kept: 0, isHeld: false, depth: 0 };
+    const now: Slice = { task: this, startedAt: performance.now(), kept: 0, isHeld: false, depth: 0, releases: [] };
+    slice = now;
     try {
-      return { value: this.compute() };
+      const value = this.compute();
+      for (const release of now.releases) release();
+      return { value };
     } catch (error) {
       if (error !== PAUSE) throw error;
+      // Work that goes round in circles gets longer slices each time, and so always comes to an end.
+      if (this.pausedAfter && unclaimed.has(this.pausedAfter.kept)) this.sliceMs *= 1.25;
+      this.end();
+      this.pausedAfter = now.pausedAfter;
+      if (now.pausedAfter) unclaimed.add(now.pausedAfter.kept);
       return undefined;
     } finally {
       slice = undefined;
@@ -61,10 +77,9 @@ function isDue({ task, startedAt, kept, isHeld, depth }: Slice): boolean {
   return !isInVain && spent >= task.sliceMs && kept >= spent * LEAST_KEPT;
 }
 
-function notePause(kept: object, task: Task, depth: number): void {
-  task.end();
-  task.pausedAfter = { kept, depth };
-  unclaimed.add(kept);
+/** For what a pause would need again, until the innermost result under way is remembered. */
+export function releaseLater(release: () => void): void {
+  slice?.releases.push(release);
 }
 
 /** Rules out a pause until the innermost result is remembered, where running again would start from something new. */
@@ -76,10 +91,11 @@ export function holdOn(): void {
 export function toKeep<V>(compute: () => V): Recorded<V> {
   const now = slice;
   if (!now || now.isHeld) return recording(compute);
-  const [kept, startedAt] = [now.kept, performance.now()];
+  const [kept, startedAt, releases] = [now.kept, performance.now(), now.releases.length];
   now.depth++;
   const result = recording(compute);
   now.depth--;
+  while (now.releases.length > releases) now.releases.pop()?.();
   now.kept = kept + performance.now() - startedAt;
   now.isHeld = false;
   return result;
@@ -87,7 +103,7 @@ export function toKeep<V>(compute: () => V): Recorded<V> {
 
 export function withKept<V>(result: Recorded<V>): V {
   if (!slice || !isDue(slice)) return replay(result);
-  notePause(result, slice.task, slice.depth);
+  slice.pausedAfter = { kept: result, depth: slice.depth };
   throw PAUSE;
 }
 
@@ -135,7 +151,7 @@ function advance<T>(progress: Progress, items: readonly T[], compute: (item: T) 
   } catch (error) {
     if (error !== PAUSE) throw error;
     // The items that are done are a gain, whether or not the result that the pause came after is asked for again.
-    if (now && values.length > done) notePause(progress, now.task, depth);
+    if (now && values.length > done) now.pausedAfter = { kept: progress, depth };
     return false;
   }
   if (now) now.kept = kept;

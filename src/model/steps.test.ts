@@ -54,6 +54,21 @@ test('a loop keeps pausing though its items remember things that nobody asks for
   expect(Math.max(...slices)).toBe(10);
 });
 
+test('steps that are done are not taken again when later work pauses', () => {
+  const [inSteps, items] = [stepwise(), Array.from({ length: 50 }, (_, at) => at)];
+  const loop = (key) => inSteps(items, key, (steps) => steps.map(items, () => time++));
+  const { slices } = inSlices(() => [loop('first'), loop('second')], 10);
+  expect(slices.reduce((sum, each) => sum + each)).toBe(100);
+});
+
+test('work comes to an end even where no pause finds anything again', () => {
+  const [inSteps, items] = [stepwise(), Array.from({ length: 50 }, (_, at) => at)];
+  const slowly = memoize(() => time++);
+  const work = () =>
+    inSteps({}, undefined, (steps) => steps.once((inner) => inner.map(items, () => slowly({})).length));
+  expect(inSlices(work, 5).value).toBe(50);
+});
+
 test('the steps of work that has ended are not used again', () => {
   const [inSteps, owner] = [stepwise(), {}];
   const run = (value) => inSlices(() => inSteps(owner, 'key', (steps) => steps.once(() => value)), 10).value;

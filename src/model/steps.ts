@@ -1,6 +1,6 @@
 import { cached, sortBy } from './collections';
 import { recall } from './memoize';
-import { mapPausing, mayPause, type Progress } from './pauses';
+import { mapPausing, mayPause, type Progress, releaseLater } from './pauses';
 import type { Recorded } from './reads';
 
 /**
@@ -48,7 +48,7 @@ class KeptSteps implements Steps {
   }
 }
 
-/** For one kind of long computation. Its owner and key find its steps again, which are let go once it has ended. */
+/** For one kind of long computation. Its owner and key find its steps again, until no pause can lead back to it. */
 export function stepwise() {
   const unfinished = new WeakMap<object, Map<unknown, KeptSteps>>();
   return <V>(owner: object, key: unknown, compute: (steps: Steps) => V): V => {
@@ -56,7 +56,7 @@ export function stepwise() {
     const own = unfinished.get(owner) ?? new Map<unknown, KeptSteps>();
     unfinished.set(owner, own);
     const value = compute(cached(own, key, () => new KeptSteps()).fromTheStart());
-    own.delete(key);
+    releaseLater(() => own.delete(key));
     return value;
   };
 }
