@@ -1,4 +1,5 @@
 import { rmSync } from 'node:fs';
+import { HIDING_KEY_PATH } from '../../src/model/launch';
 import { account, binding, EVERYTHING, list, namespace, role, workload } from '../../src/testing/objects.js';
 import { settled } from '../support/chromium.js';
 import { grantmap, scratchFile } from '../support/processes.js';
@@ -116,9 +117,25 @@ test('adding loses nothing to a bad file, a file gone from disk or another defau
   await expect(page.getByLabel('Default namespace')).toHaveValue('ci');
 });
 
+test('names go at once, however long their stand-ins take, and the next click holds', async ({ page, open }) => {
+  await open(['--demo'], '/namespaces/storefront');
+  let release;
+  const held = new Promise((resolve) => (release = resolve));
+  await page.route(`**${HIDING_KEY_PATH}`, (route) => held.then(() => route.continue()));
+  await page.getByRole('button', { name: 'Settings' }).click();
+  await page.getByLabel('Hide names').click();
+  await expect(page.locator('body')).not.toContainText(/storefront|Demo shop/);
+  await page.keyboard.press('Escape');
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: 'Findings' }).click();
+  release();
+  await expect(heading(page, /\d+ findings/)).toBeVisible();
+  await expect(page).toHaveURL(/findings\?hideNames=1$/);
+});
+
 test('Back never returns from hidden names to real ones', async ({ page, open }) => {
   const visit = await open(['--demo'], '/namespaces?filter=storefront');
   await visit('/namespaces/storefront');
+  await visit('/namespaces/payments');
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByLabel('Hide names').click();
   await expect(heading(page, /^Namespace anon-/)).toBeVisible();

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { hrefOf } from '../formats/links';
-import { hiddenView, revealedView, useHiddenView } from '../state/answers';
+import { revealedView, useHiddenView } from '../state/answers';
 import { useKeepsHiding } from '../state/hiding';
 import { share } from '../state/sharing';
 import { useView } from '../state/view';
@@ -10,10 +10,8 @@ export function useHideNames() {
   const { home, path, params, options, go } = useView();
   return (hideNames: boolean) =>
     share(async () => {
-      if (hideNames) {
-        const hidden = await hiddenView({ path, params }, { ...options, hideNames });
-        return go(hidden.link, hidden.options);
-      }
+      // At once, since a large cluster takes seconds to get its stand-ins. The address follows, in `useHiddenAddress`.
+      if (hideNames) return void useKeepsHiding.setState(true);
       // Under options that give no answers, the switch must still work.
       const revealed = await revealedView({ path, params }, options).catch(() => ({ link: { path: home }, options }));
       useKeepsHiding.setState(false);
