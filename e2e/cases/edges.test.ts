@@ -6,6 +6,7 @@ import { whoCan } from '../../src/features/access/whoCan';
 import { findings } from '../../src/features/findings/findings';
 import { cuts } from '../../src/features/paths/cuts';
 import { paths } from '../../src/features/paths/paths';
+import { review } from '../../src/features/review/review';
 import { clusterInfo } from '../../src/features/sources/clusterInfo';
 import { readFiles, textInput } from '../../src/sources/files/readFiles';
 import { writeSnapshot } from '../../src/sources/snapshotFormat';
@@ -80,6 +81,11 @@ describe.skipIf(lacksShared())('real input at the edges of what is known', () =>
       'Finding who can become cluster-admin needs the ClusterRoleBindings',
       'Not everything could be checked; the rest has no findings',
     ]);
+  });
+
+  test('the people of one namespace’s export are the least that there are', async () => {
+    const { title } = review(await sharedContext('cases/exports/two-namespaces/shop.json'), {}).caption;
+    expect(title).toBe('At least 2 people and 1 group have sensitive access');
   });
 
   test('upstream 07: OAuth logins, groups and projects on OpenShift', async () => {

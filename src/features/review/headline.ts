@@ -26,8 +26,7 @@ export function headlineOf({ scope, peers, isPartial }: Reviewed): string {
   const place = scope.place ? ` in ${scope.place}` : '';
   const holders = saying(direct, can ?? 'has sensitive access', can ?? 'have sensitive access');
   const others = indirect.length ? `, and ${formatNumber(sizeOf(indirect))} more by escalation` : '';
-  // system:masters is always there, and must not pass for all that there is.
-  const floor = isPartial && !direct.some(({ sort }) => sort === 'person') ? 'At least ' : '';
+  const floor = isPartial ? 'At least ' : '';
   if (holders) return `${floor}${holders}${place}${others}`;
   const escalating = saying(indirect, can ?? 'can get sensitive access');
   return escalating ? `${escalating}${place} by escalation` : `No one found with full sensitive access${place}`;
