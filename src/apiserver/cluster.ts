@@ -153,6 +153,11 @@ export class Cluster {
     return this.nodes;
   }
 
+  hasNode(name: string): boolean {
+    noteRead(NODE_NAMES);
+    return this.podCounts.has(name);
+  }
+
   /** For the cluster that follows, which counts only the pods that have changed. It notes no read. */
   get podCounts(): PodCounts {
     this.counts ??= countPods(new Map(), this.byKind.get('Pod')?.all);

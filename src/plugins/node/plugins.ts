@@ -34,7 +34,7 @@ export const kubeletCertificates: Authenticator = {
   },
   impliedGroups(cluster, subject) {
     const node = nodeOfSubject(subject);
-    return node && cluster.nodeNames.includes(node) ? [NODES] : [];
+    return node && cluster.hasNode(node) ? [NODES] : [];
   },
 };
 

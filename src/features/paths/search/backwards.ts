@@ -127,7 +127,7 @@ class Search {
       [])
       offerStep(states.get(principalOf(cluster, nodeUser(node)) as Principal)?.[0], step);
     const node = nodeOfSubject(subject);
-    if (!node || !cluster.nodeNames.includes(node)) return;
+    if (!node || !cluster.hasNode(node)) return;
     // Whoever has root on any node needs only the first that is reached.
     const keys = this.roots ? [node] : [node, undefined];
     // Whether one has root may take a look at every namespace, and those who could are mostly at the goal by now.

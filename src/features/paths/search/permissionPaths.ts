@@ -159,6 +159,20 @@ export function searchForPermission(space: SearchSpace, wanted: Wanted): Path[] 
 export const pathEverywhere = (cluster: Cluster, requests: Request[], principal: Principal): Path | undefined =>
   wideOf(searchSpaceOf(cluster), requests).paths.get(principal);
 
+type IsSettled = (principal: Principal) => boolean;
+
+const searchAmong = (space: SearchSpace, arrivals: Arrivals, isSettled: IsSettled): Paths =>
+  searchBackwards(space, arrivals, AT_ONCE, (principal) => (isSettled(principal) ? 0 : undefined));
+
+const isLocal = ({ step, grants }: GoalEvidence) => step || grants.some(({ namespace }) => namespace);
+
+/** Every namespace that adds nobody has the same paths, as to an SCC that all nodes may use. */
+const byNameAlone = memoize((space: SearchSpace) =>
+  memoize((isSettled: IsSettled) =>
+    memoize((requests: Request[]) => searchAmong(space, localArrivals(space, { requests }), isSettled)),
+  ),
+);
+
 /**
  * For each of several permissions, the paths that a namespace's own bindings add, but for those of principals that
  * `isSettled`. Permissions that the same principals hold share one search, so a path's last words fit only the first.
@@ -167,7 +181,7 @@ export function localPaths(
   cluster: Cluster,
   namespace: string,
   permissions: Request[][],
-  isSettled: (principal: Principal) => boolean,
+  isSettled: IsSettled,
 ): Paths[] {
   const space = searchSpaceOf(cluster);
   const searched: { arrivals: Arrivals; paths: Paths }[] = [];
@@ -179,7 +193,9 @@ export function localPaths(
         [...arrivals].every(([state, { step }]) => each.arrivals.has(state) && each.arrivals.get(state)?.step === step),
     );
     if (same) return same.paths;
-    const paths = searchBackwards(space, arrivals, AT_ONCE, (principal) => (isSettled(principal) ? 0 : undefined));
+    const paths = [...arrivals.values()].some(isLocal)
+      ? searchAmong(space, arrivals, isSettled)
+      : byNameAlone(space)(isSettled)(requests);
     searched.push({ arrivals, paths });
     return paths;
   });
@@ -216,10 +232,11 @@ export function pathsAnywhere(
   namespaces: string[],
 ): { path: Path; places: (string | undefined)[] }[] {
   const wide = wideOf(searchSpaceOf(cluster), requests);
+  const isSettled = (principal: Principal) => wide.paths.has(principal);
   const found = [
     ...wide.list.map((path) => ({ path, place: undefined })),
     ...namespaces.flatMap((place) =>
-      localPaths(cluster, place, [requests], (principal) => wide.paths.has(principal)).flatMap((paths) =>
+      localPaths(cluster, place, [requests], isSettled).flatMap((paths) =>
         Array.from(paths.values(), (path) => ({ path, place })),
       ),
     ),

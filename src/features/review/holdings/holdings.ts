@@ -3,7 +3,7 @@ import type { Grant } from '../../../apiserver/grant';
 import { grantsAnywhere, grantsByReference, grantsNaming } from '../../../apiserver/grantLookups';
 import { identityOf } from '../../../apiserver/identity';
 import { type Principal, principalOf } from '../../../apiserver/principals';
-import { cached, groupBy, unique } from '../../../model/collections';
+import { cached, groupBy } from '../../../model/collections';
 import { derive, deriveEach } from '../../../model/derive';
 import { memoize } from '../../../model/memoize';
 import { type Ref, refKey } from '../../../model/ref';
@@ -77,20 +77,24 @@ const admins = derive((cluster: Cluster) => new Map(pathsTo(cluster, 'admin').ma
 
 const localIds = derive((cluster: Cluster) => permissionsOn(cluster).filter((id) => canBeLocal(cluster, id)));
 
+const adminTest = derive((cluster: Cluster) => {
+  const all = admins(cluster);
+  return ({ subject }: Principal) => all.has(subject);
+});
+
+/** Members who hold a permission as they are can be thousands, and need no path. */
+const withSteps = memoize((paths: Paths): Paths => new Map([...paths].filter(([, { steps }]) => steps.length)));
+
 /** Whoever reaches cluster-admin reaches everything everywhere, so no namespace is searched for them. */
 const pathsWithin = deriveEach((cluster: Cluster, namespace: string) => {
-  const [ids, settled] = [localIds(cluster), admins(cluster)];
+  const ids = localIds(cluster);
   const found = localPaths(
     cluster,
     namespace,
     ids.map((id) => requestsFor(cluster, id, namespace)),
-    ({ subject }) => settled.has(subject),
+    adminTest(cluster),
   );
-  // Members who hold a permission as they are can be thousands, and need no path.
-  const inSteps = new Map(
-    unique(found).map((paths) => [paths, new Map([...paths].filter(([, { steps }]) => steps.length))]),
-  );
-  return new Map(ids.map((id, index) => [id, inSteps.get(found[index] as Paths) as Paths]));
+  return new Map(ids.map((id, index) => [id, withSteps(found[index] as Paths)]));
 });
 
 /** Some path to a permission, and not always the shortest. For many people, it is far cheaper than `pathsToReviewed`. */
