@@ -293,9 +293,11 @@ export function matchesIn<P extends SensitivePermission>(table: P[], rules: Rule
   const candidates = new Map<number, Rule[]>();
   for (const rule of rules) {
     const named = resourceWordsOf(rule);
-    const rows = named ? named.flatMap((word) => index.get(word) ?? []) : table.keys();
-    for (const at of new Set(rows)) append(candidates, at, rule);
+    if (named?.every((word) => !index.has(word))) continue;
+    for (const at of new Set(named?.flatMap((word) => index.get(word) ?? []) ?? table.keys()))
+      append(candidates, at, rule);
   }
+  if (!candidates.size) return [];
   const found: [P, RuleMatch[]][] = [];
   for (const [at, some] of sortBy(candidates, ([row]) => row)) {
     const matches = matchesOf(table[at] as P, some);

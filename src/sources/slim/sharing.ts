@@ -20,13 +20,17 @@ export function shared<T>(shape: Shape<T>): Shape<T> {
   };
 }
 
-const MOST_NAMES = 2000;
+const MOST_NAMES = 10_000;
 const rulesByName = new Map<string, Rule[] | undefined>();
 
-/** Charts and project templates put the same Role in many namespaces. The engine works out each list of rules once. */
+/**
+ * Charts and project templates put the same Role in many namespaces, and two snapshots have mostly the same roles. The
+ * engine works out each list of rules once.
+ */
 export function shareWithSameName(role: Role): void {
-  const earlier = rulesByName.get(role.metadata.name);
+  const key = `${role.kind}/${role.metadata.name}`;
+  const earlier = rulesByName.get(key);
   if (earlier && dequal(earlier, role.rules)) role.rules = earlier;
-  else rulesByName.set(role.metadata.name, role.rules);
+  else rulesByName.set(key, role.rules);
   if (rulesByName.size > MOST_NAMES) rulesByName.clear();
 }

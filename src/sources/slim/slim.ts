@@ -3,6 +3,7 @@ import { ALL_KINDS, groupOf, isKind, KINDS, RBAC_KINDS } from '../../model/kinds
 import {
   type Binding,
   isBinding,
+  isRole,
   type Kind,
   type KubeObject,
   type Pod,
@@ -72,7 +73,7 @@ export function slim(
   if (managedBy) object.managedBy = managedBy;
   if (!hasOwnFields && object.kind === 'Pod') addReferences(object, raw);
   if (isBinding(object)) completeBinding(object);
-  else if (object.kind === 'Role') shareWithSameName(object);
+  else if (isRole(object)) shareWithSameName(object);
   return object;
 }
 
