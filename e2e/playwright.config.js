@@ -1,13 +1,16 @@
 import { defineConfig } from '@playwright/test';
 import { LAUNCH_OPTIONS } from './support/chromium.js';
 
+/** Messages between Chromium's own processes take time, and bear on no test. */
+const FEWER_PROCESSES = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
+
 export default defineConfig({
   testDir: 'browser',
   outputDir: '../test-results',
   timeout: 300_000,
   expect: { timeout: 60_000 },
   // More than two cores' worth, because a test spends much of its time waiting for frames and servers.
-  workers: 3,
+  workers: 4,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   use: {
@@ -16,6 +19,6 @@ export default defineConfig({
     permissions: ['clipboard-read', 'clipboard-write'],
     // Without a GPU, a spinner takes time from what it waits for.
     reducedMotion: 'reduce',
-    launchOptions: LAUNCH_OPTIONS,
+    launchOptions: { ...LAUNCH_OPTIONS, args: [...LAUNCH_OPTIONS.args, ...FEWER_PROCESSES] },
   },
 });

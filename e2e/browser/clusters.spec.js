@@ -7,7 +7,7 @@ import { startApiServer } from '../support/apiServer.js';
 import { lacksKubernetes } from '../support/available.js';
 import { settled } from '../support/chromium.js';
 import { runningGrantmap, scratchFile } from '../support/processes.js';
-import { downloaded, drop, expect, headline, pick, row, screen, stored, test } from './fixtures.js';
+import { downloaded, drop, expect, headline, hurry, pick, row, screen, stored, test } from './fixtures.js';
 
 const base = [namespace('shop'), account('shop/web'), ...grant('shop/read', [rule('get', 'pods')], 'ann')];
 const withAdmin = (name) => list([...base, ...grant(`${name}-admin`, [EVERYTHING], name)]);
@@ -205,6 +205,7 @@ test.describe('with two real API servers', () => {
     open,
   }) => {
     const both = contexts('eu', 'gke_shop_us-east1_us');
+    hurry(page);
     const app = await open([...both, ...SLOW.flatMap((name) => ['--context', name])], '/sources?cluster=all');
     const people = table(page, 'People');
     await page.goto(`${app.url}#/clusters`);

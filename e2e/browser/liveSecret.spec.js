@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { lacksKubernetes } from '../support/available.js';
 import { admitted, freePort, GRANTMAP, launch, scratchFile, serving, until } from '../support/processes.js';
 import { borrowApiServer } from '../support/usedServers.js';
-import { expect, heading, row, test } from './fixtures.js';
+import { expect, heading, hurry, row, test } from './fixtures.js';
 
 const LOCKED = 'Open the address that Grantmap printed';
 const VIEW = '#/namespaces?filter=shop';
@@ -54,6 +54,7 @@ test('a tab of an earlier launch says what it lacks, and goes on once the new ad
   const server = await borrowApiServer();
   const words = ['--port', String(await freePort()), '--kubeconfig', server.kubeconfig()];
   let app = await launch(words);
+  hurry(page);
   await page.goto(`${app.address}#/namespaces`);
   await expect(row(page, 'default').first()).toBeVisible();
   await app.stop();

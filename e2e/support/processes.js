@@ -38,8 +38,9 @@ const environment = (more) => ({
   KUBECACHEDIR: join(root, 'cache'),
   // Node parses these at every start, which takes longer than the start itself.
   NODE_EXTRA_CA_CERTS: undefined,
-  // Kubernetes' programs spend much of a short life collecting garbage.
+  // Kubernetes' programs spend much of a short life collecting garbage, and waking threads that find no free core.
   GOGC: '400',
+  GOMAXPROCS: '1',
   ...more,
 });
 
