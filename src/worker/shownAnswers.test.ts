@@ -7,7 +7,7 @@ const waitAfter = (costs, now) => dueAt({ answeredAt: 0, costs, changes }, now);
 test('a dear answer waits longer than a cheap one, and less for a change of rights than of pods', () => {
   const [ofPods, ofRights] = [{ ofRights: 0 }, { ofRights: 1 }];
   expect(waitAfter([10, 10], ofPods)).toBe(250);
-  expect(waitAfter([2000, 2000], ofPods)).toBe(50_000);
+  expect(waitAfter([1000, 1000], ofPods)).toBe(60_000);
   expect(waitAfter([60_000, 60_000], ofPods)).toBe(120_000);
   expect(waitAfter([2000, 2000], ofRights)).toBe(2000);
 });

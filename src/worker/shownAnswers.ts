@@ -17,7 +17,9 @@ export interface Shown {
 }
 
 /** The wait before an answer's next update, by what an update takes. Pods come and go all day; rights do not. */
-const PACE = { workloads: 25, rights: 1 };
+const PACE = { workloads: 25, slowOnWorkloads: 60, rights: 1 };
+/** From this cost on, an answer cannot keep up with pods anyway, and its garbage keeps a second core busy. */
+const SLOW_MS = 200;
 const LONGEST_WAIT_MS = 120_000;
 const MOST_KEPT = 24;
 const MOST_COSTS = 8;
@@ -25,8 +27,9 @@ const MOST_COSTS = 8;
 /** When an answer is to be brought up to date. The quickest of its updates sets the pace, so that a hiccup does not. */
 export function dueAt({ answeredAt, costs, changes }: Shown, now: Changes): number {
   if (changes === now || !costs.length) return answeredAt;
-  const pace = changes.ofRights === now.ofRights ? PACE.workloads : PACE.rights;
-  return answeredAt + Math.min(pace * Math.min(...costs), LONGEST_WAIT_MS);
+  const cost = Math.min(...costs);
+  const afterPods = cost < SLOW_MS ? PACE.workloads : PACE.slowOnWorkloads;
+  return answeredAt + Math.min(cost * (changes.ofRights === now.ofRights ? afterPods : PACE.rights), LONGEST_WAIT_MS);
 }
 
 export const costsWith = ({ costs }: Shown, ms: number): number[] => [ms, ...costs].slice(0, MOST_COSTS);
