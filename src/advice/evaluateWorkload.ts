@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import type { Cluster } from '../apiserver/cluster';
 import { nextPodOf } from '../apiserver/nextPod';
 import type { Workload } from '../apiserver/workloads';
@@ -23,11 +24,11 @@ export interface WorkloadResult {
   exemption?: string;
 }
 
-/** Replicas that were read one after another share their parts, and need judging only once. */
+/** Replicas that were read one after another share most of their parts, and need judging only once. */
 function isReplicaOf({ spec, metadata }: Pod, other: Pod | undefined): boolean {
   if (!spec || !other?.spec || metadata.annotations !== other.metadata.annotations) return false;
   let field: keyof PodSpec;
-  for (field in spec) if (field !== 'nodeName' && spec[field] !== other.spec[field]) return false;
+  for (field in spec) if (field !== 'nodeName' && !dequal(spec[field], other.spec[field])) return false;
   for (field in other.spec) if (field !== 'nodeName' && !(field in spec)) return false;
   return true;
 }
