@@ -50,7 +50,7 @@ export function withQuickSpreads(fileName: string, code: string): string {
 }
 
 /** Last of all, as the bundler would take the nulls out again. */
-export const quickSpreads: Plugin = {
+const quickSpreads: Plugin = {
   name: 'quick-spreads',
   generateBundle(_, bundle) {
     for (const chunk of Object.values(bundle))

@@ -32,12 +32,8 @@ const clusterScoped = derive((cluster: Cluster) =>
 export function canBeNamespaced(cluster: Cluster, request: Request): boolean {
   const { verb, group = '', resource, path } = request;
   if (path !== undefined) return false;
-  if (
-    !clusterScoped(cluster)
-      .get(resource ?? '')
-      ?.some((each) => each.group === group)
-  )
-    return true;
+  const samePlural = clusterScoped(cluster).get(resource ?? '');
+  if (!samePlural?.some((each) => each.group === group)) return true;
   const isOneOf = (...verbs: string[]) => verb === '*' || verbs.includes(verb);
   if (isItsOwnNamespace(request)) return isOneOf('get', 'update', 'patch', 'delete');
   if (group === SCC_GROUP) return isOneOf('use');

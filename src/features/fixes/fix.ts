@@ -10,7 +10,7 @@ import { actionOf, type ChangeSet, changeSetOf, joinEdits, stacked, targetOf } f
 import { present, sortBy } from '../../model/collections';
 import { InputError } from '../../model/errors';
 import { describeRef } from '../../model/ref';
-import { AT_ONCE } from '../../model/steps';
+import type { Steps } from '../../model/steps';
 import { count, listed } from '../../model/text';
 import type { Section } from '../../model/view';
 import { applyChanges } from '../../whatIf/applyChanges';
@@ -41,7 +41,7 @@ const CHECKS = [
 ];
 
 /** Whether it reaches its aim comes first, and then what it breaks. */
-export const checksOf = (trial: Trial, steps = AT_ONCE): Checked[] =>
+const checksOf = (trial: Trial, steps: Steps): Checked[] =>
   sortBy(steps.map(CHECKS, (check) => check(trial)).flat(), ({ about, tone }) =>
     about === 'aim' ? 0 : tone === 'bad' ? 1 : 2,
   );

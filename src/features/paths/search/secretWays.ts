@@ -2,7 +2,7 @@ import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
 import { firstOf, groupBy, present, unique } from '../../../model/collections';
 import type { Ref } from '../../../model/ref';
-import { AT_ONCE } from '../../../model/steps';
+import { AT_ONCE, type Steps } from '../../../model/steps';
 import { listed } from '../../../model/text';
 import { SENSITIVE } from '../../../sensitive/direct';
 import { grantIndexOf } from './grantIndex';
@@ -65,7 +65,7 @@ export function secretWaysBetween(
 }
 
 /** Those without a sure path who could get the token of one that has a path. */
-export function secretWays(cluster: Cluster, reached: Ref[], steps = AT_ONCE): SecretWay[] {
+export function secretWays(cluster: Cluster, reached: Ref[], steps: Steps): SecretWay[] {
   const isReached = new Set(reached);
   const others = steps.once(() => principalsOf(cluster).principals.filter(({ subject }) => !isReached.has(subject)));
   return secretWaysBetween(cluster, others, reached, steps);
