@@ -1,4 +1,4 @@
-// node run.mjs [commands] [cliffs] [yaml] [policies] [engine] [browser] [live] [audit] [clusters]. Prints a table of each figure against its target.
+// node run.mjs [commands] [cliffs] [yaml] [policies] [engine] [browser] [screens] [live] [audit] [clusters]. Prints a table of each figure against its target.
 // GENERATOR names another script that prints a cluster of N namespaces; RUNS sets the repeats.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { availableParallelism, totalmem } from 'node:os';
@@ -13,8 +13,9 @@ import { commands } from './commands.mjs';
 import { engine } from './engine.mjs';
 import { live } from './live.mjs';
 import { policies } from './policies.mjs';
+import { screens } from './screens.mjs';
 
-const PARTS = { commands, cliffs, yaml, policies, engine, browser, live, audit, clusters };
+const PARTS = { commands, cliffs, yaml, policies, engine, browser, screens, live, audit, clusters };
 const folder = scratchFolder();
 
 function clusterFile(size, ...shape) {

@@ -191,12 +191,11 @@ test('the first screen loads under 320 kB of gzipped script, without the graph c
   );
   const visit = await open(['--demo']);
   await expect(heading(page, 'Who holds sensitive permissions')).toBeVisible();
-  const size = () =>
-    [...scripts].reduce((sum, path) => sum + gzipSync(readFileSync(inRepository(`dist${path}`))).length, 0);
-  const loaded = (name) => [...scripts].some((path) => path.includes(name));
-  expect([loaded('clusterWorker'), loaded('Viewport')]).toEqual([true, false]);
-  expect(size()).toBeLessThan(320_000);
+  const texts = () => [...scripts].map((path) => readFileSync(inRepository(`dist${path}`)));
+  const hasGraphCode = () => texts().some((text) => text.includes('cytoscape'));
+  expect([[...scripts].some((path) => path.includes('clusterWorker')), hasGraphCode()]).toEqual([true, false]);
+  expect(texts().reduce((sum, text) => sum + gzipSync(text).length, 0)).toBeLessThan(320_000);
   release();
   await visit('/sccs');
-  expect(loaded('Viewport')).toBe(true);
+  expect(hasGraphCode()).toBe(true);
 });

@@ -20,12 +20,20 @@ import { useScrolling } from './useScrolling';
 /** An answer that follows a live cluster can be read in the meantime. */
 const isFirstAsked = ({ state }: Query) => state.data === undefined;
 
+/** The answer to another question stands in its place. */
+const replacesShown = ({ observers }: Query) => observers.some((each) => each.getCurrentResult().isPlaceholderData);
+
 /** Apart from App, so that a question starting or ending does not draw the screen again. */
-const Main = ({ children }: { children: ReactNode }) => (
-  <main tabIndex={-1} aria-busy={useIsFetching({ predicate: isFirstAsked }) + useIsMutating() > 0}>
-    {children}
-  </main>
-);
+function Main({ children }: { children: ReactNode }) {
+  const isLoading = useIsMutating() > 0;
+  const isAsking = useIsFetching({ predicate: isFirstAsked }) > 0;
+  const isOutdated = useIsFetching({ predicate: replacesShown }) > 0;
+  return (
+    <main tabIndex={-1} aria-busy={isAsking || isLoading} className={clsx({ outdated: isOutdated || isLoading })}>
+      {children}
+    </main>
+  );
+}
 
 export function App() {
   const { href, path, params } = useView();

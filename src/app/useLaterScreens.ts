@@ -11,7 +11,8 @@ export function useLaterScreens(isWanted: boolean) {
   useEffect(() => {
     if (!isWanted) return;
     import('./laterScreens').then(
-      (later) => useFetched.setState({ later }),
+      // A graph measures its text.
+      (later) => later.fontLoaded.then(() => useFetched.setState({ later })),
       () => useFetched.setState({ hasFailed: true }),
     );
   }, [isWanted]);

@@ -134,7 +134,7 @@ export function DataTable({
     </>
   );
   return (
-    <Panel title={title ?? caption.title} caption={caption} isHeadline={isHeadline} actions={tools}>
+    <Panel title={title} caption={caption} isHeadline={isHeadline} actions={tools}>
       <TableExport {...table} caption={exported} title={title ?? caption.title} isMain={isHeadline} further={exports} />
       {above}
       {/* The rows keep their place in the tree when a selection opens the side, and so keep the focus. */}

@@ -1,31 +1,19 @@
-import {
-  lazy,
-  type ReactNode,
-  type RefObject,
-  Suspense,
-  use,
-  useEffect,
-  useImperativeHandle,
-  useMemo,
-  useRef,
-} from 'react';
+import { type ReactNode, type RefObject, useEffect, useImperativeHandle, useMemo, useRef } from 'react';
 import type { Graph } from '../model/graph';
 import { useWantedWidth } from '../state/rail';
 import { useIsDark } from '../state/theme';
 import { useView } from '../state/view';
-import { Loading } from '../ui/controls';
 import { drawGraph } from '../ui/graph/draw';
 import { Legend, legendOf } from '../ui/graph/Legend';
 import { type Layout, layOut } from '../ui/graph/layout';
 import { Scene } from '../ui/graph/Scene';
 import { routesAlong, routesOf } from '../ui/graph/selection';
 import { MARGIN, useRoom } from '../ui/graph/useRoom';
+import { Viewport } from '../ui/graph/Viewport';
 import { DARK, LIGHT } from '../ui/palette';
-import { type Drawing, fontLoaded } from '../ui/picture';
+import type { Drawing } from '../ui/picture';
 import { GraphDetails } from './GraphDetails';
 import { SidePanel } from './SidePanel';
-
-const Viewport = lazy(() => import('../ui/graph/Viewport'));
 
 export interface Drawable {
   draw(): Drawing | undefined;
@@ -50,7 +38,6 @@ const shows = ({ tiles }: Layout, id: string) => tiles.some(({ tile }) => tile.i
 
 /** A graph in its viewport, with the side panel of its selection. */
 export function GraphFigure({ graph, question, selected, path, aside, isMain, ref }: Props) {
-  use(fontLoaded);
   const { params, set } = useView();
   const frame = useRef<HTMLDivElement>(null);
   const room = useRoom(frame);
@@ -97,33 +84,31 @@ export function GraphFigure({ graph, question, selected, path, aside, isMain, re
   return (
     <div className="graph-split">
       <section ref={frame} className="graph" aria-label={`Graph: ${graph.caption.title}`}>
-        <Suspense fallback={<Loading />}>
-          {layout && room && (
-            <Viewport
-              layout={layout}
-              height={
-                Math.min(room.height, Math.max(layout.height, hasSide ? LEAST_HEIGHT.withSide : LEAST_HEIGHT.alone)) +
-                2 * MARGIN
-              }
-              label="Cards. The table has the same answer."
-              subject={question}
-              legend={
-                <>
-                  <Legend entries={legendOf(graph, layout, palette)} />
-                  {!selected && <small className="graph-hint">Select a card or a line for details</small>}
-                  {open.length > 0 && (
-                    <button type="button" className="button quiet" onClick={() => set({ open: undefined })}>
-                      Collapse again
-                    </button>
-                  )}
-                </>
-              }
-              onPick={pick}
-            >
-              <Scene layout={layout} palette={palette} routes={routes} selected={selected} onPick={pick} />
-            </Viewport>
-          )}
-        </Suspense>
+        {layout && room && (
+          <Viewport
+            layout={layout}
+            height={
+              Math.min(room.height, Math.max(layout.height, hasSide ? LEAST_HEIGHT.withSide : LEAST_HEIGHT.alone)) +
+              2 * MARGIN
+            }
+            label="Cards. The table has the same answer."
+            subject={question}
+            legend={
+              <>
+                <Legend entries={legendOf(graph, layout, palette)} />
+                {!selected && <small className="graph-hint">Select a card or a line for details</small>}
+                {open.length > 0 && (
+                  <button type="button" className="button quiet" onClick={() => set({ open: undefined })}>
+                    Collapse again
+                  </button>
+                )}
+              </>
+            }
+            onPick={pick}
+          >
+            <Scene layout={layout} palette={palette} routes={routes} selected={selected} onPick={pick} />
+          </Viewport>
+        )}
       </section>
       {hasSide && (
         <div className="graph-side">

@@ -1,10 +1,10 @@
-import { type ReactNode, Suspense, useMemo, useRef } from 'react';
+import { type ReactNode, useMemo, useRef } from 'react';
 import { mayHoldMore } from '../model/gaps';
 import type { Graph } from '../model/graph';
 import { useTrace } from '../state/answers';
 import { useView } from '../state/view';
 import { Empty } from '../ui/content';
-import { Loading, Segments } from '../ui/controls';
+import { Segments } from '../ui/controls';
 import { useExport } from '../ui/exportMenu';
 import { isLinkId } from '../ui/graph/fold';
 import { routesOf, withTraced } from '../ui/graph/selection';
@@ -100,17 +100,15 @@ export function GraphPanel({
       {!table.size ? (
         <Empty title={mayHoldMore(graph.caption.gaps) ? 'None found' : empty} />
       ) : !isTable ? (
-        <Suspense fallback={<Loading />}>
-          <GraphFigure
-            ref={figure}
-            graph={graph}
-            question={JSON.stringify(asked)}
-            selected={selected}
-            path={path}
-            aside={aside}
-            isMain={Boolean(isHeadline && !isCompact)}
-          />
-        </Suspense>
+        <GraphFigure
+          ref={figure}
+          graph={graph}
+          question={JSON.stringify([asked, table.question.isFirst])}
+          selected={selected}
+          path={path}
+          aside={aside}
+          isMain={Boolean(isHeadline && !isCompact)}
+        />
       ) : selected ? (
         <div className="split">
           {rows}

@@ -1,5 +1,6 @@
 import { isAdmissionKind } from './admissionObjects';
 import { present } from './collections';
+import type { Excerpt } from './firstResults';
 import type { Gap } from './gaps';
 import { gapLines } from './gaps';
 import { isIamKind } from './iam';
@@ -57,6 +58,8 @@ export interface TableState {
 }
 
 export interface TablePage {
+  /** Set in a first result. */
+  excerpt?: Excerpt;
   title: string;
   /** `title` is the whole heading on one line. `parts` is set where it is a name with a note below it. */
   columns: { id: string; title: string; parts?: { name: string; note: Cell } }[];
@@ -98,6 +101,8 @@ export const warningText = ({ text, remedy }: Warning): string =>
   remedy ? `${text} ${remedy.command.replace(/(?<=\bdo)\n */g, ' ').replace(/\n */g, '; ')}` : text;
 
 export interface Caption {
+  /** It belongs to a first result. */
+  isFirst?: true;
   title: string;
   /** Cluster and time. */
   source: string;

@@ -2,10 +2,12 @@ import { type QueryMeta, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS, hiddenClusterName } from '../model/clusters';
+import { hasFirstResult } from '../model/firstResults';
 import type { Subgraph } from '../model/graph';
 import type { Link, Params, TablePage, TableState } from '../model/view';
 import type { Fields, Question, QuestionName, Reply, TableHandle } from '../worker/protocol';
 import type { Session } from '../worker/session';
+import { useSayIfFirst } from './firstResults';
 import { type Following, following } from './following';
 import { hidingKey } from './hidingKey';
 import { hub } from './hub';
@@ -36,6 +38,18 @@ export function shownName({ cluster: id, hideNames }: ViewOptions, clusters = us
 
 let lastTicket = 0;
 
+function ticketFor(ready: Remote<Session>, signal?: AbortSignal): number {
+  const ticket = ++lastTicket;
+  signal?.addEventListener('abort', () => ready.withdraw(ticket));
+  return ticket;
+}
+
+const questionOf = (name: QuestionName, params: Params, options: ViewOptions): Question => ({
+  name,
+  params,
+  options: { ...options, clusterName: shownName(options) },
+});
+
 /** With `state`, an answer that is on the screen already gets only the fields that have changed. */
 export const ask = <Q extends QuestionName>(
   name: Q,
@@ -45,9 +59,7 @@ export const ask = <Q extends QuestionName>(
   state: Following = {},
 ) =>
   withSession(options, async (ready) => {
-    const [ticket, { held }] = [++lastTicket, state];
-    signal?.addEventListener('abort', () => ready.withdraw(ticket));
-    const question = { name, params, options: { ...options, clusterName: shownName(options) } };
+    const [ticket, { held }, question] = [ticketFor(ready, signal), state, questionOf(name, params, options)];
     const { fields, same, startedAt } = held
       ? await ready.askAgain(question, ticket, held.ticket)
       : { fields: (await ready.ask(question, ticket)) as Fields, same: [], startedAt: 0 };
@@ -93,16 +105,35 @@ export const keepingEarlier = ({ hideNames = false, cluster }: ViewOptions) => (
 
 export const useRevision = (): number | undefined => useCluster(({ revision }) => revision);
 
+/** Asks for a first result while `isWanted`. Where that fails, the whole answer will say why, or knows better. */
+function useFirstResult<Q extends QuestionName>(name: Q, params: Params, options: ViewOptions, isWanted: boolean) {
+  const { data } = useQuery({
+    queryKey: [useRevision(), 'first', isWanted && [name, params, options]],
+    async queryFn({ signal }) {
+      const question: Question = { ...questionOf(name, params, options), isFirst: true };
+      return (await withSession(options, (ready) => ready.askFirst(question, ticketFor(ready, signal)))) ?? null;
+    },
+    enabled: isWanted,
+  });
+  return (data ?? undefined) as Reply<Q> | undefined;
+}
+
 export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, enabled = true) {
   const { options } = useView();
   const isLoaded = useCluster(({ loaded }) => Boolean(loaded)) ?? false;
-  return useQuery({
+  const whole = useQuery({
     queryKey: [useRevision(), name, params, options],
     queryFn: (query) => following(query, (state) => ask(name, params, options, query.signal, state)),
     ...keepingEarlier(options),
     enabled: enabled && isLoaded,
   });
+  const first = useFirstResult(name, params, options, hasFirstResult(name) && whole.isLoading);
+  useSayIfFirst(first);
+  return first ? ({ ...whole, data: first, isPlaceholderData: true } as typeof whole) : whole;
 }
+
+/** For a question that builds on another, and would only hold that up. */
+export const isWhole = ({ data }: { data?: object }): boolean => Boolean(data && !('excerpt' in data));
 
 export async function pageOf(handle: TableHandle, view: TableState): Promise<TablePage> {
   const { question, field, edition } = handle;
@@ -112,11 +143,14 @@ export async function pageOf(handle: TableHandle, view: TableState): Promise<Tab
 
 export function useTablePage(handle: TableHandle, view: TableState) {
   const revision = useRevision();
-  return useQuery({
+  const query = useQuery({
     queryKey: [handle.edition ? undefined : revision, handle, view],
     queryFn: () => pageOf(handle, view),
     ...keepingEarlier(handle.question.options),
   });
+  // The first rows stay until those of the whole answer have come.
+  useSayIfFirst(query.data);
+  return query;
 }
 
 /** The routes of a selection that a graph only counts. */

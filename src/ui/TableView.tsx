@@ -101,7 +101,7 @@ export function TableView({ page, onSort, onPage, ticking, isMatrix, ...selectin
           <span role="status" className="grow">
             {page.matching
               ? `Showing ${formatNumber(page.first + 1)}–${formatNumber(page.first + page.rows.length)} of ${formatNumber(page.matching)}`
-              : 'No row matches the filter'}
+              : `No row matches the filter${page.excerpt ? ' so far' : ''}`}
             {page.matching < page.total && ` (${formatNumber(page.total - page.matching)} filtered out)`}
           </span>
           {/* A disabled button would drop the keyboard's focus on the last page. */}

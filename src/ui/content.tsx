@@ -4,7 +4,8 @@ import { createContext, Fragment, type ReactNode, use, useState } from 'react';
 import type { Ref } from '../model/ref';
 import { count, escapeControls, escapeControlsInLines, formatNumber } from '../model/text';
 import { type Cell, type Link, linkTo, type Params, type Section } from '../model/view';
-import { Button } from './controls';
+import { Button, Loading } from './controls';
+import { FirstResults } from './firstResults';
 import { splitAtMentions } from './mentions';
 
 /** What the kit needs from the app around it. */
@@ -182,6 +183,7 @@ export function Sections({ sections }: { sections: Section[] }) {
 }
 
 export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  if (use(FirstResults)) return <Loading />;
   return (
     <div className="empty">
       <strong>{escapeControls(title)}</strong>

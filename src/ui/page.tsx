@@ -5,6 +5,7 @@ import type { Caption, Cell } from '../model/view';
 import { Provenance, Unread, unreadOf, Warnings } from './Caveats';
 import { CellView } from './content';
 import { OfferExport, useExportMenu } from './exportMenu';
+import { FirstResults, StillWorking } from './firstResults';
 
 interface Shown {
   caption: Caption;
@@ -57,6 +58,7 @@ export function Page({ title, headline, intro, actions, tabs, caption, children 
   );
   const exports = useExportMenu();
   const { cluster, comparedWith } = use(PageSubject);
+  const excerpt = use(FirstResults);
   const main = Object.values(answers).find((each) => each?.isHeadline);
   const captions = [main?.caption, caption, ...Object.values(answers).map((each) => each?.caption)].flatMap(
     (each) => each ?? [],
@@ -78,7 +80,7 @@ export function Page({ title, headline, intro, actions, tabs, caption, children 
         </h1>
         <div className="row">
           <span className="contents" ref={setTools} />
-          {exports.menu}
+          {!excerpt && exports.menu}
           {actions}
         </div>
         <div className="byline">
@@ -88,7 +90,7 @@ export function Page({ title, headline, intro, actions, tabs, caption, children 
               {comparedWith && escapeControls(`, compared with ${comparedWith}.`)}
             </span>
           )}
-          {intro && <span className="intro">{intro}</span>}
+          {excerpt ? <StillWorking {...excerpt} /> : intro && <span className="intro">{intro}</span>}
           {lead && <Provenance captions={captions} />}
         </div>
         <Unread gaps={unreadOf(lead?.gaps ?? [])} />
@@ -112,7 +114,9 @@ interface PanelProps {
   children: ReactNode;
 }
 
-export function Panel({ title, caption, isHeadline, verdict, actions, className = '', children }: PanelProps) {
+export function Panel({ title, caption: given, isHeadline, verdict, actions, className = '', children }: PanelProps) {
+  // What a first result sums up and lacks is not true of the cluster.
+  const caption = given?.isFirst ? undefined : given;
   useCaption(caption, isHeadline, verdict);
   const { lead, tools } = use(PageHead);
   const further = unreadOf(caption?.gaps ?? []).filter(
@@ -128,7 +132,7 @@ export function Panel({ title, caption, isHeadline, verdict, actions, className 
       ) : (
         <div className="panel-head">
           <div className="grow">
-            <h2>{escapeControls(title ?? caption?.title ?? '')}</h2>
+            <h2>{escapeControls(title ?? caption?.title ?? (given ? 'Found so far' : ''))}</h2>
             <Unread gaps={further} />
           </div>
           {actions && <div className="row">{actions}</div>}

@@ -7,6 +7,9 @@ interface Budget {
   most: number;
 }
 
-/** How many changes to try on copies of a cluster. Each try goes through all of it, so a large cluster gets fewer. */
-export const triesWithin = (cluster: Cluster, { objects, least, most }: Budget): number =>
-  Math.max(least, Math.min(most, Math.floor(objects / cluster.snapshot.objects.length)));
+/**
+ * How many changes to try on copies of a cluster. Each try goes through all of it, so a large cluster gets fewer. An
+ * excerpt gets none, as it cannot show that a change leaves no path.
+ */
+export const triesWithin = ({ snapshot }: Cluster, { objects, least, most }: Budget): number =>
+  snapshot.excerpt ? 0 : Math.max(least, Math.min(most, Math.floor(objects / snapshot.objects.length)));

@@ -4,9 +4,11 @@ import { type AnyTable, Table } from '../answers/table';
 import { FIRST_QUESTIONS } from '../features/firstQuestions';
 import type { AnswerTo, QuestionName } from '../features/questions';
 import { cached } from '../model/collections';
+import { hasFirstResult, WITH_FIRST_RESULT } from '../model/firstResults';
 import type { Subgraph } from '../model/graph';
 import { memoize } from '../model/memoize';
 import type { Params, TablePage, TableState } from '../model/view';
+import { usualExcerptOf } from '../workspace/excerpt';
 import type { Fields, Question, TableHandle } from './protocol';
 
 const REMEMBERED = 24;
@@ -22,11 +24,21 @@ export async function learn(name: QuestionName): Promise<void> {
 
 const answersOf = memoize((_: QueryContext) => new Map<string, Record<string, unknown>>());
 
+const keyOf = ({ name, params }: Omit<Question, 'options'>) => JSON.stringify([name, params]);
+
+export const isAnswered = (context: QueryContext, question: Question): boolean =>
+  answersOf(context).has(keyOf(question));
+
+export function hasFirstResultAtHand(context: QueryContext, question: Question): boolean {
+  const excerpt = hasFirstResult(question.name) && !isAnswered(context, question) && usualExcerptOf(context);
+  return Boolean(excerpt && isAnswered(excerpt, question));
+}
+
 /** Recent answers are kept, so that paging and filtering their tables computes nothing again. */
 function answer(context: QueryContext, { name, params }: Omit<Question, 'options'>): Record<string, unknown> {
   const answers = answersOf(context);
   const ask = questions[name] as Ask;
-  const found = cached(answers, JSON.stringify([name, params]), () => ({ ...ask(context, params) }));
+  const found = cached(answers, keyOf({ name, params }), () => ({ ...ask(context, params) }));
   for (const key of answers.keys()) if (answers.size > REMEMBERED) answers.delete(key);
   return found;
 }
@@ -54,11 +66,21 @@ export function crossing(whole: object, about: Pick<TableHandle, 'question' | 'e
 export const replyTo = (context: QueryContext, question: Question): Fields =>
   crossing(answer(context, question), { question });
 
-export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage =>
-  (answer(context, question)[field] as Table).page(view);
+/** None where the cluster has no excerpt. */
+export function firstReplyTo(context: QueryContext, question: Question): Fields | undefined {
+  const { excerpt } = context.cluster.snapshot;
+  return excerpt && { ...replyTo(context, question), excerpt };
+}
 
-/** Answers in advance two questions that build the indexes of most others. */
+export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage => ({
+  ...(answer(context, question)[field] as Table).page(view),
+  excerpt: context.cluster.snapshot.excerpt,
+});
+
+/** Gives in advance the first results, and answers two questions that build the indexes of most others. */
 export const prepare = memoize((context: QueryContext): void => {
+  const excerpt = usualExcerptOf(context);
+  if (excerpt) for (const name of WITH_FIRST_RESULT) answer(excerpt, { name, params: {} });
   for (const name of ['completions', 'whoCan'] as const) answer(context, { name, params: {} });
 });
 

@@ -2,6 +2,7 @@ import type { QueryContext } from '../answers/context';
 import type { ViewOptions } from '../model/assumptions';
 import type { Workspace } from '../model/snapshot';
 import { createContext } from '../workspace/createContext';
+import { usualExcerptOf } from '../workspace/excerpt';
 import { revealOptions } from '../workspace/hideOptions';
 import { currentTime } from './liveSession';
 import type { Question } from './protocol';
@@ -40,6 +41,7 @@ export class Contexts {
   /** A fix that is being tried is shown as it was before that, or it would be a fix of its own result. */
   for(question: Question): QueryContext {
     const [whole, workspace] = [this.under(question.options), this.workspace()];
+    if (question.isFirst) return usualExcerptOf(whole) ?? whole;
     const { whatIf = [] } = workspace;
     const steps = question.name === 'fix' ? whatIf.findIndex(({ aim }) => aim === this.aimOf(question)) : -1;
     if (steps < 0) return whole;

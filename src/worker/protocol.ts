@@ -64,6 +64,8 @@ export interface Question<Q extends QuestionName | AcrossName = QuestionName> {
   name: Q;
   params: Params;
   options: ViewOptions;
+  /** It is asked of an excerpt of the cluster, for a first result. */
+  isFirst?: true;
 }
 
 /** Stands for a table that stays in the worker. */

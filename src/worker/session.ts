@@ -17,7 +17,17 @@ import { describeLeftOut, withSettings, writeSnapshot, writeWorkspace } from '..
 import { shownWorkspace } from '../workspace/createContext';
 import { revealLink, revealOptions } from '../workspace/hideOptions';
 import { checkIamFits } from '../workspace/withIam';
-import { answerTo, learn, prepare, replyTo, tablePageOf, traceOf } from './answering';
+import {
+  answerTo,
+  firstReplyTo,
+  hasFirstResultAtHand,
+  isAnswered,
+  learn,
+  prepare,
+  replyTo,
+  tablePageOf,
+  traceOf,
+} from './answering';
 import { Contexts } from './contexts';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
@@ -31,12 +41,14 @@ import {
   unreadableIn,
 } from './readUploads';
 import { costsWith, dueAt, type Shown, ShownAnswers, updateOf } from './shownAnswers';
-import { inSlices } from './slices';
+import { inSlices, makeWay } from './slices';
 
 /** A tab's session storage holds about 5 MB, which is about this many objects. */
 const MOST_REMEMBERED = 15_000;
 /** After this long without a question, the user is reading. */
 const IDLE_MS = 1000;
+/** A first result gets most of the time, or the whole answer would hold it up. */
+const FIRST_SLICE_MS = 80;
 /** A change of rights can make a waiting answer due at any time. */
 const DUE_CHECK_MS = 100;
 
@@ -194,6 +206,17 @@ export class Session {
     return this.withTicket(ticket, (signal) => this.reply(question, ticket, signal));
   }
 
+  /** What can be shown until the answer is there, if anything. Unless it is at hand, the answer has had one slice by now. */
+  askFirst(question: Question, ticket: number): Promise<Fields | undefined> {
+    return this.withTicket(ticket, async (signal) => {
+      const context = await this.contextFor(question);
+      if (isAnswered(this.contexts.under(question.options), question)) return undefined;
+      const { value } = await inSlices(() => firstReplyTo(context, question), signal, FIRST_SLICE_MS);
+      if (value) void makeWay();
+      return value;
+    });
+  }
+
   /**
    * Asks again after a live change, at a pace that follows from what this answer costs. `held` is the ticket of the
    * reply that the asker has, if it wants only what differs from that.
@@ -226,6 +249,7 @@ export class Session {
     const context = await this.contextFor(question);
     const { live, parts: revision } = this;
     const [changes, { tookMs }] = [live?.changes(), this.contexts];
+    if (!live && hasFirstResultAtHand(context, question)) await makeWay();
     const { value: reply, ms } = await inSlices(() => replyTo(context, question), signal);
     if (changes) {
       const costs = last?.context === context ? last.costs : last ? costsWith(last, tookMs + ms) : [];

@@ -39,7 +39,7 @@ export function updateOf(reply: Fields, earlier: Fields = {}): Omit<Update, 'sta
   return { same, fields: Object.fromEntries(Object.entries(reply).filter(([field]) => !same.includes(field))) };
 }
 
-const keyOf = ({ name, params, options }: Question) => JSON.stringify([name, params, options]);
+const keyOf = ({ name, params, options, isFirst }: Question) => JSON.stringify([name, params, options, isFirst]);
 
 export class ShownAnswers {
   private readonly all = new Map<string, Shown>();

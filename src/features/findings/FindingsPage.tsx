@@ -7,7 +7,7 @@ import { SidePanel } from '../../components/SidePanel';
 import { present } from '../../model/collections';
 import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
-import { useAnswer } from '../../state/answers';
+import { isWhole, useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
 import { Button, Select, Toggle } from '../../ui/controls';
@@ -175,7 +175,7 @@ export function FindingsPage() {
   const { chosen, choose } = useChosen();
   const group = groupIn(params);
   const query = useAnswer('findings', { all: params.all });
-  const { best = [] } = useAnswer('bestFixes').data ?? {};
+  const { best = [] } = useAnswer('bestFixes', {}, isWhole(query)).data ?? {};
   // A link to one kind of finding must open on those.
   const first = group ? undefined : best[0];
   const { news = 0 } = query.data ?? {};

@@ -13,6 +13,7 @@ import {
 import { escapeControls, formatNumber } from '../../model/text';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
+import { Loading } from '../../ui/controls';
 import type { Figure } from './figure';
 import type { KeyFigure } from './keyFigures';
 import type { FindingFigure, Suggestion, SuggestionTopic } from './suggestions';
@@ -35,22 +36,26 @@ const ICONS: Record<SuggestionTopic, LucideIcon> = {
   unknown: CircleHelp,
 };
 
-/** Keeps its room while the figures are computed, so that the map does not move. */
-export function KeyFigures({ figures }: { figures: KeyFigure[] | undefined }) {
+/** Keeps its room while the figures are computed, so that the map does not move. A first result fills it only with what it has found. */
+export function KeyFigures({ figures, isFirst }: { figures: KeyFigure[] | undefined; isFirst?: boolean }) {
   const { href } = useView();
   return (
     <ul className="key-figures" aria-label="Key figures">
       {figures
         ? figures.map(({ id, isAtLeast, value, label, note, change, link }) => (
             <li key={id}>
-              <a href={href(link)}>
-                <strong>
-                  {isAtLeast && <span>At least </span>}
-                  {value}
-                </strong>{' '}
-                {label} {note && <small>{escapeControls(note)}</small>}{' '}
-                {change && <small className={change.tone}>{change.text}</small>}
-              </a>
+              {isFirst && !isAtLeast ? (
+                <Loading />
+              ) : (
+                <a href={href(link)}>
+                  <strong>
+                    {isAtLeast && <span>At least </span>}
+                    {value}
+                  </strong>{' '}
+                  {label} {note && <small>{escapeControls(note)}</small>}{' '}
+                  {change && <small className={change.tone}>{change.text}</small>}
+                </a>
+              )}
             </li>
           ))
         : [1, 2, 3, 4].map((place) => <li key={place} />)}

@@ -51,7 +51,10 @@ function Risks() {
           <Panel title="Who holds sensitive permissions, cluster-wide">
             <Bars figures={data.holders} />
           </Panel>
-          <Panel title={data.findings} actions={<a href={href({ path: '/findings' })}>See all</a>}>
+          <Panel
+            title={data.caption.isFirst ? 'Findings so far' : data.findings}
+            actions={<a href={href({ path: '/findings' })}>See all</a>}
+          >
             {data.groups.length ? (
               <FindingGroups groups={data.groups} />
             ) : (
@@ -85,7 +88,7 @@ export function OverviewPage() {
         );
         return (
           <Page title="Overview" headline={caption.title} caption={caption} actions={actions}>
-            {!risks.error && <KeyFigures figures={risks.data?.figures} />}
+            {!risks.error && <KeyFigures figures={risks.data?.figures} isFirst={risks.data?.caption.isFirst} />}
             <div className="overview">
               <MapPanel answer={answer} />
               <Risks />

@@ -33,12 +33,12 @@ function Change({ cut: { key, change, effect, fix, preview } }: { cut: Cut }) {
 }
 
 /** The few changes that cut off the most subjects from a goal. */
-export function FixFirst({ aim }: { aim: Params }) {
+export function FixFirst({ aim, isDue }: { aim: Params; isDue: boolean }) {
   const { href } = useView();
   return (
     <>
       <h3>What to fix first</h3>
-      <Answered query={useAnswer('cuts', aim)}>
+      <Answered query={useAnswer('cuts', aim, isDue)}>
         {({ first }) => (
           <>
             {first.length > 0 && (

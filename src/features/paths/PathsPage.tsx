@@ -5,7 +5,7 @@ import { GraphPanel } from '../../components/GraphPanel';
 import { RequestFields, typedIn } from '../../components/RequestFields';
 import { Term } from '../../components/Term';
 import type { Params } from '../../model/view';
-import { useAnswer } from '../../state/answers';
+import { isWhole, useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { Button, Field, Segments } from '../../ui/controls';
 import { Page } from '../../ui/page';
@@ -26,11 +26,18 @@ function Uncounted({ answer }: { answer: Reply<'paths'> | Reply<'pathsFrom'> }) 
 
 function WaysTo({ aim }: { aim: Params }) {
   const graph = useAnswer('pathsGraph', aim);
-  const list = useAnswer('paths', aim).data;
+  const list = useAnswer('paths', aim, isWhole(graph)).data;
   return (
     <>
       <Answered query={graph}>
-        {(answer) => <GraphPanel answer={answer} isHeadline empty="No paths" aside={<FixFirst aim={aim} />} />}
+        {(answer) => (
+          <GraphPanel
+            answer={answer}
+            isHeadline
+            empty="No paths"
+            aside={<FixFirst aim={aim} isDue={isWhole(graph)} />}
+          />
+        )}
       </Answered>
       {list && list.moved.size > 0 && <DataTable id="moved" caption={list.movedCaption} table={list.moved} />}
       {list && <Uncounted answer={list} />}

@@ -28,7 +28,7 @@ function show(view: Core, { width, height }: Layout, how: 'home' | 'whole'): voi
 }
 
 /** cytoscape pans, zooms and picks. Its children are SVG, which follows its viewport. */
-export default function Viewport({ layout, height, label, subject, legend, onPick, children }: Props) {
+export function Viewport({ layout, height, label, subject, legend, onPick, children }: Props) {
   const container = useRef<HTMLDivElement>(null);
   const scene = useRef<SVGGElement>(null);
   const isMoved = useRef(false);

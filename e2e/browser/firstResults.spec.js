@@ -1,0 +1,54 @@
+import { account, binding, EVERYTHING, grant, namespace, rule } from '../../src/testing/objects.js';
+import { settled } from '../support/chromium.js';
+import { scratchFile } from '../support/processes.js';
+import { expect, headline, row, stored, test } from './fixtures.js';
+
+const team = (name) => [
+  namespace(name),
+  ...Array.from('abcdefg', (each) => account(`${name}/${each}`)),
+  ...grant(`${name}/secrets`, [rule('get', 'secrets')], `owner-of-${name}`),
+];
+
+const LARGE = stored(
+  ...['default', 'kube-system', 'kube-public', ...Array.from({ length: 697 }, (_, at) => `team-${at}`)].flatMap(team),
+  ...grant('cluster-admin', [EVERYTHING], '@system:masters'),
+  binding('ci', 'cluster-admin', ['team-600/a']),
+);
+
+/** Keeps the page's whole questions from the worker, until `answerAll` is called. */
+function holdBack() {
+  const [send, held] = [Worker.prototype.postMessage, []];
+  Worker.prototype.postMessage = function (...given) {
+    const [{ path, argumentList }] = given;
+    const isWhole = String(path) === 'ask' && argumentList[0].value.name === 'review';
+    if (isWhole) held.push(() => send.apply(this, given));
+    else send.apply(this, given);
+  };
+  globalThis.answerAll = () => {
+    Worker.prototype.postMessage = send;
+    for (const release of held) release();
+  };
+}
+
+test('a large cluster shows first results, which sum nothing up and cannot be exported', async ({ page, open }) => {
+  await open(['-f', scratchFile('large.json', JSON.stringify(LARGE))], '/roles');
+  await page.evaluate(holdBack);
+  await page.getByRole('link', { name: 'People', exact: true }).click();
+  const status = page.getByRole('status').filter({ hasText: 'First results, from 20 of 700 namespaces.' });
+  await expect(status).toBeVisible();
+  await expect(row(page, 'owner-of-team-600')).toBeVisible();
+  await expect(headline(page)).toHaveText('People');
+  await expect(page.getByRole('button', { name: 'Export' })).toHaveCount(0);
+  await expect(page.getByText(/Not read/)).toHaveCount(0);
+
+  await page.getByLabel('Filter rows').fill('team-555');
+  await expect(page.getByText('No row matches the filter so far')).toBeVisible();
+
+  await page.evaluate(() => globalThis.answerAll());
+  await settled(page);
+  await expect(status).toHaveCount(0);
+  await expect(row(page, 'owner-of-team-555')).toBeVisible();
+  await expect(page.getByLabel('Filter rows')).toBeFocused();
+  await expect(headline(page)).toContainText('700');
+  await expect(page.getByRole('button', { name: 'Export' })).toBeVisible();
+});

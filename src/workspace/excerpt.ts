@@ -1,0 +1,74 @@
+import type { QueryContext } from '../answers/context';
+import type { Cluster } from '../apiserver/cluster';
+import { sortBy, unique } from '../model/collections';
+import { ALL_KINDS, KINDS } from '../model/kinds';
+import { memoize } from '../model/memoize';
+import type { Binding, Kind, KubeObject } from '../model/objects';
+import type { KindCoverage, Snapshot } from '../model/snapshot';
+import { clusterOf } from '../plugins/plugins';
+
+/** An excerpt must be answered within moments, and is of use only where the whole takes many times as long. */
+const SIZES = { namespaces: 20, objects: 600, leastSaving: 10 };
+
+const CUT_KINDS = ALL_KINDS.filter((kind) => kind === 'Namespace' || (KINDS[kind].namespaced && !KINDS[kind].only));
+
+const allOf = ({ byKind }: Cluster, kind: Kind) => byKind.get(kind)?.all ?? [];
+
+/** Those whose accounts have rights across the cluster come first, as they do in most answers. */
+function candidatesIn(cluster: Cluster, most: number): string[] {
+  const bindings = allOf(cluster, 'ClusterRoleBinding') as Binding[];
+  const holding = sortBy(bindings, ({ roleRef }) => Number(roleRef.name !== 'cluster-admin')).flatMap(
+    ({ subjects = [] }) => subjects.flatMap(({ namespace }) => namespace ?? []),
+  );
+  const others = allOf(cluster, 'Namespace').slice(0, most);
+  return unique(['kube-system', ...holding, ...others.map(({ metadata }) => metadata.name)])
+    .filter((name) => cluster.get('Namespace', name))
+    .slice(0, most);
+}
+
+function objectsIn(cluster: Cluster, namespace: string): KubeObject[] {
+  const inside = CUT_KINDS.flatMap((kind) => cluster.byKind.get(kind)?.byNamespace.get(namespace) ?? []);
+  return [cluster.get('Namespace', namespace) as KubeObject, ...inside];
+}
+
+function within(coverage: KindCoverage, chosen: string[]): KindCoverage {
+  if (coverage.state === 'read') return { state: 'partial', namespaces: chosen };
+  const namespaces = coverage.namespaces?.filter((name) => chosen.includes(name));
+  return namespaces ? { ...coverage, namespaces } : coverage;
+}
+
+function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
+  const { snapshot } = cluster;
+  if (snapshot.objects.length < sizes.objects * sizes.leastSaving) return undefined;
+  const clusterWide = ALL_KINDS.flatMap((kind) => (CUT_KINDS.includes(kind) ? [] : allOf(cluster, kind)));
+  const [chosen, inside]: [string[], KubeObject[]] = [[], []];
+  for (const name of candidatesIn(cluster, sizes.namespaces)) {
+    const objects = objectsIn(cluster, name);
+    if (inside.length + objects.length > sizes.objects) continue;
+    chosen.push(name);
+    inside.push(...objects);
+  }
+  if (!chosen.length || snapshot.objects.length < (clusterWide.length + inside.length) * sizes.leastSaving)
+    return undefined;
+  const coverage = { ...snapshot.coverage };
+  for (const kind of CUT_KINDS) coverage[kind] = within(coverage[kind], chosen);
+  return {
+    ...snapshot,
+    objects: [...clusterWide, ...inside],
+    customWorkloads: snapshot.customWorkloads?.filter(({ metadata }) => chosen.includes(metadata.namespace ?? '')),
+    coverage,
+    excerpt: { namespaces: chosen.length, of: allOf(cluster, 'Namespace').length },
+  };
+}
+
+/**
+ * A large cluster with only a few of its namespaces, for a first result. The others count as not read, so an answer
+ * claims nothing about them. A comparison has none, since it would miss most of what has changed.
+ */
+export function excerptOf(context: QueryContext, sizes = SIZES): QueryContext | undefined {
+  const { cluster, baseline, whatIf } = context;
+  const snapshot = baseline || whatIf ? undefined : cut(cluster, sizes);
+  return snapshot && { ...context, cluster: clusterOf(snapshot, cluster.assumptions) };
+}
+
+export const usualExcerptOf = memoize((context: QueryContext) => excerptOf(context));
