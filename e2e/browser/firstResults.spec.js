@@ -34,7 +34,7 @@ test('a large cluster shows first results, which sum nothing up and cannot be ex
   await open(['-f', scratchFile('large.json', JSON.stringify(LARGE))], '/roles');
   await page.evaluate(holdBack);
   await page.getByRole('link', { name: 'People', exact: true }).click();
-  const status = page.getByRole('status').filter({ hasText: 'First results, from 20 of 700 namespaces.' });
+  const status = page.getByRole('status').filter({ hasText: 'only 20 of 700 namespaces' });
   await expect(status).toBeVisible();
   await expect(row(page, 'owner-of-team-600')).toBeVisible();
   await expect(headline(page)).toHaveText('People');

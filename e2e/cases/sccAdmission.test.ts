@@ -4,6 +4,7 @@ import { canI } from '../../src/features/access/canI';
 import { paths } from '../../src/features/paths/paths';
 import { namespaces } from '../../src/features/podSecurity/namespaces';
 import { workloads } from '../../src/features/podSecurity/workloads';
+import { attemptWith } from '../../src/plugins/openshift/admission/admit';
 import { orderedSccs } from '../../src/plugins/openshift/admission/order';
 import { allAdmissions } from '../../src/plugins/openshift/admission/workloadAdmission';
 import { podParts } from '../../src/plugins/podSecurity/check';
@@ -36,7 +37,8 @@ describe.skipIf(lacksShared())('SCC admission', () => {
       const { scc, fits, level = null, filledIn } = each;
       expect(answered.get(keyOf(each)), keyOf(each)).toEqual({ scc, fits: fits ?? [], level });
       if (!scc) continue;
-      const { owners } = podParts(admissions.get(keyOf(each)).attempt.pod);
+      const admission = admissions.get(keyOf(each));
+      const { owners } = podParts(attemptWith(admission.request, admission.scc).pod);
       const contexts = Object.fromEntries(owners.map(({ container, context: own }) => [container?.name ?? 'pod', own]));
       expect(withoutEmpty(contexts), keyOf(each)).toEqual(withoutEmpty(filledIn));
     }

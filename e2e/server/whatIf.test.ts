@@ -225,7 +225,6 @@ describe.skipIf(lacksKubernetes())('a what-if against kubectl apply on a real ku
       ['json', 'yaml'].map((form) => read(server.kubectl(['cluster-info', 'dump', '-A', '-o', form]).stdout)),
     );
     expect(asYaml.objects.map(({ metadata }) => metadata.name)).toContain('case-pod');
-    const parsed = ({ objects }) => objects.map((each) => ({ ...each, detail: JSON.parse(each.detail ?? '{}') }));
-    expect(parsed(asYaml)).toEqual(parsed(asJson));
+    expect(asYaml.objects).toEqual(asJson.objects);
   });
 });

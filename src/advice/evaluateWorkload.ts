@@ -1,12 +1,12 @@
 import { dequal } from 'dequal/lite';
 import type { Cluster } from '../apiserver/cluster';
-import { nextPodOf } from '../apiserver/nextPod';
+import { nextCreationOf } from '../apiserver/nextPod';
 import type { Workload } from '../apiserver/workloads';
 import { sortBy, uniqueBy } from '../model/collections';
 import { isLooser, type Level } from '../model/level';
 import type { Pod } from '../model/objects';
 import type { PodSpec, PodTemplate } from '../model/pod';
-import { firstFitting } from '../plugins/openshift/admission/admit';
+import { attemptLike, attemptWith, firstFitting } from '../plugins/openshift/admission/admit';
 import { pointsOf } from '../plugins/openshift/admission/order';
 import type { Admission } from '../plugins/openshift/admission/workloadAdmission';
 import { admissionOf, runningSccs } from '../plugins/openshift/admission/workloadAdmission';
@@ -34,19 +34,19 @@ function isReplicaOf({ spec, metadata }: Pod, other: Pod | undefined): boolean {
 }
 
 /** A refused pod runs only once it gets an SCC that fits, so it is judged as the narrowest of those would fill it in. */
-function filledInPod(admission: Admission | undefined): PodTemplate | undefined {
-  if (admission?.state === 'admitted') return admission.attempt.pod;
+function filledInPod(admission: Admission | undefined, attempt: typeof attemptWith): PodTemplate | undefined {
+  if (admission?.state === 'admitted') return attempt(admission.request, admission.scc).pod;
   const request = admission?.state === 'refused' ? admission.request : undefined;
   return request && (firstFitting(request, sortBy(request.sccs, pointsOf))?.pod ?? request.template);
 }
 
 /** What a workload is evaluated by: its next pod, then those that run. Where the first is unknown, the others stand in. */
-function podSpecsOf(cluster: Cluster, workload: Workload): PodTemplate[] {
+function podSpecsOf(cluster: Cluster, workload: Workload, attempt = attemptWith): PodTemplate[] {
   const { template, pods } = workload;
   const distinct = pods.filter((pod, index) => !isReplicaOf(pod, pods[index - 1]));
   if (!template || (template === pods[0] && (!cluster.hasSccs || runningSccs(workload).length))) return distinct;
   const admission = admissionOf(cluster, workload);
-  const next = filledInPod(admission);
+  const next = filledInPod(admission, attempt);
   if (next) return template === pods[0] ? [next] : [next, ...distinct];
   const isFilledIn = admission ? admission.state !== 'skipped' : runningSccs(workload).length > 0;
   return template === pods[0] || (isFilledIn && pods.length) ? distinct : [template, ...distinct];
@@ -54,13 +54,13 @@ function podSpecsOf(cluster: Cluster, workload: Workload): PodTemplate[] {
 
 export function evaluateWorkload(cluster: Cluster, workload: Workload, minor: number): WorkloadResult {
   let level: Level = 'restricted';
-  for (const podSpec of podSpecsOf(cluster, workload)) {
+  for (const podSpec of podSpecsOf(cluster, workload, attemptLike)) {
     const needed = levelOfPod(podSpec, minor);
     if (isLooser(needed, level)) level = needed;
   }
   const admission = admissionOf(cluster, workload);
   const uncertain = admission?.state === 'unknown' && !workload.pods.length && workload.ref.kind !== 'Pod';
-  const exemption = exemptionOf(cluster, nextPodOf(cluster, workload));
+  const exemption = exemptionOf(cluster, nextCreationOf(cluster, workload));
   return { workload, level, admission, uncertain, exemption };
 }
 

@@ -142,7 +142,7 @@ export function captionOf(
     ],
     gaps: [],
     whatIf: whatIfOf({ cluster, whatIf }),
-    ...(cluster.snapshot.excerpt && { isFirst: true }),
+    ...(cluster.whole && { isFirst: true }),
   };
 }
 

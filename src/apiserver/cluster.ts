@@ -45,6 +45,8 @@ export interface ClusterOptions {
   earlier?: Cluster;
   /** It stands beside the earlier one, as a what-if does, and does not take its place. */
   isBeside?: true;
+  /** The cluster that this one is an excerpt of. */
+  whole?: Cluster;
 }
 
 /**
@@ -56,6 +58,8 @@ export class Cluster {
   readonly results: Results;
   private readonly isBaseline?: true;
   readonly byKind: KindLists;
+  /** Set in an excerpt. Only its lists of all namespaces are short: a look into any one goes to the whole. */
+  readonly whole?: Cluster;
 
   /** By namespace. Only a live cluster's notices say whether some are lacking. */
   private readonly custom: Map<string, CustomWorkload[]>;
@@ -66,14 +70,15 @@ export class Cluster {
     readonly snapshot: Snapshot,
     readonly plugins: Plugins,
     readonly assumptions: ClusterAssumptions = {},
-    { isBaseline, earlier, isBeside }: ClusterOptions = {},
+    { isBaseline, earlier, isBeside, whole }: ClusterOptions = {},
   ) {
     this.isBaseline = isBaseline;
+    this.whole = whole;
     // An answer that paused would make this cluster anew, and find none of its results.
     holdOn();
     this.byKind = listsOf(snapshot.objects, earlier?.byKind);
     this.custom = groupBy(snapshot.customWorkloads ?? [], ({ metadata }) => metadata.namespace ?? '');
-    this.coverage = new Coverage(snapshot, this.holdsDefaultRoles, isBaseline);
+    this.coverage = new Coverage(snapshot, this.holdsDefaultRoles, isBaseline, whole?.coverage);
     if (earlier && dequal(earlier.settings, this.settings)) {
       const { changed, podCounts = earlier.counts } = changesBetween(earlier, this);
       this.counts = podCounts;
@@ -132,7 +137,7 @@ export class Cluster {
   customWorkloadsIn(namespace: string): CustomWorkload[] {
     noteRead(CUSTOM_OBJECTS, namespace);
     this.coverage.checkCustom(namespace);
-    return this.custom.get(namespace) ?? NONE;
+    return (this.whole ?? this).custom.get(namespace) ?? NONE;
   }
 
   namespacesWithCustomWorkloads(): string[] {
@@ -214,7 +219,7 @@ export class Cluster {
   }
 
   private storedIn(kind: Kind, namespace: string | undefined): KubeObject[] {
-    return this.byKind.get(kind)?.byNamespace.get(namespace) ?? NONE;
+    return (this.whole ?? this).byKind.get(kind)?.byNamespace.get(namespace) ?? NONE;
   }
 
   private stored(kind: Kind, name: string, namespace?: string): KubeObject | undefined {
@@ -225,3 +230,12 @@ export class Cluster {
     return byName.get(objects)?.get(name);
   }
 }
+
+/**
+ * For what any one namespace can show of the platform. Without it, an excerpt would assume the worst, and report paths that
+ * the cluster does not have.
+ */
+export const ofWhole =
+  <V>(lookUp: (cluster: Cluster) => V) =>
+  (cluster: Cluster): V =>
+    lookUp(cluster.whole ?? cluster);

@@ -42,6 +42,8 @@ export class Coverage {
     private readonly snapshot: Snapshot,
     private readonly holdsDefaultRoles: boolean,
     private readonly isOfBaseline?: true,
+    /** For an excerpt. */
+    private readonly whole?: Coverage,
   ) {
     this.losses = snapshot.notices.filter(losesInput);
     this.isManifests = snapshot.source.type === 'manifests';
@@ -106,7 +108,7 @@ export class Coverage {
 
   /** Why the kind's list may be short, apart from what was lost of it. It notes nothing. */
   unlistedIn(kind: Kind, namespace?: string): Gap[] {
-    const { unlisted } = this.of(kind);
+    const { unlisted } = ((namespace && this.whole) || this).of(kind);
     return !unlisted || (namespace && unlisted.readIn.has(namespace)) ? NONE : [unlisted.gap];
   }
 

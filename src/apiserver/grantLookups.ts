@@ -1,6 +1,6 @@
-import { groupBy, present, unique } from '../model/collections';
+import { groupBy, joined, present, unique } from '../model/collections';
 import { derive, deriveEach } from '../model/derive';
-import { noteGaps } from '../model/gaps';
+import { consultApart, noteGaps } from '../model/gaps';
 import type { Ref } from '../model/ref';
 import { stepwise } from '../model/steps';
 import type { Cluster } from './cluster';
@@ -33,22 +33,15 @@ function noted<G extends Listed>(found: G[]): G[] {
   return found;
 }
 
-/** The ways to look up what a lister lists. */
+/** The ways to look up by scope what a lister lists. */
 export function lookupsOf<G extends Listed>(lister: GrantLister<G>) {
   const inScope = deriveEach((cluster: Cluster, namespace: string | undefined) => lister.grants(cluster, namespace));
   const everywhere = derive((cluster: Cluster) =>
-    [undefined, ...unique(lister.namespaces?.(cluster) ?? []).sort()].flatMap((scope) => inScope(cluster, scope)),
-  );
-  const indexing = stepwise();
-  const index = derive((cluster: Cluster) =>
-    indexing(cluster, undefined, (steps) => {
-      const built = steps.once(() => new SubjectIndex<G>());
-      steps.map(everywhere(cluster), (each) => built.add(each));
-      return built;
-    }),
+    joined([undefined, ...unique(lister.namespaces?.(cluster) ?? []).sort()].map((scope) => inScope(cluster, scope))),
   );
   return {
     inScope,
+    everywhere,
     all: derive((cluster: Cluster) => noted(everywhere(cluster))),
     /** The cluster-wide ones and a namespace's own. */
     applyingIn: (cluster: Cluster, namespace: string | undefined): G[] =>
@@ -58,8 +51,6 @@ export function lookupsOf<G extends Listed>(lister: GrantLister<G>) {
       const wide = heldAmong(inScope(cluster, undefined), identity);
       return noted(namespace ? heldAmong(inScope(cluster, namespace), identity).concat(wide) : wide);
     },
-    heldAnywhere: (cluster: Cluster, identity: Identity): G[] => noted(index(cluster).held(identity)),
-    naming: (cluster: Cluster, subject: Ref): G[] => noted(index(cluster).naming(subject)),
   };
 }
 
@@ -69,12 +60,39 @@ export const {
   all: allGrants,
   applyingIn: grantsIn,
   heldIn: grantsOf,
-  heldAnywhere: grantsAnywhere,
-  naming: grantsNaming,
+  everywhere: listedGrants,
 } = lookupsOf<Grant>({
-  grants: (cluster, namespace) => cluster.plugins.authorizers.flatMap((each) => each.grants(cluster, namespace)),
+  grants: (cluster, namespace) => joined(cluster.plugins.authorizers.map((each) => each.grants(cluster, namespace))),
   namespaces: (cluster) => grantedNamespaces(cluster),
 });
+
+const indexing = stepwise();
+
+const index = derive((cluster: Cluster) =>
+  indexing(cluster, undefined, (steps) => {
+    const built = steps.once(() => new SubjectIndex<Grant>());
+    steps.map(listedGrants(cluster), (each) => built.add(each));
+    return built;
+  }),
+);
+
+export const grantsAnywhere = (cluster: Cluster, identity: Identity): Grant[] => noted(index(cluster).held(identity));
+
+export const grantsNaming = (cluster: Cluster, subject: Ref): Grant[] => noted(index(cluster).naming(subject));
+
+/** With the look-ups by subject, for one authorizer's grants. They use the index of all, and note only its own gaps. */
+export function authorizerLookups<G extends Grant>(lister: GrantLister<G>, isOwn: (grant: Grant) => grant is G) {
+  const byScope = lookupsOf(lister);
+  const ownIndex = derive((cluster: Cluster) => {
+    byScope.everywhere(cluster);
+    return consultApart(() => index(cluster)).value;
+  });
+  return {
+    ...byScope,
+    heldAnywhere: (cluster: Cluster, identity: Identity): G[] => noted(ownIndex(cluster).held(identity).filter(isOwn)),
+    naming: (cluster: Cluster, subject: Ref): G[] => noted(ownIndex(cluster).naming(subject).filter(isOwn)),
+  };
+}
 
 export const grantedNamespaces = (cluster: Cluster): string[] =>
   cluster.plugins.authorizers.flatMap((each) => each.namespaces?.(cluster) ?? []);

@@ -40,11 +40,14 @@ const creatorIdentity = deriveEach((cluster: Cluster, kind: string) => {
   return creator && identityOf(cluster, creator);
 });
 
-export const nextPodOf = deriveEach((cluster: Cluster, workload: Workload): AdmissionAttributes => {
+export function nextCreationOf(cluster: Cluster, workload: Workload): AdmissionAttributes {
   const { ref, template } = workload;
   const { caller, request, pod } = creationOf(ref.namespace ?? '', template, creatorIdentity(cluster, ref.kind));
   return { caller, request, pod, workload: ref };
-});
+}
+
+/** The same object each time, by which plugins remember their verdicts. */
+export const nextPodOf = deriveEach(nextCreationOf);
 
 /** What each admission plugin makes of a workload's next pod. */
 export const admitNextPod = (cluster: Cluster, workload: Workload): AdmissionVerdicts =>

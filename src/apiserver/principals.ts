@@ -1,4 +1,4 @@
-import { append, uniqueBy } from '../model/collections';
+import { append, trim, uniqueBy } from '../model/collections';
 import { derive } from '../model/derive';
 import { consultApart, noteGaps } from '../model/gaps';
 import { isIamKind } from '../model/iam';
@@ -42,10 +42,12 @@ export const principalsOf = derive((cluster: Cluster) =>
       const [known, name] = [named.kind === 'Group' ? groups : users, userNameOf(named)];
       if (known.has(name)) return;
       const principal = { subject: canonical(named), identity: identityOf(cluster, named) };
-      known.set(name, principal);
+      // An account's identity has the same text, which is then held once.
+      known.set((named.kind === 'ServiceAccount' && principal.identity.user) || name, principal);
       for (const each of principal.identity.groups)
         if (named.kind !== 'Group' || each !== name) append(members, each, principal);
     });
+    trim(members);
     return { principals: [...groups.values(), ...users.values()], members, users, groups };
   }),
 );

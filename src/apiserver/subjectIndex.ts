@@ -1,4 +1,4 @@
-import { append, groupBy } from '../model/collections';
+import { groupBy } from '../model/collections';
 import { memoize } from '../model/memoize';
 import type { Ref } from '../model/ref';
 import { hasUserName, userNameOf } from '../model/subjects';
@@ -24,21 +24,43 @@ export function applyingIn<T extends Scoped>(entries: T[], namespace: string | u
   return (scopes.get(undefined) ?? NONE).concat((namespace && scopes.get(namespace)) || NONE);
 }
 
+/** Entries by a name. Most names have one, which then takes no list. */
+class ByName<T extends Scoped> {
+  private readonly all = new Map<string, T | T[]>();
+
+  add(name: string, entry: T): void {
+    const known = this.all.get(name);
+    if (!known) this.all.set(name, entry);
+    // A list that has grown by push keeps room for 16 more.
+    else if (Array.isArray(known) && known.length >= MANY) known.push(entry);
+    else this.all.set(name, (NONE as T[]).concat(known, entry));
+  }
+
+  get(name: string | undefined): T[] {
+    const known = name === undefined ? undefined : this.all.get(name);
+    return !known ? NONE : Array.isArray(known) ? known : [known];
+  }
+}
+
 /** Finds entries by whom they name. An account is filed under its user name, as the authorizer matches it. */
 export class SubjectIndex<T extends Scoped> {
-  private readonly users = new Map<string, T[]>();
-  private readonly groups = new Map<string, T[]>();
+  private readonly users = new ByName<T>();
+  private readonly groups = new ByName<T>();
 
   constructor(entries: Iterable<T> = []) {
     for (const each of entries) this.add(each);
   }
 
   add(each: T): void {
-    append(each.subject.kind === 'Group' ? this.groups : this.users, userNameOf(each.subject), each);
+    (each.subject.kind === 'Group' ? this.groups : this.users).add(userNameOf(each.subject), each);
   }
 
   naming(subject: Ref): T[] {
-    return (subject.kind === 'Group' ? this.groups : this.users).get(userNameOf(subject)) ?? NONE;
+    return (subject.kind === 'Group' ? this.groups : this.users).get(userNameOf(subject));
+  }
+
+  namingUser(name: string | undefined): T[] {
+    return this.users.get(name);
   }
 
   /** Everything that the identity holds, in any scope. */
@@ -56,11 +78,11 @@ export class SubjectIndex<T extends Scoped> {
   }
 
   private lists({ user, groups }: Identity): T[][] {
-    const own = user === undefined ? undefined : this.users.get(user);
-    const lists = own ? [own] : [];
+    const own = this.users.get(user);
+    const lists = own.length ? [own] : [];
     for (const name of groups) {
       const list = this.groups.get(name);
-      if (list) lists.push(list);
+      if (list.length) lists.push(list);
     }
     return lists;
   }

@@ -60,7 +60,13 @@ const isStaticPod = (cluster: Cluster, pod: Pod): boolean =>
 function collect(cluster: Cluster, namespace: string): Workload[] {
   const workloads = new Map<string, Workload>();
   const workloadFor = (kind: string, name: string) =>
-    cached(workloads, `${name}/${kind}`, () => ({ ref: ref(kind, name, namespace), pods: [], finished: false }));
+    cached(workloads, `${name}/${kind}`, () => ({
+      ref: ref(kind, name, namespace),
+      object: undefined,
+      template: undefined,
+      pods: [],
+      finished: false,
+    }));
   const workloadOf = (object: Controller | Pod) => {
     const { kind, name } = topOwner(cluster, object);
     return workloadFor(kind, name);
@@ -101,25 +107,29 @@ function collect(cluster: Cluster, namespace: string): Workload[] {
         isStatic: isStaticPod(cluster, pod),
       });
   }
-  return sortBy(workloads.values(), (each) => `${each.ref.name}\0${each.ref.kind}`).filter(
-    ({ template, pods }) => template || pods.length,
-  );
+  const found = [...workloads.values()].filter(({ template, pods }) => template || pods.length);
+  // The copy has no room to spare.
+  for (const workload of found) workload.pods = workload.pods.slice();
+  return sortBy(found, (each) => `${each.ref.name}\0${each.ref.kind}`);
 }
 
 export const workloadsIn = deriveEach(collect);
 
+/** Its template and its pods may name different accounts. */
+const accountsOf = ({ template, pods, finished, isStatic }: Workload): string[] =>
+  finished || isStatic ? [] : (template ? [template, ...pods] : pods).map(accountNameOf);
+
 const byAccount = memoize((workloads: Workload[]) => {
   const index = new Map<string, Workload[]>();
-  for (const workload of workloads.filter(({ finished, isStatic }) => !finished && !isStatic)) {
-    const { template, pods } = workload;
-    for (const name of new Set([...(template ? [template] : []), ...pods].map(accountNameOf)))
-      append(index, name, workload);
-  }
+  for (const workload of workloads) for (const name of new Set(accountsOf(workload))) append(index, name, workload);
   return index;
 });
 
-export const workloadsRunningAs = (cluster: Cluster, { kind, name, namespace }: Ref): Workload[] =>
-  kind === 'ServiceAccount' && namespace ? (byAccount(workloadsIn(cluster, namespace)).get(name) ?? []) : [];
+export function workloadsRunningAs(cluster: Cluster, { kind, name, namespace }: Ref): Workload[] {
+  const all = kind === 'ServiceAccount' && namespace ? workloadsIn(cluster, namespace) : [];
+  // Most namespaces have a handful, where an index would cost more than it saves.
+  return all.length < 8 ? all.filter((each) => accountsOf(each).includes(name)) : (byAccount(all).get(name) ?? []);
+}
 
 export const describeWorkload = ({ ref: { kind, name } }: Workload): string => `${kind} ${name}`;
 

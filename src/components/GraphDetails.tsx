@@ -105,13 +105,15 @@ function Steps({ graph, routes }: { graph: Graph; routes: Route[] }) {
                 )),
               )}
             </ol>
-            <div className="row">
-              <Menu
-                label="Export this path"
-                icon={ImageDown}
-                items={pictureExports(title, async () => drawRoute(graph, route, title))}
-              />
-            </div>
+            {!graph.caption.isFirst && (
+              <div className="row">
+                <Menu
+                  label="Export this path"
+                  icon={ImageDown}
+                  items={pictureExports(title, async () => drawRoute(graph, route, title))}
+                />
+              </div>
+            )}
           </div>
         );
       })}
@@ -131,7 +133,11 @@ export function GraphDetails({ graph, selected, routes }: Props) {
   if (!routes.length)
     return (
       <div className="selection-head">
-        <p className="grow">What was selected is not part of this answer.</p>
+        <p className="grow">
+          {graph.caption.isFirst
+            ? 'What was selected is not among the results so far.'
+            : 'What was selected is not part of this answer.'}
+        </p>
         {clear}
       </div>
     );

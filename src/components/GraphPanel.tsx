@@ -7,7 +7,7 @@ import { Empty } from '../ui/content';
 import { Segments } from '../ui/controls';
 import { useExport } from '../ui/exportMenu';
 import { isLinkId } from '../ui/graph/fold';
-import { routesOf, withTraced } from '../ui/graph/selection';
+import { movedCard, routesOf, withTraced } from '../ui/graph/selection';
 import { Panel } from '../ui/page';
 import type { TableHandle } from '../worker/protocol';
 import { TableFilter, TableRows, useTableView } from './DataTable';
@@ -38,10 +38,11 @@ const FORMS = [
 ];
 
 /** The graph, with the routes of a selection that it only counts. */
-function useWithSelection(graph: Graph, table: TableHandle, selected: string | undefined): Graph {
-  const isMissing = selected && !isLinkId(selected) && !routesOf(graph, undefined, selected).length;
-  const traced = useTrace(table.question, isMissing ? selected : undefined);
-  return useMemo(() => (traced ? withTraced(graph, traced) : graph), [graph, traced]);
+function useWithSelection(given: Graph, table: TableHandle, id: string | undefined) {
+  const isMissing = id && !isLinkId(id) && !routesOf(given, undefined, id).length;
+  const traced = useTrace(table.question, isMissing ? id : undefined);
+  const graph = useMemo(() => (traced ? withTraced(given, traced) : given), [given, traced]);
+  return { graph, selected: (id && traced?.routes.length === 0 && movedCard(given, id)) || id };
 }
 
 /** A graph, the table of the same answer, and their shared selection. */
@@ -56,8 +57,7 @@ export function GraphPanel({
   aside,
 }: Props) {
   const { params, set } = useView();
-  const { selected } = params;
-  const graph = useWithSelection(given, table, selected);
+  const { graph, selected } = useWithSelection(given, table, params.selected);
   const figure = useRef<Drawable>(null);
   // No graph is legible whole on a phone.
   const usual = useMedia('(max-width: 600px)') ? 'table' : 'graph';

@@ -1,46 +1,39 @@
 import { expect, test } from 'vitest';
 import { hasFirstResult, WITH_FIRST_RESULT } from '../model/firstResults';
 import { mayHoldMore } from '../model/gaps';
-import { refKey } from '../model/ref';
 import { demo } from '../sources/demo/demo';
-import { contextOf, contextWith, NOW } from '../testing/contexts';
+import { claimsOf, excerptWith } from '../testing/claims';
+import { contextOf, contextWith, NOW, rowsOf } from '../testing/contexts';
 import { account, namespace } from '../testing/objects';
 import { DEMO_THINGS, waysToAsk, wholeAnswer } from '../testing/questions';
 import { excerptOf } from '../workspace/excerpt';
-import { fingerprint } from './findings/acceptance';
-import { judged } from './findings/judged';
 import { QUESTIONS } from './questions';
 
 const { current, baseline } = demo(NOW);
 const whole = contextOf(current);
-const sizes = (namespaces) => ({ namespaces, objects: 100, leastSaving: 1 });
-const excerpts = [1, 2, 3, 5, 8].map((namespaces) => excerptOf(whole, sizes(namespaces)));
+const excerpts = [1, 2, 3, 5, 8].map((namespaces) => excerptWith(whole, namespaces));
 
-const LISTS = {
-  findings: (context) => judged(context).findings.map(fingerprint),
-  'subjects with a path': (context) =>
-    QUESTIONS.paths(context)
-      .json()
-      .subjects.map(({ subject }) => refKey(subject)),
-  'readers of Secrets': (context) =>
-    QUESTIONS.whoCan(context, { verb: 'get', resource: 'secrets' })
-      .json()
-      .subjects.map(({ subject }) => refKey(subject)),
-};
+test('all that a first result claims is true of the whole cluster', () => {
+  const all = claimsOf(whole);
+  expect(excerpts.flatMap(claimsOf).filter((each) => !all.includes(each))).toEqual([]);
+  expect(claimsOf(excerpts[0]).length).toBeGreaterThan(20);
+  expect(claimsOf(excerpts[0]).length).toBeLessThan(all.length);
+});
 
-test.each(Object.entries(LISTS))('the %s of a first result are some of those of the whole answer', (_, listOf) => {
-  const all = listOf(whole);
-  for (const excerpt of excerpts) expect(listOf(excerpt).filter((each) => !all.includes(each))).toEqual([]);
-  expect(listOf(excerpts[0]).length).toBeGreaterThan(0);
+test('a first result lists no role as unbound and no subject as harmless', () => {
+  const shown = ['roles', 'subjects'].map((name) => JSON.stringify(rowsOf(QUESTIONS[name](excerpts[0]).table)));
+  expect(shown.map((rows) => /cluster-admin/.test(rows) && !/no one found|nothing sensitive/.test(rows))).toEqual([
+    true,
+    true,
+  ]);
 });
 
 test('a first result is marked as one, and knows that there may be more', () => {
-  for (const way of waysToAsk(DEMO_THINGS).filter(({ name }) => hasFirstResult(name))) {
+  for (const way of waysToAsk(DEMO_THINGS).filter(({ name, params }) => hasFirstResult(name, params))) {
     const { caption, graph, refusal } = wholeAnswer(excerpts[1], way);
     if (!refusal) expect((caption ?? graph.caption).isFirst, way.name).toBe(true);
   }
   expect(QUESTIONS.risks(excerpts[1]).figures.filter(({ isFloor }) => !isFloor)).toEqual([]);
-  expect(LISTS.findings(excerpts[1]).length).toBeLessThan(LISTS.findings(whole).length);
   expect(mayHoldMore(QUESTIONS.review(excerpts[1]).gaps)).toBe(true);
 });
 
@@ -55,15 +48,14 @@ test('a first result calls no identity on a path needed, since another namespace
 
 test('a small cluster, a comparison and a what-if have no first result', () => {
   expect(excerptOf(whole)).toBeUndefined();
-  expect(excerptOf(contextOf(current, {}, { baseline }), sizes(2))).toBeUndefined();
+  expect(excerptWith(contextOf(current, {}, { baseline }), 2)).toBeUndefined();
   const without = [
     `ClusterRoleBinding//${current.objects.find(({ kind }) => kind === 'ClusterRoleBinding').metadata.name}`,
   ];
-  expect(excerptOf(contextOf(current, { without }), sizes(2))).toBeUndefined();
+  expect(excerptWith(contextOf(current, { without }), 2)).toBeUndefined();
 });
 
 test('every first result can be prepared, without parameters and on any platform', async () => {
   const plain = await contextWith([namespace('shop'), account('shop/web')]);
-  for (const name of WITH_FIRST_RESULT)
-    expect(() => QUESTIONS[name](excerptOf(plain, { ...sizes(1), leastSaving: 0 })), name).not.toThrow();
+  for (const name of WITH_FIRST_RESULT) expect(() => QUESTIONS[name](excerptWith(plain, 1)), name).not.toThrow();
 });

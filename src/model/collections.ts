@@ -4,10 +4,33 @@ export function append<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   else map.set(key, [value]);
 }
 
+/** A list that has grown keeps room for 16 more items, which is most of its memory where there are many short ones. */
+export function trim<K, V>(lists: Map<K, V[]>): void {
+  for (const [key, values] of lists) if (values.length > 1) lists.set(key, values.slice());
+}
+
 export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
   for (const value of values) append(groups, keyOf(value), value);
+  trim(groups);
   return groups;
+}
+
+const NONE: never[] = [];
+
+/** As `flat`, for a result that is kept and never changed: it has no room to spare, and may be one of the lists. */
+export function joined<V>(lists: V[][]): V[] {
+  const filled = lists.filter(({ length }) => length);
+  if (filled.length < 2) return filled[0] ?? NONE;
+  const all: V[] = [];
+  for (const list of filled) for (const value of list) all.push(value);
+  return all.slice();
+}
+
+export function mapValues<K, V, W>(map: Map<K, V>, convert: (value: V) => W): Map<K, W> {
+  const converted = new Map<K, W>();
+  for (const [key, value] of map) converted.set(key, convert(value));
+  return converted;
 }
 
 export function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {

@@ -1,6 +1,6 @@
 import { uniqueBy } from './collections';
 import { groupOf } from './kinds';
-import type { Base, Keys, Metadata } from './objects';
+import type { Keys, Metadata } from './objects';
 
 // What only admission policies read: more of an object than other answers need, and the objects that are parameters.
 
@@ -16,9 +16,6 @@ export interface Detail extends Tree {
   /** The keys that the last apply set. */
   last?: Keys;
 }
-
-export const detailOf = ({ detail }: Pick<Base, 'detail'>): Detail | undefined =>
-  detail === undefined ? undefined : JSON.parse(detail);
 
 /** A ConfigMap, a LimitRange or a custom resource. */
 export interface Parameter {

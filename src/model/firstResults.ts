@@ -18,8 +18,10 @@ export const WITH_FIRST_RESULT = [
   'review',
   'subjects',
   'roles',
-  'sccs',
-  'sccGraph',
 ] as const;
 
-export const hasFirstResult = (question: string): boolean => WITH_FIRST_RESULT.some((each) => each === question);
+/** A question about some namespaces is quick, or would find them missing from the excerpt's lists. */
+export const hasFirstResult = (
+  question: string,
+  { namespace, namespaces, selector }: Record<string, unknown>,
+): boolean => !(namespace || namespaces || selector) && WITH_FIRST_RESULT.some((each) => each === question);

@@ -40,7 +40,7 @@ let noted: readonly Gap[] | undefined;
 /** Tells the computation under way that it looked where not everything was read. */
 export function noteGaps(gaps: readonly Gap[]): void {
   if (!gaps.length) return;
-  for (const gap of gaps) if (noted && !noted.includes(gap)) noted = [...noted, gap];
+  for (const gap of gaps) if (noted && !noted.includes(gap)) noted = noted.concat(gap);
 }
 
 /** Keeps the gaps from the surrounding answer. For what states its own gaps, or does not bear on that answer. */

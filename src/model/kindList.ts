@@ -1,5 +1,5 @@
 import { groupBy } from './collections';
-import type { Base, Kind, KubeObject } from './objects';
+import type { Base, Kind, KubeObject, ObjectsByKind } from './objects';
 
 export type ByNamespace<O = KubeObject> = Map<string | undefined, O[]>;
 
@@ -61,6 +61,11 @@ export function listsOf(objects: KubeObject[], earlier?: KindLists): KindLists {
     )
   );
 }
+
+export const ofKind = <K extends Kind>(objects: KubeObject[], wanted: K) =>
+  (joined.has(objects)
+    ? (joined.get(objects)?.get(wanted)?.all ?? [])
+    : objects.filter(({ kind }) => kind === wanted)) as ObjectsByKind[K][];
 
 export const holdsKind = (objects: KubeObject[], wanted: Kind): boolean =>
   joined.get(objects)?.has(wanted) ?? objects.some(({ kind }) => kind === wanted);

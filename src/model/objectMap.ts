@@ -1,4 +1,5 @@
-import { cached } from './collections';
+import { cached, mapValues } from './collections';
+import type { ByNamespace } from './kindList';
 import type { Base, KubeObject } from './objects';
 import type { Ref } from './ref';
 
@@ -29,6 +30,11 @@ export class ObjectMap<O extends Base = KubeObject> {
 
   delete({ kind, namespace, name }: Ref): boolean {
     return this.kinds.get(kind)?.get(namespace)?.delete(name) ?? false;
+  }
+
+  /** For each kind, the objects of each namespace. */
+  byKindAndNamespace(): Map<O['kind'], ByNamespace<O>> {
+    return mapValues(this.kinds, (namespaces) => mapValues(namespaces, (names) => [...names.values()]));
   }
 
   values(): O[] {

@@ -1,4 +1,5 @@
 import type { AdmissionObjectsByKind } from './admissionObjects';
+import type { Detail } from './detail';
 import type { GardenObjectsByKind } from './gardenObjects';
 import type { ManagedBy } from './managedBy';
 import type { Labels, PodSpec, PodTemplate, SeLinuxOptions } from './pod';
@@ -55,8 +56,8 @@ export interface Base<K extends string = string> {
   apply?: ApplyState;
   /** Grantmap's own. */
   managedBy?: ManagedBy;
-  /** Grantmap's own: a `Detail` as JSON, which takes less memory than its objects would. */
-  detail?: string;
+  /** Grantmap's own. */
+  detail?: Detail;
 }
 
 export interface Rule {

@@ -3,7 +3,6 @@ import type { AuditSummary } from './audit';
 import type { ChangeSet } from './changeSet';
 import { present, sortBy } from './collections';
 import type { Parameters } from './detail';
-import type { Excerpt } from './firstResults';
 import type { Iam } from './iam';
 import type { Installer } from './installers';
 import type { KeptJudgements } from './judgements';
@@ -136,8 +135,6 @@ export interface Snapshot {
   audit?: AuditSummary;
   /** From the outputs of aws, gcloud or az among its files. */
   iam?: Iam;
-  /** Set where it was cut down for a first result. Such a one is never saved. */
-  excerpt?: Excerpt;
 }
 
 export interface Progress {

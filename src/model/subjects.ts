@@ -13,8 +13,9 @@ export const user = (name: string): Ref => ref('User', name);
 export const group = (name: string): Ref => ref('Group', name);
 export const account = (namespace: string | undefined, name: string): Ref => ref('ServiceAccount', name, namespace);
 
-export const userNameOf = (subject: Ref): string =>
-  subject.kind === 'ServiceAccount' ? `${ACCOUNT_USER_PREFIX}${subject.namespace}:${subject.name}` : subject.name;
+/** `join` gives one piece of text, where a template would keep its parts too. Indexes hold many of these. */
+export const userNameOf = ({ kind, namespace, name }: Ref): string =>
+  kind === 'ServiceAccount' ? [ACCOUNT_USER_PREFIX, String(namespace), ':', name].join('') : name;
 
 /** As `userNameOf(subject) === name`, without making the text. */
 export function hasUserName({ kind, namespace = '', name: own }: Ref, name: string): boolean {

@@ -1,4 +1,4 @@
-import type { Cluster } from '../apiserver/cluster';
+import { type Cluster, ofWhole } from '../apiserver/cluster';
 import { grantsInScope } from '../apiserver/grantLookups';
 import { workloadsRunningAs } from '../apiserver/workloads';
 import { uniqueBy } from '../model/collections';
@@ -25,8 +25,7 @@ function installedAs(cluster: Cluster, subject: Ref, id: ControllerId): Installe
   return [{ id, account: subject, isConfined: own.length ? own.every(({ isConfined }) => isConfined) : undefined }];
 }
 
-/** Told by their programs, or by the usual names of their accounts. */
-export const installedControllers = deriveIndex((cluster: Cluster): InstalledController[] => {
+function findControllers(cluster: Cluster): InstalledController[] {
   const byProgram = [...cluster.all('Deployment'), ...cluster.all('StatefulSet')].flatMap(({ metadata, spec }) => {
     const id = reconcilerOf(spec?.template?.spec ?? {})?.id;
     return id ? [[account(metadata.namespace, accountNameOf(spec?.template ?? {})), id] as const] : [];
@@ -39,7 +38,10 @@ export const installedControllers = deriveIndex((cluster: Cluster): InstalledCon
     [...byProgram, ...byName].filter(([, id]) => id),
     ([subject, id]) => `${id} ${refKey(subject)}`,
   ).flatMap(([subject, id]) => installedAs(cluster, subject, id as ControllerId));
-});
+}
+
+/** Told by their programs, or by the usual names of their accounts. */
+export const installedControllers = ofWhole(deriveIndex(findControllers));
 
 export const controllersOf = (cluster: Cluster, id: ControllerId): InstalledController[] =>
   installedControllers(cluster).filter((each) => each.id === id);

@@ -1,13 +1,5 @@
 import type { AdmissionBinding, AdmissionPolicy } from '../model/admissionObjects';
-import {
-  detailOf,
-  isOfKind,
-  joinParameters,
-  type Listing,
-  type Parameter,
-  type Parameters,
-  WITHHELD,
-} from '../model/detail';
+import { isOfKind, joinParameters, type Listing, type Parameter, type Parameters, WITHHELD } from '../model/detail';
 import { JUDGEMENT_OUTCOMES, type Judgement, keptJudgements, type SavedJudgements } from '../model/judgements';
 import { selects } from '../model/labelSelector';
 import type { Base } from '../model/objects';
@@ -57,15 +49,15 @@ export function policyInputsOf(parts: Snapshot[]): PolicyInputs | undefined {
   const mentioned = expressions + parts.flatMap(namedIn).map(({ content }) => content);
   const isProfile = (key: string) =>
     [APPARMOR_ANNOTATION_PREFIX, SECCOMP_ANNOTATION_PREFIX].some((each) => key.startsWith(each));
-  const withNamedAnnotations = (json: string, names: string) =>
-    JSON.parse(json, (key, value) =>
+  const withNamedAnnotations = (tree: object, names: string) =>
+    JSON.parse(JSON.stringify(tree), (key, value) =>
       key === 'annotations' ? withheldUnless(value, (name) => isProfile(name) || names.includes(name)) : value,
     );
 
   function saved(parameter: Parameter): Parameter {
     if (!parameter.content) return parameter;
     const content = JSON.parse(parameter.content);
-    content.metadata = withNamedAnnotations(JSON.stringify(content.metadata ?? {}), expressions);
+    content.metadata = withNamedAnnotations(content.metadata ?? {}, expressions);
     // An empty selector takes in every ConfigMap, and names none.
     const isSingledOut = referencesTo(parameter).some(
       ({ name, selector }) => name || (selector && !selects(selector, {})),
@@ -77,8 +69,7 @@ export function policyInputsOf(parts: Snapshot[]): PolicyInputs | undefined {
   }
 
   return {
-    detailOf: (each) =>
-      each.detail?.includes('"annotations"') ? withNamedAnnotations(each.detail, mentioned) : detailOf(each),
+    detailOf: ({ detail }) => detail && withNamedAnnotations(detail, mentioned),
     parametersOf(snapshot) {
       const { objects = [], listed = [] } = snapshot.parameters ?? {};
       const named = new Set(namedIn(snapshot));

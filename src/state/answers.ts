@@ -127,7 +127,7 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
     ...keepingEarlier(options),
     enabled: enabled && isLoaded,
   });
-  const first = useFirstResult(name, params, options, hasFirstResult(name) && whole.isLoading);
+  const first = useFirstResult(name, params, options, hasFirstResult(name, params) && whole.isLoading);
   useSayIfFirst(first);
   return first ? ({ ...whole, data: first, isPlaceholderData: true } as typeof whole) : whole;
 }

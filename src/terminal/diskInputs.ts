@@ -1,4 +1,5 @@
-import { readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, join, relative, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { InputError, messageOf } from '../model/errors';
@@ -47,7 +48,7 @@ async function filesIn(root: string, folder = root): Promise<Input[]> {
         name,
         path,
         size: stats.size,
-        bytes: () => readFile(path),
+        bytes: async () => readFileSync(path),
         found: true,
       });
   }
@@ -65,7 +66,8 @@ export async function inputsAt(path: string): Promise<Input[]> {
   const stats = await stat(path).catch((error) => {
     throw new InputError(`${path}: ${error.code === 'ENOENT' ? 'There is no such file or folder.' : messageOf(error)}`);
   });
-  if (!stats.isDirectory()) return [{ name: basename(path), path, size: stats.size, bytes: () => readFile(path) }];
+  if (!stats.isDirectory())
+    return [{ name: basename(path), path, size: stats.size, bytes: async () => readFileSync(path) }];
   const inputs = await filesIn(path);
   if (!inputs.length) throw new InputError(`${path}: The folder is empty.`);
   return inputs;

@@ -9,8 +9,16 @@ await loadEvaluator();
 export const KEY = 'a key for tests';
 export const NOW = '2026-01-01T00:00:00.000Z';
 
-export const readObjects = (objects) =>
-  readFiles([textInput('objects.json', JSON.stringify(list(objects.flat(3))))], { now: NOW });
+function freeze(part) {
+  if (typeof part === 'object' && !Object.isFrozen(part)) Object.values(Object.freeze(part)).forEach(freeze);
+}
+
+/** Objects share their parts, so those are frozen: code that changes one fails. */
+export async function readObjects(objects) {
+  const snapshot = await readFiles([textInput('objects.json', JSON.stringify(list(objects.flat(3))))], { now: NOW });
+  for (const object of snapshot.objects) Object.values(object).forEach(freeze);
+  return snapshot;
+}
 
 /** As a live read gives it: every kind is known, but for those in `unread`, which were forbidden. */
 export async function readWhole(objects, unread = []) {

@@ -7,8 +7,8 @@ import { formatNumber } from '../model/text';
 export const FirstResults = createContext<Excerpt | undefined>(undefined);
 
 export const StillWorking = ({ namespaces, of }: Excerpt) => (
-  <span className="still-working" role="status">
-    <LoaderCircle className="spin" size={13} aria-hidden />
-    {`First results, from ${formatNumber(namespaces)} of ${formatNumber(of)} namespaces. Working out the rest…`}
-  </span>
+  <p className="still-working" role="status">
+    <LoaderCircle className="spin" size={15} aria-hidden />
+    {`Still working. So far, rights are counted in only ${formatNumber(namespaces)} of ${formatNumber(of)} namespaces, so expect more.`}
+  </p>
 );

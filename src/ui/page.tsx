@@ -90,11 +90,12 @@ export function Page({ title, headline, intro, actions, tabs, caption, children 
               {comparedWith && escapeControls(`, compared with ${comparedWith}.`)}
             </span>
           )}
-          {excerpt ? <StillWorking {...excerpt} /> : intro && <span className="intro">{intro}</span>}
+          {!excerpt && intro && <span className="intro">{intro}</span>}
           {lead && <Provenance captions={captions} />}
         </div>
         <Unread gaps={unreadOf(lead?.gaps ?? [])} />
       </div>
+      {excerpt && <StillWorking {...excerpt} />}
       {tabs && <div className="tabs">{tabs}</div>}
       <Warnings warnings={captions.flatMap(({ warnings }) => warnings)} />
       <OfferExport value={exports.offer}>{children}</OfferExport>

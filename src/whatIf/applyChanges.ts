@@ -16,7 +16,6 @@ import {
   targetOf,
 } from '../model/changeSet';
 import { groupBy, present, unique } from '../model/collections';
-import { detailOf } from '../model/detail';
 import type { FieldChange } from '../model/fields';
 import { valueAt, withChanges } from '../model/fields';
 import { consultApart } from '../model/gaps';
@@ -27,6 +26,7 @@ import { CONTAINER_LISTS } from '../model/pod';
 import { isSameRef, type Ref } from '../model/ref';
 import { canonical, isEveryone, namespaceOfGroup } from '../model/subjects';
 import { POD_SCC_ANNOTATION } from '../model/wellKnown';
+import { attemptWith } from '../plugins/openshift/admission/admit';
 import { admissionOf } from '../plugins/openshift/admission/workloadAdmission';
 import { syncerOutcome } from '../plugins/openshift/syncer';
 import { withLabelOwner } from './apply';
@@ -45,10 +45,10 @@ export interface AppliedChanges {
 function asStored({ before, after }: Edit): KubeObject | undefined {
   if (!before || !after) return after;
   const fields = fieldsOf({ before, after });
-  const detail = detailOf(before);
+  const { detail } = before;
   const labels = fields.flatMap(({ path: [, map, key], to }) => (map === 'labels' && to ? String(key) : []));
   const stored = withLabelOwner(unstored(after), labels);
-  return detail ? { ...stored, detail: JSON.stringify(withChanges(detail, fields)) } : stored;
+  return detail ? { ...stored, detail: withChanges(detail, fields) } : stored;
 }
 
 /** The lists of the kinds that no edit is about stay as they are, with their indexes. */
@@ -124,7 +124,7 @@ export const ROLLING_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Deploym
 function nextPods(cluster: Cluster, workload: Workload): [Pod, Pod][] {
   if (isAdmitted(admitNextPod(cluster, workload)) === 'no') return [];
   const admission = admissionOf(cluster, workload);
-  const attempt = admission?.state === 'admitted' ? admission.attempt : undefined;
+  const attempt = admission?.state === 'admitted' ? attemptWith(admission.request, admission.scc) : undefined;
   const { metadata, spec } = attempt?.pod ?? workload.template ?? {};
   const annotations = { ...metadata?.annotations, ...(attempt && { [POD_SCC_ANNOTATION]: attempt.scc.metadata.name }) };
   return workload.pods.map((pod) => {

@@ -11,5 +11,5 @@ interface Budget {
  * How many changes to try on copies of a cluster. Each try goes through all of it, so a large cluster gets fewer. An
  * excerpt gets none, as it cannot show that a change leaves no path.
  */
-export const triesWithin = ({ snapshot }: Cluster, { objects, least, most }: Budget): number =>
-  snapshot.excerpt ? 0 : Math.max(least, Math.min(most, Math.floor(objects / snapshot.objects.length)));
+export const triesWithin = ({ snapshot, whole }: Cluster, { objects, least, most }: Budget): number =>
+  whole ? 0 : Math.max(least, Math.min(most, Math.floor(objects / snapshot.objects.length)));

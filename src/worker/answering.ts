@@ -8,7 +8,7 @@ import { hasFirstResult, WITH_FIRST_RESULT } from '../model/firstResults';
 import type { Subgraph } from '../model/graph';
 import { memoize } from '../model/memoize';
 import type { Params, TablePage, TableState } from '../model/view';
-import { usualExcerptOf } from '../workspace/excerpt';
+import { shareOf, usualExcerptOf } from '../workspace/excerpt';
 import type { Fields, Question, TableHandle } from './protocol';
 
 const REMEMBERED = 24;
@@ -30,7 +30,8 @@ export const isAnswered = (context: QueryContext, question: Question): boolean =
   answersOf(context).has(keyOf(question));
 
 export function hasFirstResultAtHand(context: QueryContext, question: Question): boolean {
-  const excerpt = hasFirstResult(question.name) && !isAnswered(context, question) && usualExcerptOf(context);
+  const excerpt =
+    hasFirstResult(question.name, question.params) && !isAnswered(context, question) && usualExcerptOf(context);
   return Boolean(excerpt && isAnswered(excerpt, question));
 }
 
@@ -68,13 +69,13 @@ export const replyTo = (context: QueryContext, question: Question): Fields =>
 
 /** None where the cluster has no excerpt. */
 export function firstReplyTo(context: QueryContext, question: Question): Fields | undefined {
-  const { excerpt } = context.cluster.snapshot;
+  const excerpt = shareOf(context.cluster);
   return excerpt && { ...replyTo(context, question), excerpt };
 }
 
 export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage => ({
   ...(answer(context, question)[field] as Table).page(view),
-  excerpt: context.cluster.snapshot.excerpt,
+  excerpt: shareOf(context.cluster),
 });
 
 /** Gives in advance the first results, and answers two questions that build the indexes of most others. */

@@ -1,16 +1,20 @@
 import type { QueryContext } from '../answers/context';
 import type { Cluster } from '../apiserver/cluster';
 import { sortBy, unique } from '../model/collections';
+import type { Excerpt } from '../model/firstResults';
 import { ALL_KINDS, KINDS } from '../model/kinds';
 import { memoize } from '../model/memoize';
 import type { Binding, Kind, KubeObject } from '../model/objects';
-import type { KindCoverage, Snapshot } from '../model/snapshot';
+import type { Snapshot } from '../model/snapshot';
 import { clusterOf } from '../plugins/plugins';
 
 /** An excerpt must be answered within moments, and is of use only where the whole takes many times as long. */
 const SIZES = { namespaces: 20, objects: 600, leastSaving: 10 };
 
-const CUT_KINDS = ALL_KINDS.filter((kind) => kind === 'Namespace' || (KINDS[kind].namespaced && !KINDS[kind].only));
+/** Gardener's stay, since a Shoot in any namespace protects its Seed. */
+const CUT_KINDS = ALL_KINDS.filter(
+  (kind) => kind === 'Namespace' || (KINDS[kind].namespaced && KINDS[kind].platform !== 'Gardener'),
+);
 
 const allOf = ({ byKind }: Cluster, kind: Kind) => byKind.get(kind)?.all ?? [];
 
@@ -31,12 +35,6 @@ function objectsIn(cluster: Cluster, namespace: string): KubeObject[] {
   return [cluster.get('Namespace', namespace) as KubeObject, ...inside];
 }
 
-function within(coverage: KindCoverage, chosen: string[]): KindCoverage {
-  if (coverage.state === 'read') return { state: 'partial', namespaces: chosen };
-  const namespaces = coverage.namespaces?.filter((name) => chosen.includes(name));
-  return namespaces ? { ...coverage, namespaces } : coverage;
-}
-
 function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
   const { snapshot } = cluster;
   if (snapshot.objects.length < sizes.objects * sizes.leastSaving) return undefined;
@@ -51,24 +49,28 @@ function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
   if (!chosen.length || snapshot.objects.length < (clusterWide.length + inside.length) * sizes.leastSaving)
     return undefined;
   const coverage = { ...snapshot.coverage };
-  for (const kind of CUT_KINDS) coverage[kind] = within(coverage[kind], chosen);
+  for (const kind of CUT_KINDS)
+    if (coverage[kind].state === 'read') coverage[kind] = { state: 'partial', namespaces: chosen };
   return {
     ...snapshot,
     objects: [...clusterWide, ...inside],
     customWorkloads: snapshot.customWorkloads?.filter(({ metadata }) => chosen.includes(metadata.namespace ?? '')),
     coverage,
-    excerpt: { namespaces: chosen.length, of: allOf(cluster, 'Namespace').length },
   };
 }
 
 /**
- * A large cluster with only a few of its namespaces, for a first result. The others count as not read, so an answer
- * claims nothing about them. A comparison has none, since it would miss most of what has changed.
+ * A large cluster with only a few of its namespaces, for a first result. Its lists count as not read in full, so an
+ * answer knows that there may be more. A comparison has none, since it would miss most of what has changed.
  */
 export function excerptOf(context: QueryContext, sizes = SIZES): QueryContext | undefined {
   const { cluster, baseline, whatIf } = context;
   const snapshot = baseline || whatIf ? undefined : cut(cluster, sizes);
-  return snapshot && { ...context, cluster: clusterOf(snapshot, cluster.assumptions) };
+  return snapshot && { ...context, cluster: clusterOf(snapshot, cluster.assumptions, { whole: cluster }) };
 }
+
+/** None for a whole cluster. */
+export const shareOf = (cluster: Cluster): Excerpt | undefined =>
+  cluster.whole && { namespaces: allOf(cluster, 'Namespace').length, of: allOf(cluster.whole, 'Namespace').length };
 
 export const usualExcerptOf = memoize((context: QueryContext) => excerptOf(context));

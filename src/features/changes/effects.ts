@@ -41,7 +41,7 @@ interface Aspect {
 }
 
 function nextScc(admission: Admission): string | undefined {
-  if (admission.state === 'admitted') return admission.attempt.scc.metadata.name;
+  if (admission.state === 'admitted') return admission.scc.metadata.name;
   return admission.state === 'unknown' ? undefined : admission.state;
 }
 

@@ -10,7 +10,7 @@ import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
 import { isWhole, useAnswer } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
-import { Button, Select, Toggle } from '../../ui/controls';
+import { Button, Loading, Select, Toggle } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
 import type { Reply } from '../../worker/protocol';
 
@@ -25,13 +25,22 @@ function useChosen() {
 /** The kind of finding that the list is limited to. Older addresses say "none". */
 const groupIn = ({ group }: Params) => (group === 'none' ? undefined : group);
 
-function List({ answer: { groups, amount, news } }: { answer: Reply<'findings'> }) {
+function List({
+  answer: {
+    caption: { isFirst },
+    groups,
+    amount,
+    news,
+  },
+}: {
+  answer: Reply<'findings'>;
+}) {
   const { params, set } = useView();
   const { chosen, choose } = useChosen();
   const group = groupIn(params);
   const kind = groups.find(({ id }) => id === group);
   const kinds = [
-    { id: '', name: `All findings (${formatNumber(amount)})` },
+    { id: '', name: `${isFirst ? 'Findings so far' : 'All findings'} (${formatNumber(amount)})` },
     ...groups.map((each) => ({ id: each.id, name: `${each.title} (${formatNumber(each.amount)})` })),
     ...(group && !kind ? [{ id: group, name: `${group} (0)` }] : []),
   ];
@@ -89,7 +98,7 @@ function SetAside({ answer: { caption, accepted, suppressed } }: { answer: Reply
     accepted.size && count(accepted.size, 'accepted risk'),
     routine && `${count(routine, 'routine finding')} ${params.all ? 'included above' : 'suppressed'}`,
   ].filter(present);
-  if (!parts.length) return null;
+  if (!parts.length || caption.isFirst) return null;
   return (
     <details className="set-aside">
       <summary>{parts.join(' · ')}</summary>
@@ -133,6 +142,7 @@ function BestFixes({ best }: Pick<Reply<'bestFixes'>, 'best'>) {
   );
   return (
     <Panel title="Fix these first" actions={together} className="first-fixes">
+      {!best.length && <Loading />}
       <ol className="best">
         {best.map(({ id, title, effect }) => (
           <li key={id}>
@@ -175,7 +185,8 @@ export function FindingsPage() {
   const { chosen, choose } = useChosen();
   const group = groupIn(params);
   const query = useAnswer('findings', { all: params.all });
-  const { best = [] } = useAnswer('bestFixes', {}, isWhole(query)).data ?? {};
+  const fixes = useAnswer('bestFixes', {}, isWhole(query));
+  const { best = [] } = fixes.data ?? {};
   // A link to one kind of finding must open on those.
   const first = group ? undefined : best[0];
   const { news = 0 } = query.data ?? {};
@@ -194,7 +205,7 @@ export function FindingsPage() {
       <Answered query={query}>
         {(answer) => (
           <>
-            {first && <BestFixes best={best} />}
+            {(first || (!group && answer.amount > 0 && fixes.isPending)) && <BestFixes best={best} />}
             <Panel caption={answer.caption} className="findings" isHeadline>
               <List answer={answer} />
               <SetAside answer={answer} />

@@ -31,7 +31,7 @@ function nextPodIn(cluster: Cluster, workload: Workload) {
   return {
     outcome,
     why: missing ?? Object.values(verdicts).find((each) => each.outcome === outcome)?.why,
-    scc: admission?.state === 'admitted' ? admission.attempt.scc.metadata.name : undefined,
+    scc: admission?.state === 'admitted' ? admission.scc.metadata.name : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Workload } from '../../apiserver/workloads';
 import { refOf } from '../../model/ref';
 import { listed } from '../../model/text';
 import { type Cell, nameCell } from '../../model/view';
-import { fittingSccs } from '../../plugins/openshift/admission/admit';
+import { attemptWith, fittingSccs } from '../../plugins/openshift/admission/admit';
 import { whyRefused } from '../../plugins/openshift/admission/explain';
 import type { Admission } from '../../plugins/openshift/admission/workloadAdmission';
 import { runningSccs } from '../../plugins/openshift/admission/workloadAdmission';
@@ -21,10 +21,10 @@ export function admissionCell(workload: Workload, admission: Admission): Cell {
     };
   if (admission.state !== 'admitted')
     return { text: admission.state, tone: admission.state === 'skipped' ? 'warn' : 'unknown', sub: admission.why };
-  const { name } = admission.attempt.scc.metadata;
+  const { name } = admission.scc.metadata;
   const others = runningSccs(workload).filter((each) => each !== name);
   return {
-    ...nameCell(refOf(admission.attempt.scc)),
+    ...nameCell(refOf(admission.scc)),
     sub: others.length ? `its running pods have ${listed(others, others.length)}` : undefined,
   };
 }
@@ -33,6 +33,10 @@ export function admissionJson(admission: Admission | undefined, minor: number): 
   if (admission?.state !== 'admitted' && admission?.state !== 'refused') return null;
   const fits = admission.request ? fittingSccs(admission.request).map(({ metadata }) => metadata.name) : [];
   return admission.state === 'admitted'
-    ? { scc: admission.attempt.scc.metadata.name, level: levelOfPod(admission.attempt.pod, minor), fits }
+    ? {
+        scc: admission.scc.metadata.name,
+        level: levelOfPod(attemptWith(admission.request, admission.scc).pod, minor),
+        fits,
+      }
     : { scc: null, level: null, fits };
 }

@@ -70,7 +70,7 @@ function headlineOf(cluster: Cluster, advice: NamespaceAdvice, workload: Workloa
       : `No usable SCC admits ${name}`;
   if (volumeVerdict(cluster, workload)?.allowed === false)
     return `${name} cannot start pods: an inline CSI volume is refused`;
-  const { scc } = admission.attempt;
+  const { scc } = admission;
   const isRejected = admitNextPod(cluster, workload).podSecurity?.outcome === 'no';
   return `${name} gets SCC ${scc.metadata.name}${isRejected ? `, but ${describeEnforcer(advice.policy)} rejects it` : ''}`;
 }
@@ -95,21 +95,21 @@ function verdictSection(advice: NamespaceAdvice, admission: Admission): Section 
       verdict: { text: 'refused', tone: 'bad' },
       text: `${admission.isInvalid ? 'The API server refuses it' : 'Unable to validate against any security context constraint'}: ${whyRefused(admission)}.`,
     };
-  const { attempt, request } = admission;
-  const level = levelOfPod(attempt.pod, advice.minor);
+  const { scc, request } = admission;
+  const level = levelOfPod(attemptWith(request, scc).pod, advice.minor);
   const enforced = advice.policy.enforce.level;
   const rejection = enforced && isLooser(level, enforced) ? `, so ${describeEnforcer(advice.policy)} rejects it` : '';
   return {
     title,
-    verdict: { text: `gets ${attempt.scc.metadata.name}`, tone: rejection ? 'bad' : levelTone(level) },
-    text: `${whyThatOne(request, attempt.scc)} As admitted, it passes Pod Security ${level}${rejection}.`,
+    verdict: { text: `gets ${scc.metadata.name}`, tone: rejection ? 'bad' : levelTone(level) },
+    text: `${whyThatOne(request, scc)} As admitted, it passes Pod Security ${level}${rejection}.`,
   };
 }
 
 function filledInSection(admission: Admission): Section | undefined {
   if (admission.state !== 'admitted') return undefined;
-  const { request, attempt } = admission;
-  const byOwner = groupBy(filledIn(request.template, attempt), ({ container }) => container);
+  const { request, scc } = admission;
+  const byOwner = groupBy(filledIn(request.template, attemptWith(request, scc)), ({ container }) => container);
   const items = Array.from(byOwner, ([container, fields]) => ({
     text: container ? `Container ${container}` : 'Pod',
     lines: fields.map(({ field, value }) => `${field}: ${JSON.stringify(value)}`),
@@ -121,7 +121,7 @@ function filledInSection(admission: Admission): Section | undefined {
 }
 
 function runningSection(workload: Workload, admission: Admission): Section | undefined {
-  const next = admission.state === 'admitted' ? admission.attempt.scc.metadata.name : undefined;
+  const next = admission.state === 'admitted' ? admission.scc.metadata.name : undefined;
   const others = runningSccs(workload).filter((name) => name !== next);
   if (!others.length) return undefined;
   const fate =
@@ -243,7 +243,7 @@ export const workloadAdmission = defineQuestion({
       namespace: advice.name,
       sections: sections.filter(present),
       hasFixes: admissionFixes(cluster, workload).length > 0,
-      table: sccTable(request, admission.state === 'admitted' ? admission.attempt.scc : undefined),
+      table: sccTable(request, admission.state === 'admitted' ? admission.scc : undefined),
     };
   },
 });

@@ -44,7 +44,7 @@ export function KeyFigures({ figures, isFirst }: { figures: KeyFigure[] | undefi
       {figures
         ? figures.map(({ id, isAtLeast, value, label, note, change, link }) => (
             <li key={id}>
-              {isFirst && !isAtLeast ? (
+              {isFirst && (!isAtLeast || id === 'namespaces') ? (
                 <Loading />
               ) : (
                 <a href={href(link)}>

@@ -49,6 +49,7 @@ export const risks = defineQuestion({
         tone: group.severity.tone ?? 'muted',
         link: { path: '/findings', params: { group: group.id } },
         severity: SEVERITIES.find((each) => each === group.severity.text) ?? 'info',
+        ...(cluster.whole && { isFloor: true }),
         fix: group.fix,
         newOnes: group.newOnes,
       }),

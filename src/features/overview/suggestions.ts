@@ -99,7 +99,8 @@ function findingSteps(groups: FindingFigure[]): (Suggestion | undefined)[] {
 }
 
 export function firstSteps(cluster: Cluster, findings: FindingFigure[]): Suggestion[] {
-  const steps = [...findingSteps(findings), ...namespaceSteps(cluster)];
+  // The Overview's headline and map have the namespaces of the whole cluster already.
+  const steps = [...findingSteps(findings), ...(cluster.whole ? [] : namespaceSteps(cluster))];
   return sortBy(
     steps.filter(present).filter(({ amount }) => amount),
     ({ topic }) => RANKING.indexOf(topic),

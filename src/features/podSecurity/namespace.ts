@@ -67,7 +67,7 @@ function syncerSection(cluster: Cluster, advice: NamespaceAdvice): Section | und
 function surplusSection(cluster: Cluster, { name, sccs, workloads }: NamespaceAdvice): Section | undefined {
   const needed = workloads.results.length ? workloads.level : undefined;
   const isInUse = ({ scc }: SccGrant) =>
-    workloads.results.some(({ admission }) => admission?.state !== 'admitted' || admission.attempt.scc === scc);
+    workloads.results.some(({ admission }) => admission?.state !== 'admitted' || admission.scc === scc);
   const surplus = needed
     ? (sccs?.grants.filter((grant) => isLooser(levelIn(cluster, grant, name).level ?? 'restricted', needed)) ?? [])
     : [];

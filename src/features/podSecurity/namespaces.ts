@@ -28,9 +28,9 @@ function syncerCell({ syncer, isBlindSpot }: NamespaceAdvice): Cell {
 }
 
 /** What is worked out for a row stands for as long as its advice does. */
-const rowOf = memoize((advice: NamespaceAdvice) => ({ reason: explain(advice), short: {}, whole: {} }));
+const reasonOf = memoize(explain);
 
-const reasonOf = (advice: NamespaceAdvice) => rowOf(advice).reason;
+const wordsOf = memoize((_: NamespaceAdvice) => ({ short: {}, whole: {} }));
 
 const SAID_ONCE_FROM = 4;
 
@@ -130,7 +130,7 @@ const listed = memoizeEach((all: NamespaceAdvice[], key: string) => {
     table: new Table('Namespaces', chosen, columns, {
       key: ({ name }) => name,
       aliases: reasonOf,
-      keepsWords: (each) => rowOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
+      keepsWords: (each) => wordsOf(each)[isSaidOnce(each) ? 'short' : 'whole'],
     }),
   };
 });

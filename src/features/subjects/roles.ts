@@ -68,7 +68,8 @@ export const roles = defineQuestion({
     const { value: all, gaps } = consult(() => ranked(cluster));
     const isPartial = mayHoldMore(consult(() => bindingGrants.all(cluster)).gaps);
     const ofKind = (wanted: string | undefined) => all.filter(({ role }) => !wanted || role.kind === wanted);
-    const rows = ofKind(kind);
+    // A role that nobody holds in an excerpt may be bound elsewhere.
+    const rows = ofKind(kind).filter(({ holders }) => !cluster.whole || holders);
     const risky = rows.filter(({ exposures }) => exposures.length).length;
     const amounts = `${formatNumber(risky)} of ${count(rows.length, kind ?? 'role')}`;
     const title =
@@ -77,7 +78,7 @@ export const roles = defineQuestion({
         : `${amounts} ${risky === 1 ? 'gives' : 'give'} sensitive permissions`;
     return {
       caption: captionOf(context, title, [RISK_NOTE, 'A ClusterRole is rated as if it were bound cluster-wide.']),
-      kinds: KINDS.map((id) => ({ id, name: count(ofKind(id).length, id) })),
+      kinds: KINDS.map((id) => ({ id, name: cluster.whole ? `${id}s` : count(ofKind(id).length, id) })),
       table: new Table<Row>('Roles', rows, [
         {
           id: 'role',

@@ -67,7 +67,8 @@ export const subjects = defineQuestion({
     const { cluster } = context;
     const all = ranked(cluster);
     const ofKind = (wanted: string | undefined) => all.filter(({ subject }) => !wanted || subject.kind === wanted);
-    const rows = ofKind(kind);
+    // Who has nothing in an excerpt may have much elsewhere.
+    const rows = ofKind(kind).filter(({ exposures }) => !cluster.whole || exposures.length);
     const risky = rows.filter(({ exposures }) => exposures.length).length;
     const isFloor = rows.some(({ isUnknown, isPartial }) => isUnknown || isPartial);
     const anyKind = ['user, group or account', 'users, groups and accounts'] as const;
@@ -83,7 +84,7 @@ export const subjects = defineQuestion({
         'Risk includes the permissions that come through groups.',
         UNSEEN_GROUPS,
       ]),
-      kinds: KINDS.map((id) => ({ id, name: count(ofKind(id).length, NOUNS[id]) })),
+      kinds: KINDS.map((id) => ({ id, name: cluster.whole ? `${NOUNS[id]}s` : count(ofKind(id).length, NOUNS[id]) })),
       table: new Table<Row>('Subjects', rows, [
         { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
         ...RISK_COLUMNS,

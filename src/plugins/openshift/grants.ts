@@ -6,7 +6,7 @@ import { accountGroups } from '../../apiserver/identity';
 import { matchesAnyName, namesOf, type Request } from '../../apiserver/match';
 import { covers, ruleOf } from '../../apiserver/permissions';
 import type { Authorizer, Identity } from '../../apiserver/plugins';
-import { sortBy, unique } from '../../model/collections';
+import { joined, sortBy, unique } from '../../model/collections';
 import { derive, deriveEach } from '../../model/derive';
 import { aboutAccountsIn } from '../../model/gaps';
 import type { Level } from '../../model/level';
@@ -84,7 +84,7 @@ export const sccGrant = (scc: Scc, grant: Grant): SccGrant => ({
 });
 
 export const sccGrantsAmong = (cluster: Cluster, grants: Grant[]): SccGrant[] =>
-  grants.flatMap((grant) => sccsUsableWith(cluster, grant.rules).map((scc) => sccGrant(scc, grant)));
+  joined(grants.map((grant) => sccsUsableWith(cluster, grant.rules).map((scc) => sccGrant(scc, grant))));
 
 /** The label syncer skips a binding's subjects of kind User, even one that spells an account's name. */
 export const isSeenBySyncer = ({ grant }: SccGrant): boolean => !grant.roleRef || grant.subject.kind !== 'User';

@@ -80,7 +80,7 @@ function grantsToAccounts(cluster: Cluster, namespace: string): SccGrant[] {
   if (isDeclared && users.some((user) => mayUseUnreadScc(cluster, user, namespace))) noteGaps([GRANTED_SCC]);
   const own = users.sort().flatMap((user) => sccGrantsOf(cluster, { user, groups: [] }, namespace));
   const shared = sccGrantsOf(cluster, { groups: accountGroups(namespace) }, namespace);
-  return users.length ? [...own, ...shared] : [];
+  return users.length ? own.concat(shared) : [];
 }
 
 export const namespaceSccs = deriveEach((cluster: Cluster, namespace: string): NamespaceSccs => {

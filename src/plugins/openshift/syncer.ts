@@ -1,4 +1,4 @@
-import type { Cluster } from '../../apiserver/cluster';
+import { type Cluster, ofWhole } from '../../apiserver/cluster';
 import type { ServerDefaults } from '../../apiserver/plugins';
 import { chosen, type Setting, type SyncMode } from '../../model/assumptions';
 import { derive } from '../../model/derive';
@@ -67,7 +67,7 @@ function inferSyncMode(cluster: Cluster): Setting<SyncMode> {
   };
 }
 
-export const syncMode = derive((cluster: Cluster) => assuming(() => inferSyncMode(cluster)));
+export const syncMode = ofWhole(derive((cluster: Cluster) => assuming(() => inferSyncMode(cluster))));
 
 function whyNotControlled(namespace: Namespace): string | undefined {
   const { name, labels } = namespace.metadata;

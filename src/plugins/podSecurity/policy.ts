@@ -7,6 +7,7 @@ import {
   type Level,
   levelLabel,
   NEWEST_MINOR,
+  PSA_LABELS,
   PSA_MODES,
   type PsaMode,
   versionLabel,
@@ -101,21 +102,23 @@ export interface EffectivePolicy extends PodSecurityPolicy {
 
 const PRIVILEGED: ModePolicy = { level: 'privileged' };
 
-export const policyIn = deriveEach((cluster: Cluster, name: string): EffectivePolicy => {
-  const namespace = cluster.get('Namespace', name);
-  const { defaults, exemptions } = serverDefaults(cluster);
-  const labels = namespace?.metadata.labels;
-  const policy = policyOf(labels, namespace && defaults);
+/** Most namespaces have the same few labels. None stands for a namespace that was not read. */
+const policyWith = deriveEach((cluster: Cluster, written: string | undefined): EffectivePolicy => {
+  const labels: Labels | undefined = written && JSON.parse(written);
+  const policy = policyOf(labels, labels && serverDefaults(cluster).defaults);
   const { pssVersion } = cluster.assumptions;
-  const known = {
-    isRead: Boolean(namespace),
-    minor: servedMinor(cluster, pssVersion ? parseVersion(pssVersion) : policy.enforce.pinned),
-  };
-  if (exemptions.namespaces.includes(name))
-    return { ...policy, ...known, enforce: PRIVILEGED, warn: PRIVILEGED, audit: PRIVILEGED, source: 'exempt' };
+  const minor = servedMinor(cluster, pssVersion ? parseVersion(pssVersion) : policy.enforce.pinned);
   const source = labels?.[levelLabel('enforce')] !== undefined ? 'label' : policy.enforce.level ? 'default' : 'unknown';
-  return { ...policy, ...known, source };
+  return { ...policy, isRead: Boolean(labels), minor, source };
 });
+
+export function policyIn(cluster: Cluster, name: string): EffectivePolicy {
+  const namespace = cluster.get('Namespace', name);
+  const policy = policyWith(cluster, namespace && JSON.stringify(namespace.metadata.labels ?? {}, PSA_LABELS));
+  return serverDefaults(cluster).exemptions.namespaces.includes(name)
+    ? { ...policy, enforce: PRIVILEGED, warn: PRIVILEGED, audit: PRIVILEGED, source: 'exempt' }
+    : policy;
+}
 
 /** What enforces a namespace's level, as the subject of a sentence. */
 export const describeEnforcer = ({ source, enforce: { level } }: EffectivePolicy): string =>

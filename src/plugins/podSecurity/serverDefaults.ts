@@ -1,4 +1,4 @@
-import type { Cluster } from '../../apiserver/cluster';
+import { type Cluster, ofWhole } from '../../apiserver/cluster';
 import type { AdmissionAttributes, ServerDefaults } from '../../apiserver/plugins';
 import type { AuditSummary } from '../../model/audit';
 import { joinSeen } from '../../model/audit';
@@ -54,8 +54,7 @@ function fromAudit(cluster: Cluster): ServerDefaults | undefined {
   };
 }
 
-/** What is known of the server's defaults and exemptions. A setting goes before a file, a log and the platform. */
-export const serverDefaults = deriveIndex((cluster: Cluster): ServerDefaults => {
+function defaultsOf(cluster: Cluster): ServerDefaults {
   const [{ admissionConfig }, { podSecurityDefault }] = [cluster.snapshot, cluster.assumptions];
   const given = fromConfig(
     withChosenDefault(admissionConfig, podSecurityDefault),
@@ -80,7 +79,10 @@ export const serverDefaults = deriveIndex((cluster: Cluster): ServerDefaults => 
     basis,
     why,
   };
-});
+}
+
+/** What is known of the server's defaults and exemptions. A setting goes before a file, a log and the platform. */
+export const serverDefaults = ofWhole(deriveIndex(defaultsOf));
 
 /** What the server enforces in a namespace without a label. None where that is not known. */
 export const defaultLevel = (cluster: Cluster): Level | undefined =>

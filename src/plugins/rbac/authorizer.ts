@@ -1,9 +1,9 @@
 import type { Cluster } from '../../apiserver/cluster';
 import { type Grant, grantsAmong } from '../../apiserver/grant';
-import { lookupsOf } from '../../apiserver/grantLookups';
+import { authorizerLookups } from '../../apiserver/grantLookups';
 import type { Authorizer } from '../../apiserver/plugins';
 import { applyingIn } from '../../apiserver/subjectIndex';
-import { groupBy, unique } from '../../model/collections';
+import { groupBy, joined, unique } from '../../model/collections';
 import { derive, deriveEach } from '../../model/derive';
 import { consultApart, type Gap } from '../../model/gaps';
 import { PLACEHOLDER } from '../../model/iam';
@@ -55,15 +55,18 @@ function grantsOfBinding(cluster: Cluster, source: Binding): BindingGrant[] {
 }
 
 /** What bindings give, for the checks that are about bindings. All other code asks every authorizer. */
-export const bindingGrants = lookupsOf<BindingGrant>({
-  grants(cluster, namespace) {
-    const bindings = bindingsIn(cluster, namespace);
-    cluster.coverage.checkDropped(namespace ? 'Role' : 'ClusterRole', namespace);
-    // Each grant says itself whether its role was read.
-    return consultApart(() => bindings.flatMap((binding) => grantsOfBinding(cluster, binding))).value;
+export const bindingGrants = authorizerLookups<BindingGrant>(
+  {
+    grants(cluster, namespace) {
+      const bindings = bindingsIn(cluster, namespace);
+      cluster.coverage.checkDropped(namespace ? 'Role' : 'ClusterRole', namespace);
+      // Each grant says itself whether its role was read.
+      return consultApart(() => joined(bindings.map((binding) => grantsOfBinding(cluster, binding)))).value;
+    },
+    namespaces: (cluster) => namespacesWithBindings(cluster),
   },
-  namespaces: (cluster) => namespacesWithBindings(cluster),
-});
+  isBindingGrant,
+);
 
 export function namespacesWithBindings(cluster: Cluster): string[] {
   cluster.coverage.checkDropped('Role');

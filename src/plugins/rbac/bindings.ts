@@ -7,7 +7,7 @@ import { type Ref, ref } from '../../model/ref';
 import { RBAC_GROUP } from '../../model/wellKnown';
 
 export const roleRefOf = ({ roleRef, metadata }: Binding): Ref =>
-  ref(roleRef.kind, roleRef.name, roleRef.kind === 'Role' ? metadata.namespace : undefined);
+  roleRef.kind === 'Role' ? ref(roleRef.kind, roleRef.name, metadata.namespace) : roleRef;
 
 export const CLUSTER_ADMIN: Role = {
   apiVersion: `${RBAC_GROUP}/v1`,

@@ -3,6 +3,7 @@ import { groupBy, sortBy, unique } from '../../model/collections';
 import { joinParameters } from '../../model/detail';
 import { InputError } from '../../model/errors';
 import type { Iam } from '../../model/iam';
+import { ofKind } from '../../model/kindList';
 import { ALL_KINDS, KINDS, type Platform } from '../../model/kinds';
 import type { Kind, KubeObject } from '../../model/objects';
 import type { PodSecurityConfig } from '../../model/podSecurityConfig';
@@ -150,9 +151,7 @@ const saidOnce = (notices: Notice[]): Notice[] =>
 
 /** One notice for all files, since a folder of manifests has Services and ConfigMaps in most of them. */
 function skippedKinds(contents: FileContent[], names: string, objects: KubeObject[]): Notice[] {
-  const named = objects.flatMap(
-    (each) => (each.kind === 'ValidatingAdmissionPolicy' && each.spec?.paramKind?.kind) || [],
-  );
+  const named = ofKind(objects, 'ValidatingAdmissionPolicy').flatMap(({ spec }) => spec?.paramKind?.kind || []);
   const holding = contents.filter(({ skipped }) => skipped.size);
   const byKind = groupBy(
     holding.flatMap(({ skipped }) => [...skipped]).filter(([kind]) => !named.includes(kind)),
@@ -221,10 +220,10 @@ const PLATFORM_ROLES = new Map<string, Platform>([
 function platformsOf(objects: KubeObject[], held: Set<Kind>): Set<Platform> {
   const platforms = new Set<Platform>(['Kubernetes']);
   for (const kind of held) if (kind !== 'Group' && kind !== 'CSIDriver') platforms.add(KINDS[kind].platform);
-  if (objects.some(({ kind, metadata }) => kind === 'Namespace' && metadata.annotations?.[UID_RANGE_ANNOTATION]))
+  if (ofKind(objects, 'Namespace').some(({ metadata }) => metadata.annotations?.[UID_RANGE_ANNOTATION]))
     platforms.add('OpenShift');
-  for (const { kind, metadata } of objects) {
-    const platform = kind === 'ClusterRole' && PLATFORM_ROLES.get(metadata.name);
+  for (const { metadata } of ofKind(objects, 'ClusterRole')) {
+    const platform = PLATFORM_ROLES.get(metadata.name);
     if (platform) platforms.add(platform);
   }
   return platforms;

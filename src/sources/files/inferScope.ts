@@ -1,7 +1,7 @@
-import { groupBy, present, unique } from '../../model/collections';
+import { present, unique } from '../../model/collections';
+import { ofKind } from '../../model/kindList';
 import { ALL_KINDS, KINDS, RBAC_KINDS } from '../../model/kinds';
-import { memoize } from '../../model/memoize';
-import type { Kind, KubeObject, ObjectsByKind } from '../../model/objects';
+import type { Kind, KubeObject } from '../../model/objects';
 import { reportsPods } from '../../model/objects';
 import type { KindCoverage } from '../../model/snapshot';
 import { ONLY_A_SAMPLE } from '../../model/snapshot';
@@ -21,11 +21,6 @@ function namespacesIn(files: FileContent[]): Set<string> {
     for (const [kind, all] of storedIn) for (const name of isNamespaced(kind) ? all : []) if (name) found.add(name);
   return found;
 }
-
-const kindsAmong = memoize((objects: KubeObject[]) => groupBy(objects, ({ kind }) => kind));
-
-const ofKind = <K extends Kind>(objects: KubeObject[], kind: K) =>
-  (kindsAmong(objects).get(kind) ?? []) as ObjectsByKind[K][];
 
 const namesOf = (objects: KubeObject[], kind: Kind) => ofKind(objects, kind).map(({ metadata }) => metadata.name);
 

@@ -1,6 +1,7 @@
 import { dequal } from 'dequal/lite';
-import { unique } from '../../model/collections';
+import { mapValues, unique } from '../../model/collections';
 import { digestOf } from '../../model/digest';
+import { KindList, objectsOf } from '../../model/kindList';
 import { ObjectMap } from '../../model/objectMap';
 import type { Base, CustomWorkload, KubeObject } from '../../model/objects';
 import { describeRef, refOf } from '../../model/ref';
@@ -68,5 +69,6 @@ export function joinObjects(contents: FileContent[], isUnrendered: boolean): Joi
       file: unique(repeatedIn).length === 1 ? repeatedIn[0] : undefined,
       message: `${count(repeatedIn.length, 'object')} had been read before, with the same content.`,
     });
-  return { objects: known.values(), customWorkloads: custom.values(), customPolicies: policies.values(), notices };
+  const objects = objectsOf(mapValues(known.byKindAndNamespace(), KindList.of));
+  return { objects, customWorkloads: custom.values(), customPolicies: policies.values(), notices };
 }

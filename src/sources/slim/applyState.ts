@@ -10,7 +10,6 @@ import { detailIn, needsDetail } from './details';
 import { refList } from './objectShapes';
 import { addDerivedFields } from './podShapes';
 import { fieldOf, flag, object, oneOf, type Shape, text, texts } from './shape';
-import { shared } from './sharing';
 
 type Raw = Record<string, unknown>;
 
@@ -72,7 +71,7 @@ const keys: Shape<Keys> = (value) => (value === true || typeof value === 'object
 const savedState = object<ApplyState>({ last: keys, nulls: keys, isServerSide: flag, isProposal: flag });
 const savedManager = object<ManagedBy>({ tool: oneOf(...MANAGING_TOOLS), name: text }, ['tool']);
 const savedOrigin = object<Ref>({ kind: text, name: text }, ['kind', 'name']);
-const savedReferences = shared(object<PodReferences>({ secrets: texts, configMaps: texts, claims: texts }));
+const savedReferences = object<PodReferences>({ secrets: texts, configMaps: texts, claims: texts });
 
 const podSpecIn = (kind: string, object: object): unknown =>
   fieldOf(kind === 'Pod' ? object : templateOf(object as Controller), 'spec');
@@ -95,15 +94,15 @@ export function keepApplyState(kept: Base, raw: Raw): void {
 export function keepDetail(kept: Base, raw: Raw): void {
   if (!needsDetail(kept, raw)) return;
   const [detail, last] = [detailIn(kept.kind, raw), lastApplied(raw.metadata as Raw)];
-  kept.detail = JSON.stringify(isRecord(last) ? { ...detail, last: sharedKeys(detail, last) } : detail);
+  kept.detail = isRecord(last) ? { ...detail, last: sharedKeys(detail, last) } : detail;
 }
 
 /** Takes Grantmap's own fields back from a saved snapshot or change set. No other input can set them. */
 export function restoreOwnFields(kept: Base, raw: Raw): void {
   if (raw.apply) kept.apply = savedState(raw.apply);
   else if (kept.apply) delete kept.apply;
-  if (isRecord(raw.detail))
-    kept.detail = JSON.stringify({ ...detailIn(kept.kind, raw.detail), last: keys(raw.detail.last) });
+  const last = keys(fieldOf(raw.detail, 'last'));
+  if (isRecord(raw.detail)) kept.detail = { ...detailIn(kept.kind, raw.detail), ...(last && { last }) };
   if (raw.managedBy) kept.managedBy = savedManager(raw.managedBy);
   if (raw.asStored && isBinding(kept)) kept.asStored = refList(raw.asStored);
   if (raw.origin) kept.origin = savedOrigin(raw.origin);

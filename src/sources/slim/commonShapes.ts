@@ -1,17 +1,12 @@
 import type { Condition, Metadata, Owner, Requirement, Selector } from '../../model/objects';
 import { type Fields, flag, keepIf, list, object, record, text, texts, unlessEmpty } from './shape';
-import { shared } from './sharing';
 
-export const only = (...keys: string[]) => shared(record(text, (key) => keys.includes(key)));
-
-const namespace = shared(text);
+export const only = (...keys: string[]) => record(text, (key) => keys.includes(key));
 
 export const metadata = (fields: Partial<Fields<Metadata>> = {}) =>
-  object<Metadata>({ name: text, namespace, ...fields }, ['name']);
+  object<Metadata>({ name: text, namespace: text, ...fields }, ['name']);
 
-export const ownerReferences = shared(
-  list(object<Owner>({ kind: text, name: text, controller: flag }, ['kind', 'name'])),
-);
+export const ownerReferences = list(object<Owner>({ kind: text, name: text, controller: flag }, ['kind', 'name']));
 
 export const selector = object<Selector>({
   matchLabels: record(text),

@@ -50,7 +50,8 @@ function redacted(value: unknown, field = '', parent = ''): unknown {
   if (!isRecord(value))
     return value === '' || value === null || value === undefined || isKept(value, field, parent) ? value : WITHHELD;
   const kept: Raw = {};
-  for (const key in value) if (key !== '__proto__') kept[key] = redacted(value[key], key, field);
+  for (const key in value)
+    if (key !== '__proto__' && value[key] !== undefined) kept[key] = redacted(value[key], key, field);
   return kept;
 }
 

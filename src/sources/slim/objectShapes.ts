@@ -7,9 +7,8 @@ import { conditions, metadata, only, ownerReferences, selector } from './commonS
 import { GARDEN_SHAPES } from './gardenShapes';
 import { podAnnotations, podSpec, podTemplate, seLinuxShape } from './podShapes';
 import { evenIfEmpty, flag, keepIf, list, number, object, record, type Shape, text, texts, unlessEmpty } from './shape';
-import { shared } from './sharing';
 
-const phase = shared(object<{ phase?: string }>({ phase: text }));
+const phase = object<{ phase?: string }>({ phase: text });
 
 const ownedLabels = record(
   () => ({}),
@@ -37,7 +36,7 @@ export const refList = list(object<Ref>({ kind: text, name: text, namespace: tex
 const binding = object<Kube.Binding>(
   {
     metadata: metadata(rbacMetadata),
-    roleRef: shared(object({ kind: text, name: text }, ['kind', 'name'])),
+    roleRef: object({ kind: text, name: text }, ['kind', 'name']),
     subjects: refList,
   },
   ['roleRef'],
@@ -59,7 +58,7 @@ const controllerWith = (fields: { selector?: typeof selector }) =>
 
 const controller = controllerWith({});
 /** A what-if needs the selector where that cannot be changed. */
-const selectingController = controllerWith({ selector: shared(selector) });
+const selectingController = controllerWith({ selector: selector });
 
 const groupStrategy = object<Kube.GroupStrategy>({ type: text, ranges: list(object({ min: number, max: number })) });
 

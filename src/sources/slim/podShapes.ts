@@ -14,31 +14,28 @@ import {
 import { nodePlatformOf } from './platform';
 import { reconcilerIn } from './reconciler';
 import { fieldOf, flag, keepIf, list, number, object, record, type Shape, text, texts, unlessEmpty } from './shape';
-import { shared } from './sharing';
 import { volume } from './volumeShapes';
 
 export const seLinuxShape = object<SeLinuxOptions>({ type: text, user: text, role: text, level: text });
 
-const securityContext = shared(
-  object<SecurityContext>({
-    privileged: flag,
-    allowPrivilegeEscalation: flag,
-    runAsNonRoot: flag,
-    runAsUser: number,
-    runAsGroup: number,
-    fsGroup: number,
-    supplementalGroups: list(number),
-    readOnlyRootFilesystem: flag,
-    procMount: text,
-    capabilities: object({ add: texts, drop: texts }),
-    seccompProfile: object({ type: text, localhostProfile: text }),
-    appArmorProfile: object({ type: text }),
-    seLinuxOptions: seLinuxShape,
-    windowsOptions: object({ hostProcess: flag }),
-    // A patch replaces the whole list, so it needs the values of those that stay.
-    sysctls: list(object({ name: text, value: text }, ['name'])),
-  }),
-);
+const securityContext = object<SecurityContext>({
+  privileged: flag,
+  allowPrivilegeEscalation: flag,
+  runAsNonRoot: flag,
+  runAsUser: number,
+  runAsGroup: number,
+  fsGroup: number,
+  supplementalGroups: list(number),
+  readOnlyRootFilesystem: flag,
+  procMount: text,
+  capabilities: object({ add: texts, drop: texts }),
+  seccompProfile: object({ type: text, localhostProfile: text }),
+  appArmorProfile: object({ type: text }),
+  seLinuxOptions: seLinuxShape,
+  windowsOptions: object({ hostProcess: flag }),
+  // A patch replaces the whole list, so it needs the values of those that stay.
+  sysctls: list(object({ name: text, value: text }, ['name'])),
+});
 
 const host = unlessEmpty(object<{ host?: string }>({ host: text }));
 const handler = unlessEmpty(object<Handler>({ httpGet: host, tcpSocket: host }));
@@ -48,27 +45,24 @@ type Port = NonNullable<Container['ports']>[number];
 const volumeMount: Shape<NonNullable<Container['volumeMounts']>[number]> = (value) => {
   if (!isRecord(value)) return undefined;
   if (value.mountPropagation === 'Bidirectional') return { mountPropagation: 'Bidirectional' };
-  return value.mountPath === TOKEN_MOUNT_PATH ? TOKEN_MOUNT : undefined;
+  return value.mountPath === TOKEN_MOUNT_PATH ? { mountPath: TOKEN_MOUNT_PATH } : undefined;
 };
-const TOKEN_MOUNT = Object.freeze({ mountPath: TOKEN_MOUNT_PATH });
 
 const containersWith = (ports: Shape<Port[]>) =>
-  shared(
-    list(
-      object<Container>(
-        {
-          name: text,
-          stdin: keepIf(flag, Boolean),
-          securityContext,
-          ports,
-          volumeMounts: unlessEmpty(list(volumeMount)),
-          livenessProbe: handler,
-          readinessProbe: handler,
-          startupProbe: handler,
-          lifecycle: unlessEmpty(object({ postStart: handler, preStop: handler })),
-        },
-        ['name'],
-      ),
+  list(
+    object<Container>(
+      {
+        name: text,
+        stdin: keepIf(flag, Boolean),
+        securityContext,
+        ports,
+        volumeMounts: unlessEmpty(list(volumeMount)),
+        livenessProbe: handler,
+        readinessProbe: handler,
+        startupProbe: handler,
+        lifecycle: unlessEmpty(object({ postStart: handler, preStop: handler })),
+      },
+      ['name'],
     ),
   );
 
@@ -89,7 +83,7 @@ const specWith = (containers: Shape<Container[]>) =>
     initContainers: containers,
     containers,
     ephemeralContainers: containers,
-    volumes: shared(list(volume)),
+    volumes: list(volume),
   });
 
 const ports = list(object<Port>({ hostPort: number, containerPort: number }));
@@ -113,18 +107,16 @@ function specOf(shape: Shape<PodSpec>, value: unknown): PodSpec | undefined {
 export const podSpec: Shape<PodSpec> = (value) =>
   specOf(fieldOf(value, 'hostNetwork') ? withAllPorts : withHostPorts, value);
 
-export const podAnnotations = shared(
-  record(
-    text,
-    (key) =>
-      key === POD_SCC_ANNOTATION ||
-      key === RESTART_ANNOTATION ||
-      key === REQUIRED_SCC_ANNOTATION ||
-      key === POD_SECCOMP_ANNOTATION ||
-      key === MIRROR_POD_ANNOTATION ||
-      key.startsWith(APPARMOR_ANNOTATION_PREFIX) ||
-      key.startsWith(SECCOMP_ANNOTATION_PREFIX),
-  ),
+export const podAnnotations = record(
+  text,
+  (key) =>
+    key === POD_SCC_ANNOTATION ||
+    key === RESTART_ANNOTATION ||
+    key === REQUIRED_SCC_ANNOTATION ||
+    key === POD_SECCOMP_ANNOTATION ||
+    key === MIRROR_POD_ANNOTATION ||
+    key.startsWith(APPARMOR_ANNOTATION_PREFIX) ||
+    key.startsWith(SECCOMP_ANNOTATION_PREFIX),
 );
 
 export const podTemplate = object<PodTemplate>({

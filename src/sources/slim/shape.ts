@@ -59,11 +59,19 @@ export function list<T>(item: Shape<T>): Shape<T[]> {
 /** The server reads a null item as empty text, which in apiGroups is the core group. */
 export const texts = list((value) => text(value) ?? '');
 
+/** Makes empty maps. V8 fits these to the fields that their first few get, where `{}` has room for exactly four. */
+function blanks(): new () => Record<string, unknown> {
+  function Blank() {}
+  Blank.prototype = Object.prototype;
+  return Blank as never;
+}
+
 export function object<T>(fields: Partial<Fields<T>>, required: (keyof T & string)[] = []): Shape<T> {
   const shapes = new Map(Object.entries(fields) as [string, Shape<unknown>][]);
+  const Blank = blanks();
   return (value) => {
     if (!isRecord(value)) return mismatch('a map', value);
-    const kept: Record<string, unknown> = {};
+    const kept = new Blank();
     let key = '';
     try {
       for (key in value) {

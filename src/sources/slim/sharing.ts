@@ -1,36 +1,57 @@
-import { dequal } from 'dequal/lite';
-import type { Role, Rule } from '../../model/objects';
-import type { Shape } from './shape';
+import { isRole, type Kind, type KubeObject } from '../../model/objects';
 
-/** Replicas come one after another, and most namespaces repeat a few templates, so a short memory finds most. */
-const REMEMBERED = 12;
+type Parts = Record<string, unknown>;
 
-/** Gives a part that equals a recent one as that same object, which saves memory. So nothing may change it afterwards. */
-export function shared<T>(shape: Shape<T>): Shape<T> {
-  const recent: T[] = [];
-  return (value) => {
-    let part = shape(value);
-    if (part === undefined) return undefined;
-    let at = 0;
-    while (at < recent.length && !dequal(recent[at], part)) at++;
-    if (at < recent.length) part = recent[at] as T;
-    for (at = Math.min(at, REMEMBERED - 1); at > 0; at--) recent[at] = recent[at - 1] as T;
-    recent[0] = part;
-    return part;
-  };
+function sizeOf(record: object): number {
+  let size = 0;
+  for (const _ in record) size++;
+  return size;
+}
+
+/** Tells whether the two are equal. Where they are not, it puts each equal part of `like` in the place of its own. */
+function takeOver(own: unknown, like: unknown): boolean {
+  if (own === like) return true;
+  if (typeof own !== 'object' || typeof like !== 'object' || !own || !like) return false;
+  if (Array.isArray(own) !== Array.isArray(like)) return false;
+  if (Array.isArray(own)) {
+    const items = like as unknown[];
+    let isEqual = own.length === items.length;
+    for (let at = 0; at < own.length && at < items.length; at++)
+      if (takeOver(own[at], items[at])) own[at] = items[at];
+      else isEqual = false;
+    return isEqual;
+  }
+  let [isEqual, size] = [true, 0];
+  for (const key in own) {
+    const part = key === '__proto__' ? undefined : (like as Parts)[key];
+    if (part !== undefined && takeOver((own as Parts)[key], part)) (own as Parts)[key] = part;
+    else isEqual = false;
+    size++;
+  }
+  return isEqual && size === sizeOf(like);
 }
 
 const MOST_NAMES = 10_000;
-const rulesByName = new Map<string, Rule[] | undefined>();
+
+/** The last object of a kind, and the last of each name. Replicas go by their owner's. */
+const seen = new Map<Kind, { last: KubeObject; byName: Map<string, KubeObject> }>();
 
 /**
- * Charts and project templates put the same Role in many namespaces, and two snapshots have mostly the same roles. The
- * engine works out each list of rules once.
+ * Replicas repeat each other, charts and project templates repeat objects across namespaces, and two snapshots are mostly
+ * the same. So an object takes its parts from the likeliest earlier one, and nothing may change them afterwards. That saves
+ * memory, and the engine works out each list of rules once.
  */
-export function shareWithSameName(role: Role): void {
-  const key = `${role.kind}/${role.metadata.name}`;
-  const earlier = rulesByName.get(key);
-  if (earlier && dequal(earlier, role.rules)) role.rules = earlier;
-  else rulesByName.set(key, role.rules);
-  if (rulesByName.size > MOST_NAMES) rulesByName.clear();
+export function shareParts(object: KubeObject): void {
+  const { kind, metadata } = object;
+  const name = (kind === 'Pod' && metadata.ownerReferences?.[0]?.name) || metadata.name;
+  const known = seen.get(kind) ?? { last: object, byName: new Map() };
+  const { last, byName } = known;
+  if (metadata.namespace && metadata.namespace === last.metadata.namespace)
+    metadata.namespace = last.metadata.namespace;
+  // An explanation finds the role that a rule comes from by the rule's identity.
+  takeOver(object, byName.get(name) ?? (isRole(object) ? undefined : last));
+  if (byName.size >= MOST_NAMES) byName.clear();
+  byName.set(name, object);
+  known.last = object;
+  seen.set(kind, known);
 }

@@ -3,13 +3,11 @@ import { ALL_KINDS, groupOf, isKind, KINDS, RBAC_KINDS } from '../../model/kinds
 import {
   type Binding,
   isBinding,
-  isRole,
   type Kind,
   type KubeObject,
   type Pod,
   type ServiceAccount,
 } from '../../model/objects';
-import type { PodReferences } from '../../model/pod';
 import { isRecord } from '../../model/records';
 import { isSubject } from '../../model/ref';
 import type { Notice } from '../../model/snapshot';
@@ -20,7 +18,7 @@ import { OBJECT_SHAPES } from './objectShapes';
 import { fromOpenShiftPolicy } from './openshiftPolicy';
 import { podReferencesOf } from './podReferences';
 import { ShapeError } from './shape';
-import { shared, shareWithSameName } from './sharing';
+import { shareParts } from './sharing';
 
 /** Groups that served a kind before its present one. OpenShift 3 kept everything in the core group. */
 const FORMER_GROUPS: Partial<Record<Kind, string[]>> = {
@@ -73,7 +71,7 @@ export function slim(
   if (managedBy) object.managedBy = managedBy;
   if (!hasOwnFields && object.kind === 'Pod') addReferences(object, raw);
   if (isBinding(object)) completeBinding(object);
-  else if (isRole(object)) shareWithSameName(object);
+  shareParts(object);
   return object;
 }
 
@@ -82,10 +80,8 @@ function addReconciler(account: ServiceAccount): void {
   if (id) account.reconciles = id;
 }
 
-const sharedReferences = shared((value) => value as PodReferences | undefined);
-
 function addReferences(pod: Pod, raw: Record<string, unknown>): void {
-  const references = sharedReferences(podReferencesOf(pod, raw.spec));
+  const references = podReferencesOf(pod, raw.spec);
   if (pod.spec && references) pod.spec.references = references;
 }
 

@@ -13,6 +13,12 @@ export function routesOf({ routes }: Graph, layout: Layout | undefined, selected
   );
 }
 
+const withoutColumn = (id: string) => id.replace(/^\d+:/, '');
+
+/** The id that a card has now. It changes with the column, as when an answer gains longer paths. */
+export const movedCard = ({ cards }: Graph, id: string): string | undefined =>
+  cards.find((card) => withoutColumn(card.id) === withoutColumn(id))?.id;
+
 /** The routes that stay on a path, which is given as the keys of its objects. */
 export function routesAlong({ routes, cards }: Graph, path: string[]): Route[] {
   const onPath = new Set(cards.filter(({ ref }) => ref && path.includes(refKey(ref))).map(({ id }) => id));

@@ -24,7 +24,7 @@ export const capturingScc: Check = {
     );
     for (const scc of suspects) {
       const captured = allAdmissions(cluster).flatMap(({ workload, admission }) => {
-        if (admission.state !== 'admitted' || admission.attempt.scc !== scc) return [];
+        if (admission.state !== 'admitted' || admission.scc !== scc) return [];
         const { request } = admission;
         const isMeant = request.grants.some(
           (grant) => grant.scc === scc && grant.subject.kind !== 'Group' && givesOnlySccs(grant),

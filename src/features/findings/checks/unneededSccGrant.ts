@@ -35,9 +35,7 @@ function isUnused(cluster: Cluster, { scc }: SccGrant, namespace: string, subjec
   return workloads.every((workload) => {
     const admission = admissionOf(cluster, workload);
     return (
-      admission?.state === 'admitted' &&
-      admission.attempt.scc !== scc &&
-      !runningSccs(workload).includes(scc.metadata.name)
+      admission?.state === 'admitted' && admission.scc !== scc && !runningSccs(workload).includes(scc.metadata.name)
     );
   });
 }

@@ -11,7 +11,7 @@ import { describeRef, isSameRef, ref, refKey, refOf } from '../../../model/ref';
 import { account, accountGroup } from '../../../model/subjects';
 import { listed } from '../../../model/text';
 import type { PodRequest } from '../../../plugins/openshift/admission/admit';
-import { pickScc, usableSccs } from '../../../plugins/openshift/admission/admit';
+import { attemptWith, pickScc, usableSccs } from '../../../plugins/openshift/admission/admit';
 import { orderedSccs, pointsOf } from '../../../plugins/openshift/admission/order';
 import { whySccAdmissionSkips } from '../../../plugins/openshift/admission/skipped';
 import type { Attempt } from '../../../plugins/openshift/admission/tryScc';
@@ -35,6 +35,11 @@ export interface RestrictPlan {
   /** While there are any, no grant is removed and no label set. */
   blockers: { about: Ref; why: string }[];
   isLeftToSyncer: boolean;
+}
+
+function admittedAs(request: PodRequest): Attempt | undefined {
+  const { admitted } = pickScc(request);
+  return admitted && attemptWith(request, admitted);
 }
 
 function whyItStays(cluster: Cluster, grant: SccGrant, namespace: string): string | undefined {
@@ -129,7 +134,7 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
       attempt && strict.includes(attempt.scc) && levelOfPod(attempt.pod, minor) === 'restricted';
     // Another SCC may come first. Above all, a pod that has lost its uid must not run under anyuid until that is removed.
     const stages = least.spec ? [now, request] : [request];
-    const isFine = stages.every((stage) => isRestricted(pickScc(withPatch(granted(stage), least)).admitted));
+    const isFine = stages.every((stage) => isRestricted(admittedAs(withPatch(granted(stage), least))));
     const patch = isFine ? least : { ...least, ...pinTo(scc) };
     const manager = managerOf(workload);
     if (patch.spec || patch.metadata) {
@@ -138,8 +143,8 @@ export function restrictPlan(cluster: Cluster, namespace: string, minor: number)
         block(workload.ref, `is managed by ${manager.kind} ${manager.name}, where its patch has to be made first`);
     }
     const injected = injectedContainers(workload);
-    const [kept, revoked] = [now, request].map(
-      (stage) => pickScc(withContainers(withPatch(granted(stage), patch), injected)).admitted,
+    const [kept, revoked] = [now, request].map((stage) =>
+      admittedAs(withContainers(withPatch(granted(stage), patch), injected)),
     );
     if (!isRestricted(revoked))
       block(

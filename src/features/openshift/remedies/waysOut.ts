@@ -35,7 +35,7 @@ function waysOut(cluster: Cluster, workload: Workload, request: PodRequest, mino
   const subject = account(namespace, accountNameOf(request.template));
   function way(type: WayOut['type'], after: PodRequest, changes: SccStep[]): WayOut | undefined {
     const { admitted } = pickScc(after);
-    return admitted && { type, changes, scc: admitted.scc };
+    return admitted && { type, changes, scc: admitted };
   }
   function granting(type: WayOut['type'], scc: Scc): WayOut | undefined {
     const patch = pinTo(scc);

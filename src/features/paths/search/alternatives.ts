@@ -7,7 +7,7 @@ import { nodeOfSubject } from '../../../plugins/node/nodes';
 import { indirectStepsFrom } from './indirectSteps';
 import { stepsFromNode } from './nodeSteps';
 import type { Path } from './search';
-import { searchSpaceOf } from './searchSpace';
+import { searchSpaceOf, statesOf } from './searchSpace';
 import type { SearchState } from './searchStates';
 import type { Step } from './step';
 import { takeOver } from './takeovers';
@@ -34,7 +34,7 @@ const isTakeover = ({ target, technique }: Step) => isSubject(target) && techniq
 function statesAt(cluster: Cluster, { subject, steps }: Path, at: number): SearchState[] {
   const last = steps.slice(0, at).findLastIndex(isTakeover);
   const principal = principalOf(cluster, steps[last]?.target ?? subject);
-  const states = (principal && searchSpaceOf(cluster).states.get(principal)) || [];
+  const states = statesOf(searchSpaceOf(cluster), principal);
   return states.filter((state) => state.steps.length === at - last - 1);
 }
 

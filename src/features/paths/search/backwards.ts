@@ -9,7 +9,7 @@ import type { GoalEvidence } from './goals';
 import type { GrantSet } from './grantSet';
 import { nodeStepsIn, stepToNode } from './nodeSteps';
 import type { NodeRoots, SearchSpace } from './searchSpace';
-import { farStepsOf, nodeRootsAmong, nodeRootsOf } from './searchSpace';
+import { farStepsOf, nodeRootsAmong, nodeRootsOf, statesOf } from './searchSpace';
 import type { SearchState } from './searchStates';
 import type { Step } from './step';
 import { JOIN_GROUP, takeOver } from './takeovers';
@@ -116,7 +116,7 @@ class Search {
   /** Offers the steps to one subject that need no right in its namespace: through a controller, or through a node. */
   approach({ subject, steps, evidence }: Path, length: number): void {
     const { space, known } = this;
-    const { cluster, states } = space;
+    const { cluster } = space;
     const offerStep = (state: SearchState | undefined, step: Step | undefined) => {
       if (state && step && this.isOpen(state, length)) this.offer(state, [step, ...steps], evidence);
     };
@@ -125,7 +125,7 @@ class Search {
     const { name, namespace } = subject;
     for (const { node, step } of (namespace && cluster.nodeNames.length && nodeStepsIn(cluster, namespace).get(name)) ||
       [])
-      offerStep(states.get(principalOf(cluster, nodeUser(node)) as Principal)?.[0], step);
+      offerStep(statesOf(space, principalOf(cluster, nodeUser(node)))[0], step);
     const node = nodeOfSubject(subject);
     if (!node || !cluster.hasNode(node)) return;
     // Whoever has root on any node needs only the first that is reached.

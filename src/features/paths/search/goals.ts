@@ -48,6 +48,8 @@ export interface Goal {
   ability: string;
   /** Whether the cluster has such a thing at all. */
   exists(cluster: Cluster): boolean;
+  /** Nobody without a technique is there. */
+  takesTechnique?: true;
   evidence(cluster: Cluster, index: GrantIndex, state: SearchState): GoalEvidence | undefined;
 }
 
@@ -63,6 +65,7 @@ const admin: Goal = {
   name: 'cluster-admin',
   ability: 'become cluster-admin',
   exists: () => true,
+  takesTechnique: true,
   evidence(cluster, index, state) {
     if (!state.scopes.includes(undefined)) return undefined;
     const { authorized, grants } = decide(cluster, callerOf(index, state), EVERYTHING);
@@ -234,6 +237,7 @@ const node: Goal = {
   name: 'root on a node',
   ability: 'get root on a node',
   exists: hasNodes,
+  takesTechnique: true,
   evidence: (cluster, index, state) =>
     firstOf(placesToRunPods(cluster, index, state), (namespace) => byPod(cluster, index, state, namespace)) ??
     byNewNamespace(cluster, index, state) ??

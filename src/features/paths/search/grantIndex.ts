@@ -9,7 +9,7 @@ import { derive } from '../../../model/derive';
 import { memoize } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
 import type { Ref } from '../../../model/ref';
-import { group, isEveryone, namespaceOfGroup, user } from '../../../model/subjects';
+import { group, isEveryone, namespaceOfGroup } from '../../../model/subjects';
 import { AUTHENTICATED, OAUTH_LOGINS } from '../../../model/wellKnown';
 import { allSccGrants } from '../../../plugins/openshift/grants';
 import { SENSITIVE, sensitiveIn } from '../../../sensitive/direct';
@@ -64,7 +64,7 @@ export class GrantIndex {
   /** What tells a principal from the other members of its groups. */
   own(principal: Principal): Grant[] {
     const { subject, identity } = principal;
-    const named = this.index.naming(subject.kind === 'User' ? user(identity.user ?? '') : subject);
+    const named = subject.kind === 'Group' ? this.index.naming(subject) : this.index.namingUser(identity.user);
     const listed = listedGroups(this.cluster, subject);
     const itself = { user: identity.user, groups: subject.kind === 'Group' ? [subject.name] : listed };
     const entries =

@@ -16,7 +16,7 @@ import type { Paths } from './backwards';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
 import { type GoalEvidence, SKIPS_AUTHORIZATION } from './goals';
 import { runPods } from './pods';
-import { type SearchSpace, searchSpaceOf } from './searchSpace';
+import { type SearchSpace, searchSpaceOf, statesOf } from './searchSpace';
 import type { SearchState } from './searchStates';
 import { mountSecrets } from './secretWays';
 
@@ -50,12 +50,11 @@ function evidenceOf({ by, requests: [request], grant, why }: Access): GoalEviden
 
 /** Those who have the access as they are, and those who can grant it to themselves in one of the scopes. */
 function arrivalsOf(space: SearchSpace, held: Access[], scopes: [string | undefined, Request[]][]): Arrivals {
-  const { cluster, index, states, gainingIn } = space;
+  const { cluster, index, gainingIn } = space;
   const arrivals: Arrivals = new Map();
   for (const access of held) {
     if (index.without && access.grant?.source === index.without) continue;
-    const principal = principalOf(cluster, access.subject);
-    const [state] = (principal && states.get(principal)) || [];
+    const [state] = statesOf(space, principalOf(cluster, access.subject));
     if (!state) continue;
     const evidence = cached(arrivals, state, () => evidenceOf(access));
     if (access.grant) evidence.grants = unique([...evidence.grants, access.grant]);

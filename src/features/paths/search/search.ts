@@ -1,17 +1,22 @@
 import type { Cluster } from '../../../apiserver/cluster';
+import { principalsOf } from '../../../apiserver/principals';
 import { derive, deriveEach } from '../../../model/derive';
 import { refKey } from '../../../model/ref';
 import { type Steps, stepwise } from '../../../model/steps';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
 import { GOALS, type GoalId } from './goals';
-import { type SearchSpace, searchSpaceOf } from './searchSpace';
+import { type SearchSpace, searchSpaceOf, statesOf } from './searchSpace';
 
 export type { Path };
 
-function arrivalsAt({ cluster, index, states }: SearchSpace, goal: GoalId, steps: Steps): Arrivals {
+function arrivalsAt(space: SearchSpace, goal: GoalId, steps: Steps): Arrivals {
+  const { cluster, index, states } = space;
   const arrivals = steps.once((): Arrivals => new Map());
-  steps.map([...states.values()], (own) => {
-    for (const state of own) {
+  const principals = GOALS[goal].takesTechnique
+    ? steps.once(() => [...states.keys()])
+    : principalsOf(cluster).principals;
+  steps.map(principals, (principal) => {
+    for (const state of statesOf(space, principal)) {
       const evidence = state.like ? arrivals.get(state.like) : GOALS[goal].evidence(cluster, index, state);
       if (evidence) arrivals.set(state, evidence);
     }

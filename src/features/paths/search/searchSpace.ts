@@ -1,6 +1,6 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Principal, principalsOf } from '../../../apiserver/principals';
-import { append, groupBy, present } from '../../../model/collections';
+import { append, groupBy, present, trim } from '../../../model/collections';
 import { derive } from '../../../model/derive';
 import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
@@ -11,12 +11,12 @@ import { leadingOn } from './grantSet';
 import { indirectStepsFrom } from './indirectSteps';
 import { likenessOf } from './likeness';
 import { type NodeRoot, nodeRootOf } from './nodeSteps';
-import { type SearchState, searchStatesOf } from './searchStates';
+import { idleStateOf, type SearchState, searchStatesOf } from './searchStates';
 import { targetNamesOf } from './takeovers';
 
 /** What every search of one cluster starts from, whatever its goal. */
 interface States {
-  /** Each principal as it is, and then after each self-grant. */
+  /** Each principal as it is, and then after each self-grant. Most have no technique, and are left to `statesOf`. */
   states: Map<Principal, SearchState[]>;
   /** The states that have techniques in a namespace, or cluster-wide. */
   actingIn: Map<string | undefined, SearchState[]>;
@@ -48,7 +48,7 @@ function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
     const states = like ? [{ ...like, principal, like }] : searchStatesOf(cluster, index, principal);
     // All that may pause comes before anything is filed.
     const targets = states.map(targetsOf);
-    space.states.set(principal, states);
+    if (likeness || states.length > 1 || states[0]?.scopes.length) space.states.set(principal, states);
     // A self-grant names the one who makes it, so those are not shared.
     if (likeness && !like && states.length === 1) firstOfLike.set(likeness, states[0] as SearchState);
     for (const [at, state] of states.entries()) {
@@ -60,18 +60,24 @@ function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
       if (last) append(space.gainingIn, last.namespace, state);
     }
   });
+  trim(space.actingIn);
   return space;
 }
 
 const [building, stepping] = [stepwise(), stepwise()];
 
-const statesOf = derive((cluster: Cluster) =>
+const allStates = derive((cluster: Cluster) =>
   building(cluster, undefined, (steps) => build(cluster, grantIndexOf(cluster), steps)),
 );
 
 export const searchSpaceOf = memoize(
-  (cluster: Cluster): SearchSpace => ({ cluster, index: grantIndexOf(cluster), ...statesOf(cluster) }),
+  (cluster: Cluster): SearchSpace => ({ cluster, index: grantIndexOf(cluster), ...allStates(cluster) }),
 );
+
+const idleStates = memoize((principal: Principal) => [idleStateOf(principal)]);
+
+export const statesOf = ({ states }: SearchSpace, principal: Principal | undefined): SearchState[] =>
+  principal ? (states.get(principal) ?? idleStates(principal)) : [];
 
 export function searchSpaceWithout(cluster: Cluster, source: Base, steps: Steps): SearchSpace {
   const index = steps.once(() => new GrantIndex(cluster, source));
@@ -110,7 +116,8 @@ export function nodeRootsAmong(
 ): NodeRoots {
   const found = rooting(search, undefined, (steps) =>
     steps.map(actingStates(space), (state) => {
-      const root = isWanted(state) && rootOf(space, state.like ?? state);
+      const root =
+        isWanted(state) && (state.like ? rootOf(space, state.like) : nodeRootOf(space.cluster, space.index, state));
       return root && { state, root };
     }),
   );

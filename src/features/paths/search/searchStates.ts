@@ -37,8 +37,16 @@ const inhabited = derive((cluster: Cluster) =>
 const MOST_SELF_GRANTS = 3;
 const NONE: never[] = [];
 
+export const idleStateOf = (principal: Principal): SearchState => ({
+  principal,
+  steps: NONE,
+  gained: NONE,
+  scopes: NONE,
+});
+
 export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: Principal): SearchState[] {
   const own = index.own(principal);
+  if (!own.length) return [idleStateOf(principal)];
   // A cluster-wide half of a technique can meet a namespaced half from any group.
   const scopesOf = (held: Grant[]) =>
     unique(
@@ -46,9 +54,9 @@ export function searchStatesOf(cluster: Cluster, index: GrantIndex, principal: P
         ({ namespace }) => namespace,
       ),
     );
-  const states: SearchState[] = [{ principal, steps: NONE, gained: NONE, scopes: own.length ? scopesOf(own) : NONE }];
+  const states: SearchState[] = [{ principal, steps: NONE, gained: NONE, scopes: scopesOf(own) }];
   const isAdmin = (held: Grant[]) => held.some(({ namespace, rules }) => !namespace && covers(rules, EVERYTHING));
-  if (!own.length || isAdmin(own)) return states;
+  if (isAdmin(own)) return states;
 
   const after = ({ steps, gained }: SearchState, next: SelfGrant): SearchState => ({
     principal,

@@ -204,11 +204,7 @@ export function sccNeedsOf(cluster: Cluster, account: Ref): Need[] {
   const names = workloads.flatMap((workload) => {
     const admission = admissionOf(cluster, workload);
     return [
-      admission?.state === 'admitted'
-        ? admission.attempt.scc.metadata.name
-        : admission?.state === 'unknown'
-          ? ''
-          : undefined,
+      admission?.state === 'admitted' ? admission.scc.metadata.name : admission?.state === 'unknown' ? '' : undefined,
       ...runningSccs(workload),
     ];
   });

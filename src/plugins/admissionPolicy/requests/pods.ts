@@ -4,7 +4,7 @@ import type { AdmissionVerdict } from '../../../apiserver/plugins';
 import type { Workload } from '../../../apiserver/workloads';
 import { cached } from '../../../model/collections';
 import { deriveEach } from '../../../model/derive';
-import { detailOf, type Tree } from '../../../model/detail';
+import type { Tree } from '../../../model/detail';
 import { consultApart, isLost } from '../../../model/gaps';
 import { KINDS } from '../../../model/kinds';
 import { memoize } from '../../../model/memoize';
@@ -77,7 +77,7 @@ function accountOf(cluster: Cluster, template: PodTemplate, namespace: string): 
   const isKept = holdsFields(cluster.snapshot, 'policyInputs');
   return {
     automounts: stored?.automountServiceAccountToken,
-    pullSecrets: isKept ? treesIn(stored && detailOf(stored)?.imagePullSecrets) : undefined,
+    pullSecrets: isKept ? treesIn(stored?.detail?.imagePullSecrets) : undefined,
   };
 }
 
@@ -96,7 +96,7 @@ function specValue(cluster: Cluster, spec: Tree): Value {
 
 /** A Pod, or the next one of a controller. Equal specs are one value, by which their verdicts are remembered. */
 function podOf(cluster: Cluster, source: Controller | Pod, { pod, mayBeFilledIn }: Filling): Dict | undefined {
-  const detail = detailOf(source);
+  const { detail } = source;
   if (!detail) return undefined;
   const { name, namespace = '' } = source.metadata;
   const template = source.kind === 'Pod' ? detail : treeOf(templateOf(detail as unknown as Controller));

@@ -1,5 +1,5 @@
 import type { Cluster } from '../../../apiserver/cluster';
-import { detailOf, type Tree } from '../../../model/detail';
+import type { Tree } from '../../../model/detail';
 import { KINDS } from '../../../model/kinds';
 import { memoize } from '../../../model/memoize';
 import type { Kind, Namespace } from '../../../model/objects';
@@ -42,7 +42,7 @@ export const objectOf = (kind: Kind, fields: Tree): Dict =>
 
 export function namespaceValue(namespace: Namespace, labels?: Labels): Dict {
   const { name } = namespace.metadata;
-  const detail = detailOf(namespace);
+  const { detail } = namespace;
   const unkept = { annotations: NOT_KEPT, ownerReferences: NOT_KEPT, finalizers: NOT_KEPT };
   return objectOf('Namespace', {
     metadata: {

@@ -1,6 +1,6 @@
 import { dequal } from 'dequal/lite';
 import type { Cluster } from '../../../apiserver/cluster';
-import { detailOf, type Tree, WITHHELD } from '../../../model/detail';
+import { type Tree, WITHHELD } from '../../../model/detail';
 import { KINDS } from '../../../model/kinds';
 import { type Controller, isBinding, isRole, type KubeObject, templateOf } from '../../../model/objects';
 import type { Labels } from '../../../model/pod';
@@ -44,7 +44,7 @@ function valueOfObject(object: KubeObject): Dict {
   if (object.kind === 'Namespace') return namespaceValue(object);
   const { kind, apiVersion } = object;
   const { name, namespace } = object.metadata;
-  const detail = kind === 'ServiceAccount' ? undefined : detailOf(object);
+  const detail = kind === 'ServiceAccount' ? undefined : object.detail;
   if (detail) {
     const fields = workloadFields(kind, detail);
     return objectOf(kind, { ...fields, metadata: { ...SERVER_METADATA, ...treeOf(fields.metadata), name, namespace } });

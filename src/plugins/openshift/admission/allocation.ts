@@ -1,3 +1,4 @@
+import { present } from '../../../model/collections';
 import type { IdRange, Namespace } from '../../../model/objects';
 import { GROUP_RANGE_ANNOTATION, MCS_ANNOTATION, UID_RANGE_ANNOTATION } from '../../../model/wellKnown';
 
@@ -33,13 +34,21 @@ export function allocationOf(namespace: Namespace | undefined): Allocation | { e
     return { error: `the namespace lacks the annotation ${uidText ? MCS_ANNOTATION : UID_RANGE_ANNOTATION}` };
   const uids = parseRange(uidText);
   const blocks = (annotations[GROUP_RANGE_ANNOTATION] ?? uidText).split(',');
-  const groups = blocks.flatMap((block) => parseRange(block) ?? []);
-  if (!uids || groups.length < blocks.length)
+  const groups = blocks.map(parseRange);
+  if (!uids || !groups.every(present))
     return {
       error: `the namespace’s annotation ${uids ? GROUP_RANGE_ANNOTATION : UID_RANGE_ANNOTATION} cannot be parsed`,
     };
   return { uids, groups, mcs, isExample: !annotations[UID_RANGE_ANNOTATION] };
 }
+
+export const HIGHEST_ID = 2 ** 31 - 1;
+
+const startsValid = (ids: Ids | undefined) =>
+  ids !== undefined && ids.min > 0 && ids.min <= Math.min(ids.max, HIGHEST_ID);
+
+/** Whether the ids that are filled in from it are valid, within their ranges, and not root's. */
+export const isOrdinary = ({ uids, groups }: Allocation): boolean => startsValid(uids) && startsValid(groups[0]);
 
 export const isWithin = (id: number, ranges: Ids[]): boolean => ranges.some(({ min, max }) => id >= min && id <= max);
 

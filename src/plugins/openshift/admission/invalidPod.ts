@@ -1,17 +1,17 @@
 import { firstOf } from '../../../model/collections';
 import type { SecurityContext } from '../../../model/pod';
 import { podParts } from '../../podSecurity/check';
+import { HIGHEST_ID } from './allocation';
 import { escalatingField } from './strategies/privileges';
 import { invalidDefaultProfile } from './strategies/seccomp';
 import type { Attempt } from './tryScc';
-
-const HIGHEST_ID = 2 ** 31 - 1;
 
 function faultIn(context: SecurityContext): string | undefined {
   const escalating = context.allowPrivilegeEscalation === false && escalatingField(context);
   if (escalating) return `has allowPrivilegeEscalation false beside ${escalating}`;
   return firstOf(['runAsUser', 'fsGroup', 'supplementalGroups'] as const, (field) => {
-    const id = [context[field] ?? []].flat().find((each) => each < 0 || each > HIGHEST_ID);
+    if (context[field] === undefined) return undefined;
+    const id = [context[field]].flat().find((each) => each < 0 || each > HIGHEST_ID);
     return id === undefined ? undefined : `has ${field} ${id}, which is not between 0 and ${HIGHEST_ID}`;
   });
 }

@@ -1,13 +1,14 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { identityOf } from '../../../apiserver/identity';
 import { namespaceNames } from '../../../apiserver/namespaces';
-import { nextPodOf } from '../../../apiserver/nextPod';
+import { nextCreationOf } from '../../../apiserver/nextPod';
 import type { AdmissionAttributes, AdmissionPlugin } from '../../../apiserver/plugins';
 import type { Workload } from '../../../apiserver/workloads';
 import { workloadsIn } from '../../../apiserver/workloads';
-import { present, unique } from '../../../model/collections';
+import { joined, present, unique } from '../../../model/collections';
 import { derive, deriveEach } from '../../../model/derive';
 import { consult, describeGaps, distinctGaps, isConclusive } from '../../../model/gaps';
+import type { Scc } from '../../../model/objects';
 import type { Container, PodTemplate } from '../../../model/pod';
 import { accountNameOf, isMirrorPod } from '../../../model/pod';
 import { type Ref, ref } from '../../../model/ref';
@@ -16,22 +17,22 @@ import { holdsFields } from '../../../model/snapshot';
 import { stepwise } from '../../../model/steps';
 import { account } from '../../../model/subjects';
 import { POD_SCC_ANNOTATION, STOCK_SCCS, TOKEN_MOUNT_PATH } from '../../../model/wellKnown';
-import { type SccGrant, sccGrantsOf } from '../grants';
+import { sccGrantsOf } from '../grants';
 import type { PodRequest } from './admit';
-import { pickScc } from './admit';
+import { attemptWith, pickScc } from './admit';
 import type { Allocation } from './allocation';
 import { allocationOf } from './allocation';
 import { whyRefused } from './explain';
 import { orderedSccs } from './order';
 import { whySccAdmissionSkips } from './skipped';
-import type { Attempt } from './tryScc';
 import { faultOf } from './tryScc';
+
 /** What SCC admission does to a workload's next pod. */
 export type Admission =
   | { state: 'skipped'; why: string; request?: undefined }
   | { state: 'unknown'; why: string; request?: PodRequest }
   | { state: 'refused'; error?: string; isInvalid?: true; request?: PodRequest }
-  | { state: 'admitted'; attempt: Attempt; request: PodRequest };
+  | { state: 'admitted'; scc: Scc; request: PodRequest };
 
 function requestFor(
   cluster: Cluster,
@@ -53,8 +54,7 @@ function requestFor(
     allocation,
     getsToken: !isMirrorPod(template) && automounts !== false && [...initContainers, ...containers].some(lacksToken),
     sccs: orderedSccs(cluster),
-    // concat sizes the list exactly, and there is one for each workload.
-    grants: ([] as SccGrant[]).concat(...identities.map((each) => sccGrantsOf(cluster, each, namespace))),
+    grants: joined(identities.map((each) => sccGrantsOf(cluster, each, namespace))),
   };
 }
 
@@ -87,7 +87,7 @@ function judge(cluster: Cluster, attributes: AdmissionAttributes): Admission {
   if ('error' in allocation) return { state: 'refused', error: allocation.error };
   const request = requestFor(cluster, attributes, template, allocation);
   const { admitted, error, isInvalid } = pickScc(request);
-  if (admitted) return { state: 'admitted', attempt: admitted, request };
+  if (admitted) return { state: 'admitted', scc: admitted, request };
   if (!holdsClusterSccs(cluster)) return { state: 'unknown', why: 'the cluster’s own SCCs are not in the manifests' };
   const invalid = request.sccs.find((scc) => !scc.metadata.uid && faultOf(scc) && refusalOfScc(scc));
   if (invalid)
@@ -107,9 +107,13 @@ export function sccVerdictOn(cluster: Cluster, attributes: AdmissionAttributes):
 
 const settled = deriveEach(sccVerdictOn);
 
+const ofNextPod = deriveEach((cluster: Cluster, workload: Workload) =>
+  sccVerdictOn(cluster, nextCreationOf(cluster, workload)),
+);
+
 /** None on a cluster without SCCs. */
 export const admissionOf = (cluster: Cluster, workload: Workload): Admission | undefined =>
-  cluster.hasSccs ? settled(cluster, nextPodOf(cluster, workload)) : undefined;
+  cluster.hasSccs ? ofNextPod(cluster, workload) : undefined;
 
 /** The SCCs that a workload's running pods were admitted under. */
 export const runningSccs = ({ pods }: Workload): string[] =>
@@ -123,7 +127,7 @@ export const allAdmissions = derive((cluster: Cluster): { workload: Workload; ad
     steps.map(cluster.hasSccs ? namespaceNames(cluster) : [], (name) =>
       workloadsIn(cluster, name)
         .filter(({ finished }) => !finished)
-        .map((workload) => ({ workload, admission: settled(cluster, nextPodOf(cluster, workload)) })),
+        .map((workload) => ({ workload, admission: ofNextPod(cluster, workload) })),
     ),
   ).flat(),
 );
@@ -150,7 +154,7 @@ export const sccAdmission: AdmissionPlugin = {
         mayBeFilledIn: true,
         refusedBy: triedSccs(result),
       };
-    const { scc, pod } = result.attempt;
+    const { scc, pod } = attemptWith(result.request, result.scc);
     // An SCC of whoever creates the pod may come first, and fill in something else.
     return {
       allowed: true,
