@@ -93,6 +93,12 @@ export class Table<T = never> {
     };
   }
 
+  /** What a filter looks in. Writing it out takes far longer than filtering, and can be done in advance. */
+  allWords(): string[] {
+    this.texts ??= wording(this, undefined, (steps) => steps.map(this.items, (item) => this.wordsOf(item)));
+    return this.texts;
+  }
+
   private columnsFor(isExport = false): Column<T>[] {
     return this.columns.filter(({ isForExport }) => isExport || !isForExport);
   }
@@ -114,9 +120,7 @@ export class Table<T = never> {
     const words = filter.toLowerCase().match(/\S+/g);
     if (!words) return this.items;
     if (this.last?.filter === filter) return this.last.items;
-    const texts =
-      this.texts ?? wording(this, undefined, (steps) => steps.map(this.items, (item) => this.wordsOf(item)));
-    this.texts = texts;
+    const texts = this.allWords();
     const items = this.items.filter(
       (item, index) => this.options.isPinned?.(item) || words.every((word) => texts[index]?.includes(word)),
     );

@@ -17,6 +17,8 @@ interface Slice {
   isHeld: boolean;
   /** How many results are being computed, one within another. */
   depth: number;
+  /** The least depth at which a result was remembered. */
+  outermost: number;
   pausedAfter?: Pause;
   /** What to let go of once the results under way are remembered, the innermost last. */
   releases: (() => void)[];
@@ -36,15 +38,26 @@ const unclaimed = new Set<object>();
 export class Task<V = unknown> {
   /** Unless it is found again, the last pause gained nothing, and the next must be further out. */
   pausedAfter?: Pause;
+  sliceMs: number;
 
   constructor(
     private readonly compute: () => V,
-    public sliceMs: number,
-  ) {}
+    private readonly usualMs: number,
+  ) {
+    this.sliceMs = usualMs;
+  }
 
   /** Gives nothing if it has paused. */
   run(): { value: V } | undefined {
-    const now: Slice = { task: this, startedAt: performance.now(), kept: 0, isHeld: false, depth: 0, releases: [] };
+    const now: Slice = {
+      task: this,
+      startedAt: performance.now(),
+      kept: 0,
+      isHeld: false,
+      depth: 0,
+      outermost: Infinity,
+      releases: [],
+    };
     slice = now;
     try {
       const value = this.compute();
@@ -53,7 +66,8 @@ export class Task<V = unknown> {
     } catch (error) {
       if (error !== PAUSE) throw error;
       // Work that goes round in circles gets longer slices each time, and so always comes to an end.
-      if (this.pausedAfter && unclaimed.has(this.pausedAfter.kept)) this.sliceMs *= 1.25;
+      const wasInVain = this.pausedAfter && unclaimed.has(this.pausedAfter.kept);
+      this.sliceMs = Math.max(this.usualMs, this.sliceMs * (wasInVain ? 1.25 : 0.95));
       this.end();
       this.pausedAfter = now.pausedAfter;
       if (now.pausedAfter) unclaimed.add(now.pausedAfter.kept);
@@ -69,11 +83,11 @@ export class Task<V = unknown> {
   }
 }
 
-function isDue({ task, startedAt, kept, isHeld, depth }: Slice): boolean {
+function isDue({ task, startedAt, kept, isHeld, depth, outermost }: Slice): boolean {
   if (isHeld || kept < task.sliceMs * LEAST_KEPT) return false;
   const spent = performance.now() - startedAt;
   const last = task.pausedAfter;
-  const isInVain = last && unclaimed.has(last.kept) && depth >= last.depth;
+  const isInVain = last && unclaimed.has(last.kept) && Math.min(depth, outermost) >= last.depth;
   return !isInVain && spent >= task.sliceMs && kept >= spent * LEAST_KEPT;
 }
 
@@ -95,6 +109,7 @@ export function toKeep<V>(compute: () => V): Recorded<V> {
   now.depth++;
   const result = recording(compute);
   now.depth--;
+  now.outermost = Math.min(now.outermost, now.depth);
   while (now.releases.length > releases) now.releases.pop()?.();
   now.kept = kept + performance.now() - startedAt;
   now.isHeld = false;

@@ -31,7 +31,10 @@ function findControllers(cluster: Cluster): InstalledController[] {
     return id ? [[account(metadata.namespace, accountNameOf(spec?.template ?? {})), id] as const] : [];
   });
   const byName = [
-    ...cluster.all('ServiceAccount').map((each) => [refOf(each), reconcilerOf(each)?.id] as const),
+    ...cluster
+      .all('ServiceAccount')
+      .filter((each) => reconcilerOf(each) || controllerOfAccount(each.metadata.name))
+      .map((each) => [refOf(each), reconcilerOf(each)?.id] as const),
     ...grantsInScope(cluster, undefined).map(({ subject }) => [canonical(subject), undefined] as const),
   ].map(([subject, id]) => [subject, id ?? controllerOfAccount(subject.namespace && subject.name)] as const);
   return uniqueBy(

@@ -73,16 +73,19 @@ export function firstReplyTo(context: QueryContext, question: Question): Fields 
   return excerpt && { ...replyTo(context, question), excerpt };
 }
 
+export const tableOf = (context: QueryContext, question: Question, field: string) =>
+  answer(context, question)[field] as Table;
+
 export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage => ({
-  ...(answer(context, question)[field] as Table).page(view),
+  ...tableOf(context, question, field).page(view),
   excerpt: shareOf(context.cluster),
 });
 
-/** Gives in advance the first results, and answers two questions that build the indexes of most others. */
+/** Gives in advance the first results, and answers some quick questions that have none. Those build the indexes of most others. */
 export const prepare = memoize((context: QueryContext): void => {
   const excerpt = usualExcerptOf(context);
   if (excerpt) for (const name of WITH_FIRST_RESULT) answer(excerpt, { name, params: {} });
-  for (const name of ['completions', 'whoCan'] as const) answer(context, { name, params: {} });
+  for (const name of ['completions', 'whoCan', 'search', 'sccGraph'] as const) answer(context, { name, params: {} });
 });
 
 export const traceOf = (context: QueryContext, question: Question, id: string): Subgraph =>

@@ -25,10 +25,12 @@ import {
   learn,
   prepare,
   replyTo,
+  tableOf,
   tablePageOf,
   traceOf,
 } from './answering';
 import { Contexts } from './contexts';
+import { IdleWork } from './idleWork';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
 import type { Fields, Files, Listener, Origin, Question, Summary, Update, Upload } from './protocol';
@@ -45,8 +47,8 @@ import { inSlices, makeWay } from './slices';
 
 /** A tab's session storage holds about 5 MB, which is about this many objects. */
 const MOST_REMEMBERED = 15_000;
-/** After this long without a question, the user is reading. */
-const IDLE_MS = 1000;
+/** A table with fewer rows is filtered at once anyway. */
+const MANY_ROWS = 1000;
 /** A first result gets most of the time, or the whole answer would hold it up. */
 const FIRST_SLICE_MS = 80;
 /** A change of rights can make a waiting answer due at any time. */
@@ -59,7 +61,7 @@ export class Session {
   private reading?: AbortController;
   private readonly asked = new Map<number, AbortController>();
   private readonly shown = new ShownAnswers();
-  private idle?: ReturnType<typeof setTimeout>;
+  private readonly idle = new IdleWork(() => !this.live && this.asked.size > 0);
   private readonly contexts = new Contexts(
     () => this.workspace(),
     () => this.parts,
@@ -245,7 +247,7 @@ export class Session {
   }
 
   private async reply(question: Question, ticket: number, signal: AbortSignal, last?: Shown): Promise<Fields> {
-    clearTimeout(this.idle);
+    this.idle.pause();
     const context = await this.contextFor(question);
     const { live, parts: revision } = this;
     const [changes, { tookMs }] = [live?.changes(), this.contexts];
@@ -255,8 +257,11 @@ export class Session {
       const costs = last?.context === context ? last.costs : last ? costsWith(last, tookMs + ms) : [];
       this.shown.set(question, { ticket, context, reply, revision, changes, costs, answeredAt: Date.now() });
     }
-    // A cluster that is only part of an answer about all may never be looked at.
-    if (ticket > 0) this.prepareWhenIdle(context);
+    // A cluster that is only part of an answer about all may never be looked at, and a live one soon changes.
+    if (ticket > 0)
+      this.idle.add('answers', (signal) =>
+        learn('whoCan').then(async () => live || inSlices(() => prepare(context), signal)),
+      );
     return reply;
   }
 
@@ -264,21 +269,11 @@ export class Session {
     this.asked.get(ticket)?.abort();
   }
 
-  private prepareWhenIdle(context: QueryContext): void {
-    clearTimeout(this.idle);
-    // A live cluster's next change would throw prepared answers away.
-    this.idle = setTimeout(
-      () =>
-        learn('whoCan')
-          .then(async () => this.live || inSlices(() => prepare(context)))
-          .catch(() => undefined),
-      IDLE_MS,
-    );
-  }
-
   async page(question: Question, field: string, view: TableState) {
     const context = await this.contextShownFor(question);
     const { value, ms } = await inSlices(() => tablePageOf(context, question, field, view));
+    if (!this.live && value.total >= MANY_ROWS)
+      this.idle.add('filter', (signal) => inSlices(() => tableOf(context, question, field).allWords(), signal));
     const shown = this.shown.get(question, this.parts);
     // A filtered table is filtered again with each update.
     if (shown?.context === context && shown.costs.length)

@@ -112,13 +112,13 @@ const policyWith = deriveEach((cluster: Cluster, written: string | undefined): E
   return { ...policy, isRead: Boolean(labels), minor, source };
 });
 
-export function policyIn(cluster: Cluster, name: string): EffectivePolicy {
+export const policyIn = deriveEach((cluster: Cluster, name: string): EffectivePolicy => {
   const namespace = cluster.get('Namespace', name);
   const policy = policyWith(cluster, namespace && JSON.stringify(namespace.metadata.labels ?? {}, PSA_LABELS));
   return serverDefaults(cluster).exemptions.namespaces.includes(name)
     ? { ...policy, enforce: PRIVILEGED, warn: PRIVILEGED, audit: PRIVILEGED, source: 'exempt' }
     : policy;
-}
+});
 
 /** What enforces a namespace's level, as the subject of a sentence. */
 export const describeEnforcer = ({ source, enforce: { level } }: EffectivePolicy): string =>

@@ -1,6 +1,7 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { membersOf, type Principal, principalOf } from '../../../apiserver/principals';
-import { append, groupBy, sortBy } from '../../../model/collections';
+import { append, groupBy, mapValues, sortBy } from '../../../model/collections';
+import { memoize } from '../../../model/memoize';
 import type { Ref } from '../../../model/ref';
 import { refKey } from '../../../model/ref';
 import type { Steps } from '../../../model/steps';
@@ -29,7 +30,7 @@ export type Paths = ReadonlyMap<Principal, Path>;
 export type Arrivals = Map<SearchState, GoalEvidence>;
 
 /** How many steps a principal is known to need at most. */
-type Known = (principal: Principal) => number | undefined;
+export type Known = (principal: Principal) => number | undefined;
 
 interface Attempt {
   state: SearchState;
@@ -39,6 +40,13 @@ interface Attempt {
   /** The single roles that have failed on these targets. */
   failed?: Set<unknown>;
 }
+
+/** Those with root on a node are mostly there already, and thousands of searches would each pass them over again. */
+const rootsBeyond = memoize((space: SearchSpace) =>
+  memoize((known: Known) =>
+    mapValues(nodeRootsOf(space), (roots) => roots.filter(({ state }) => known(state.principal) !== 0)),
+  ),
+);
 
 /** Joining a Group comes last: an account's token gets no groups that way, so it needs a login besides. */
 function firstTakeover(cluster: Cluster, grants: GrantSet, targets: Path[]): { step: Step; target: Path } | undefined {
@@ -133,7 +141,7 @@ class Search {
     // Whether one has root may take a look at every namespace, and those who could are mostly at the goal by now.
     // A search within one namespace is one of thousands, which share the whole list instead.
     this.roots ??= known
-      ? nodeRootsOf(space)
+      ? rootsBeyond(space)(known)
       : nodeRootsAmong(space, this, (state) => !this.settled.has(state) && !this.paths.has(state.principal));
     for (const key of keys)
       for (const { state, root } of this.roots.get(key) ?? [])

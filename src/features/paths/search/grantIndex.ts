@@ -9,6 +9,7 @@ import { derive } from '../../../model/derive';
 import { memoize } from '../../../model/memoize';
 import type { Base } from '../../../model/objects';
 import type { Ref } from '../../../model/ref';
+import { AT_ONCE, stepwise } from '../../../model/steps';
 import { group, isEveryone, namespaceOfGroup } from '../../../model/subjects';
 import { AUTHENTICATED, OAUTH_LOGINS } from '../../../model/wellKnown';
 import { allSccGrants } from '../../../plugins/openshift/grants';
@@ -23,8 +24,9 @@ const MANY_BINDINGS = 32;
 
 const sccHolders = derive((cluster: Cluster) => new SubjectIndex(allSccGrants(cluster)));
 
-function indexOf(cluster: Cluster, grants: Grant[]) {
-  const powerful = grants.filter(({ rules }) => givesTechnique(cluster, rules));
+function indexOf(cluster: Cluster, grants: Grant[], steps = AT_ONCE) {
+  const powerful = steps.once(() => grants.filter(({ rules }) => givesTechnique(cluster, rules)));
+  const index = steps.once(() => new SubjectIndex(powerful));
   const isImplied = (subject: Ref) =>
     subject.kind === 'Group' &&
     (isEveryone(subject) || subject.name === OAUTH_LOGINS || namespaceOfGroup(subject.name));
@@ -36,10 +38,14 @@ function indexOf(cluster: Cluster, grants: Grant[]) {
       cluster.hasSccs && isImplied(subject) && POD_ENTRIES.some((way) => sensitiveIn(rules)?.has(way)),
   );
   const indexIfAny = (some: Grant[]) => (some.length ? new SubjectIndex(some) : undefined);
-  return { index: new SubjectIndex(powerful), partials: indexIfAny(partials), entries: indexIfAny(entries) };
+  return { index, partials: indexIfAny(partials), entries: indexIfAny(entries) };
 }
 
-const wholeIndex = derive((cluster: Cluster) => indexOf(cluster, allGrants(cluster)));
+const indexing = stepwise();
+
+const wholeIndex = derive((cluster: Cluster) =>
+  indexing(cluster, undefined, (steps) => indexOf(cluster, allGrants(cluster), steps)),
+);
 
 /** The grants that give some technique, which are few, optionally as if one binding were gone, or as if there were `only` some. */
 export class GrantIndex {

@@ -12,7 +12,7 @@ import { memoize, memoizeEach } from '../../../model/memoize';
 import type { Rule } from '../../../model/objects';
 import { AT_ONCE, stepwise } from '../../../model/steps';
 import { superuser } from '../../../plugins/rbac/superuser';
-import type { Paths } from './backwards';
+import type { Known, Paths } from './backwards';
 import { type Arrivals, type Path, searchBackwards } from './backwards';
 import { type GoalEvidence, SKIPS_AUTHORIZATION } from './goals';
 import { runPods } from './pods';
@@ -160,8 +160,14 @@ export const pathEverywhere = (cluster: Cluster, requests: Request[], principal:
 
 type IsSettled = (principal: Principal) => boolean;
 
+const knownBy = memoize(
+  (isSettled: IsSettled): Known =>
+    (principal) =>
+      isSettled(principal) ? 0 : undefined,
+);
+
 const searchAmong = (space: SearchSpace, arrivals: Arrivals, isSettled: IsSettled): Paths =>
-  searchBackwards(space, arrivals, AT_ONCE, (principal) => (isSettled(principal) ? 0 : undefined));
+  searchBackwards(space, arrivals, AT_ONCE, knownBy(isSettled));
 
 const isLocal = ({ step, grants }: GoalEvidence) => step || grants.some(({ namespace }) => namespace);
 

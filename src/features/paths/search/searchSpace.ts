@@ -108,6 +108,9 @@ export type NodeRoots = Map<string | undefined, { state: SearchState; root: Node
 
 const rooting = stepwise();
 
+/** Most get one search, and need not keep a result for each state. A review makes dozens. */
+const searched = new WeakSet<SearchSpace>();
+
 /** Those with root on one node by its name, and without a name, on any. `search` tells one such list from another. */
 export function nodeRootsAmong(
   space: SearchSpace,
@@ -116,11 +119,13 @@ export function nodeRootsAmong(
 ): NodeRoots {
   const found = rooting(search, undefined, (steps) =>
     steps.map(actingStates(space), (state) => {
-      const root =
-        isWanted(state) && (state.like ? rootOf(space, state.like) : nodeRootOf(space.cluster, space.index, state));
+      if (!isWanted(state)) return undefined;
+      const isAskedAgain = state.like || searched.has(space);
+      const root = isAskedAgain ? rootOf(space, state.like ?? state) : nodeRootOf(space.cluster, space.index, state);
       return root && { state, root };
     }),
   );
+  searched.add(space);
   return groupBy(found.filter(present), ({ root }) => root.node);
 }
 
