@@ -6,7 +6,7 @@ import { writeSnapshot } from '../../src/sources/snapshotFormat';
 import { contextOf, NOW } from '../../src/testing/contexts';
 import { account, binding, ENFORCE, list, namespace, pod, RBAC, role, rule, workload } from '../../src/testing/objects';
 import { lacksKubernetes } from '../support/available';
-import { grantmap, scratchFile } from '../support/processes';
+import { grantmap, running, scratchFile } from '../support/processes';
 import { borrowApiServer } from '../support/usedServers';
 
 const ROUNDS = Number(process.env.WHAT_IF_ROUNDS ?? 2);
@@ -221,9 +221,11 @@ describe.skipIf(lacksKubernetes())('a what-if against kubectl apply on a real ku
   });
 
   test('cluster-info dump gives the same workloads as YAML and as JSON', async () => {
-    const [asJson, asYaml] = await Promise.all(
-      ['json', 'yaml'].map((form) => read(server.kubectl(['cluster-info', 'dump', '-A', '-o', form]).stdout)),
-    );
+    // kubectl throttles itself to five requests a second here, so both run at once.
+    const dump = (form) =>
+      running('kubectl', ['cluster-info', 'dump', '-A', '-o', form], { env: { KUBECONFIG: server.kubeconfig() } })
+        .ended;
+    const [asJson, asYaml] = await Promise.all(['json', 'yaml'].map(async (form) => read((await dump(form)).stdout)));
     expect(asYaml.objects.map(({ metadata }) => metadata.name)).toContain('case-pod');
     expect(asYaml.objects).toEqual(asJson.objects);
   });
