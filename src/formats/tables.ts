@@ -1,5 +1,6 @@
 import { markdownTable } from 'markdown-table';
 import Papa from 'papaparse';
+import { AT_ONCE } from '../model/steps';
 import { escapeControls, escapeControlsInLines } from '../model/text';
 import { type Caption, captionLines, cellText, type TablePage } from '../model/view';
 
@@ -32,15 +33,24 @@ export const toMarkdown = (table: TablePage, caption: Caption): string =>
 /** The library's own pattern misses a formula after spaces, and one in a cell of several lines. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 
-/** A CSV has no caption, so under a what-if every row says so. */
-export function toCsv({ columns, rows }: TablePage, { whatIf }: Pick<Caption, 'whatIf'>): string {
+/** A CSV has no caption, so under a what-if every row says so. A line at a time, since there can be 100,000. */
+export function csvOf<T>(
+  titles: string[],
+  rows: readonly T[],
+  cellsOf: (row: T) => string[],
+  { whatIf }: Pick<Caption, 'whatIf'>,
+  steps = AT_ONCE,
+): string {
   const [heading, mark] = whatIf ? [['What if'], [whatIf]] : [[], []];
-  const lines = [
-    [...columns.map(({ title }) => title), ...heading],
-    ...rows.map(({ cells }) => [...cells.map(cellText), ...mark]),
-  ];
-  return `${Papa.unparse(
-    lines.map((cells) => cells.map(escapeControls)),
-    { escapeFormulae: FORMULA, quotes: true },
-  )}\r\n`;
+  const lineOf = (cells: string[]) =>
+    [Papa.unparse([cells.map(escapeControls)], { escapeFormulae: FORMULA, quotes: true }), '\r\n'].join('');
+  return lineOf(titles.concat(heading)) + steps.map(rows, (row) => lineOf(cellsOf(row).concat(mark))).join('');
 }
+
+export const toCsv = ({ columns, rows }: TablePage, caption: Pick<Caption, 'whatIf'>): string =>
+  csvOf(
+    columns.map(({ title }) => title),
+    rows,
+    ({ cells }) => cells.map(cellText),
+    caption,
+  );

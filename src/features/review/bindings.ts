@@ -40,5 +40,5 @@ export function grantsBehind(
 export function grantsOnPaths(cluster: Cluster, subject: Ref, { ways, namespaces }: Area): Grant[] {
   const own = principalOf(cluster, subject);
   const paths = idsHeld(ways, 'path').map((id) => own && somePathTo(cluster, id, own, namespaces?.[0]));
-  return unique(paths.filter(present).flatMap(grantsOn)).filter(({ by }) => by !== GAINED);
+  return unique(unique(paths.filter(present)).flatMap(grantsOn)).filter(({ by }) => by !== GAINED);
 }

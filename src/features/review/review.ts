@@ -3,6 +3,7 @@ import { captionOf, type QueryContext } from '../../answers/context';
 import { UNSEEN_GROUPS } from '../../answers/grants';
 import { choice, flagParam } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
+import type { Steps } from '../../model/steps';
 import { count } from '../../model/text';
 import type { Cell } from '../../model/view';
 import { describePeriod } from '../usage/log';
@@ -89,7 +90,7 @@ export const review = defineQuestion({
       changed: scope.pair && changed.reduce((sum, { subjects }) => sum + subjects.length, 0),
       json: () => reviewJson(reviewed),
       html: () => documentOf(reviewed, caption),
-      csv: () => sheetOf(reviewed),
+      csv: (writing?: Steps) => sheetOf(reviewed, writing),
     };
   },
 });
@@ -109,8 +110,8 @@ export const reviewChoices = defineQuestion({
 /** The whole review as a file, which takes too long to write unasked. */
 export const reviewFile = defineQuestion({
   params: { ...SCOPE_PARAMS, format: choice(['html', 'csv'], 'format') },
-  answer: (context, { format = 'html', ...params }) => ({
-    text: review(context, params)[format](),
-    date: context.today,
-  }),
+  answer(context, { format, ...params }, steps) {
+    const { csv, html } = steps.once(() => review(context, params));
+    return { text: format === 'csv' ? csv(steps) : html(), date: context.today };
+  },
 });

@@ -1,14 +1,15 @@
 import { whatIfOf } from '../../answers/context';
-import { type Column, Table } from '../../answers/table';
 import { describeGrantor } from '../../apiserver/grant';
-import { toCsv } from '../../formats/tables';
+import { csvOf } from '../../formats/tables';
 import { sortBy, unique } from '../../model/collections';
+import { memoize } from '../../model/memoize';
 import type { Ref } from '../../model/ref';
+import { AT_ONCE } from '../../model/steps';
 import { userNameOf } from '../../model/subjects';
 import { listed } from '../../model/text';
 import { grantsBehind, grantsOnPaths } from './bindings';
 import type { Area, Person } from './holdings/review';
-import type { Way } from './holdings/ways';
+import type { Way, Ways } from './holdings/ways';
 import type { Reviewed } from './reviewed';
 import { EVERY_NAMESPACE } from './tables';
 import { boundGroups, describeWays, PERMISSION_WORDS, standsFor } from './words';
@@ -53,45 +54,41 @@ export function spread({ areas }: Person, namespaces: string[]) {
 const MOST_ROWS = 100_000;
 
 /** A row for each person and namespace, and a column for each permission, as a spreadsheet's filter wants it. */
-export function sheetOf(reviewed: Reviewed): string {
+export function sheetOf(reviewed: Reviewed, steps = AT_ONCE): string {
   const { context, scope, people, isPartial } = reviewed;
   const { cluster } = context;
   const isSpread = scope.namespaces.length > 0 && pairCount(reviewed) <= MOST_ROWS;
-  const lines = isSpread
-    ? people.flatMap((person) =>
-        spread(person, scope.namespaces).map(([name, area]) => ({
-          subject: person.subject,
-          area: { ...area, namespaces: [name] },
-        })),
-      )
-    : people.flatMap(({ subject, areas }) => areas.map((area) => ({ subject, area })));
-  const changes: Column<Line>[] = [
-    { id: 'gained', title: 'New', cell: ({ area }) => describeWays(cluster, area.gained, qualify) },
-    { id: 'lost', title: 'Gone', cell: ({ area }) => describeWays(cluster, area.lost, qualify) },
-  ];
-  const wayIn = ({ area }: Line, id: keyof typeof PERMISSION_WORDS) => {
-    const way = area.ways[id];
-    return way ? VALUES[way] : isPartial ? 'none in what was read' : '';
-  };
-  return toCsv(
-    new Table<Line>('', lines, [
-      { id: 'person', title: 'Person', cell: ({ subject }) => userNameOf(subject) },
-      { id: 'kind', title: 'Kind', cell: ({ subject }) => standsFor(cluster, subject) ?? subject.kind },
-      { id: 'groups', title: 'Groups', cell: ({ subject }) => boundGroups(cluster, subject).join('; ') },
-      {
-        id: 'namespace',
-        title: 'Namespace',
-        cell: ({ area }) => (area.namespaces ? listed(area.namespaces, 400) : EVERY_NAMESPACE),
-      },
-      ...scope.permissions.map((id) => ({
-        id,
-        title: PERMISSION_WORDS[id].title,
-        cell: (line: Line) => wayIn(line, id),
-      })),
-      ...(scope.pair ? changes : []),
-      { id: 'bindings', title: 'Bindings', cell: (line) => listed(bindingsOf(reviewed, line), 20) },
-      { id: 'date', title: 'Reviewed on', cell: () => context.today },
-    ]).page({ all: true }),
-    { whatIf: whatIfOf(context) },
+  const lines = steps.once(() =>
+    isSpread
+      ? people.flatMap((person) =>
+          spread(person, scope.namespaces).map(([name, area]) => ({
+            subject: person.subject,
+            area: { ...area, namespaces: [name] },
+          })),
+        )
+      : people.flatMap(({ subject, areas }) => areas.map((area) => ({ subject, area }))),
   );
+  const about = memoize((subject: Ref) => [
+    userNameOf(subject),
+    standsFor(cluster, subject) ?? subject.kind,
+    boundGroups(cluster, subject).join('; '),
+  ]);
+  const held = memoize((ways: Ways) =>
+    scope.permissions.map((id) => (ways[id] ? VALUES[ways[id]] : isPartial ? 'none in what was read' : '')),
+  );
+  const titles = [
+    ...['Person', 'Kind', 'Groups', 'Namespace'],
+    ...scope.permissions.map((id) => PERMISSION_WORDS[id].title),
+    ...(scope.pair ? ['New', 'Gone'] : []),
+    ...['Bindings', 'Reviewed on'],
+  ];
+  const cellsOf = ({ subject, area }: Line) =>
+    about(subject).concat(
+      area.namespaces ? listed(area.namespaces, 400) : EVERY_NAMESPACE,
+      held(area.ways),
+      scope.pair ? [area.gained, area.lost].map((ways) => describeWays(cluster, ways, qualify)) : [],
+      listed(bindingsOf(reviewed, { subject, area }), 20),
+      context.today,
+    );
+  return csvOf(titles, lines, cellsOf, { whatIf: whatIfOf(context) }, steps);
 }
