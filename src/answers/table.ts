@@ -45,7 +45,7 @@ const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'b
 const sortKey = ({ tone, ...cell }: Cell): string =>
   `${MILDEST_FIRST.indexOf(tone)}${(cell.text || cellText(cell)).replace(/\d+(,\d{3})*/g, (digits) => digits.replaceAll(',', '').padStart(12, '0'))}`;
 
-const [wording, sorting] = [stepwise(), stepwise()];
+const [wording, sorting, writing] = [stepwise(), stepwise(), stepwise()];
 
 /** Rows stay with the cluster, in the worker; cells are built for the shown page, and once for a filter. */
 export class Table<T = never> {
@@ -76,9 +76,13 @@ export class Table<T = never> {
     const pages = all ? 1 : Math.max(1, Math.ceil(items.length / pageSize));
     const shown = Math.min(Math.max(1, Math.floor(page) || 1), pages);
     const first = (shown - 1) * pageSize;
-    const rows = (all ? items : items.slice(first, first + pageSize)).map((item, index) => ({
+    const listed = all ? items : items.slice(first, first + pageSize);
+    const cells = writing(this, JSON.stringify([filter, sort, shown, all, isExport]), (steps) =>
+      steps.map(listed, (item) => columns.map(({ cell }) => asCell(cell(item)))),
+    );
+    const rows = listed.map((item, index) => ({
       id: this.options.key?.(item) ?? String(first + index),
-      cells: columns.map(({ cell }) => asCell(cell(item))),
+      cells: cells[index] as Cell[],
     }));
     return {
       title: this.title,

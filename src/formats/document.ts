@@ -1,4 +1,5 @@
 import { policyTag } from '../model/launch';
+import { AT_ONCE, type Steps } from '../model/steps';
 import { escapeControls } from '../model/text';
 import type { Cell, TablePage } from '../model/view';
 
@@ -48,18 +49,18 @@ function cellHtml({ text: own, items = [], sub }: Cell): string {
   return text(own) + list + small(sub);
 }
 
-const tableHtml = ({ columns, rows }: TablePage): string =>
+const tableHtml = ({ columns, rows }: TablePage, steps: Steps): string =>
   [
     `<table><thead><tr>${columns.map(({ title }) => `<th scope="col">${text(title)}</th>`).join('')}</tr></thead><tbody>`,
-    ...rows.map(({ cells }) => `<tr>${cells.map((cell) => `<td>${cellHtml(cell)}</td>`).join('')}</tr>`),
+    ...steps.map(rows, ({ cells }) => `<tr>${cells.map((cell) => `<td>${cellHtml(cell)}</td>`).join('')}</tr>`),
     '</tbody></table>',
   ].join('\n');
 
-const chapterHtml = ({ title, lines = [], table }: Chapter): string =>
-  `<h2>${text(title)}</h2>\n${lines.length ? `<ul>${lines.map((line) => `<li>${text(line)}</li>`).join('')}</ul>\n` : ''}${table?.rows.length ? tableHtml(table) : ''}`;
+const chapterHtml = ({ title, lines = [], table }: Chapter, steps: Steps): string =>
+  `<h2>${text(title)}</h2>\n${lines.length ? `<ul>${lines.map((line) => `<li>${text(line)}</li>`).join('')}</ul>\n` : ''}${table?.rows.length ? tableHtml(table, steps) : ''}`;
 
 /** One page to print or file. It has no script, and loads nothing. */
-export const toHtml = ({ title, lead, facts, chapters }: Printout): string => `<!doctype html>
+export const toHtml = ({ title, lead, facts, chapters }: Printout, steps = AT_ONCE): string => `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 ${policyTag("default-src 'none'; style-src 'unsafe-inline'")}
@@ -70,7 +71,7 @@ ${policyTag("default-src 'none'; style-src 'unsafe-inline'")}
 <h1>${text(title)}</h1>
 <p class="lead">${text(lead)}</p>
 <dl>${facts.map(([name, value]) => `<dt>${text(name)}</dt><dd>${text(value)}</dd>`).join('')}</dl>
-${chapters.map(chapterHtml).join('\n')}
+${chapters.map((chapter) => steps.once((inner) => chapterHtml(chapter, inner))).join('\n')}
 </main>
 </html>
 `;

@@ -6,6 +6,7 @@ import { type Chapter, toHtml } from '../../formats/document';
 import { cached, present, unique, uniqueBy } from '../../model/collections';
 import { gapLines } from '../../model/gaps';
 import { describeRef, fullName, type Ref, refKey } from '../../model/ref';
+import { AT_ONCE, type Steps } from '../../model/steps';
 import { canonical, group, user } from '../../model/subjects';
 import { count, listed } from '../../model/text';
 import type { Caption, Cell } from '../../model/view';
@@ -19,7 +20,10 @@ import type { Reviewed } from './reviewed';
 import { peerColumns } from './tables';
 import { boundGroups, describeWays, PERMISSION_WORDS, standsFor, WAY_WORDS } from './words';
 
-const whole = <T>(rows: T[], columns: Column<T>[]) => new Table('', rows, columns).page({ all: true });
+function whole<T>(rows: T[], columns: Column<T>[], steps = AT_ONCE) {
+  const table = steps.once(() => new Table('', rows, columns));
+  return steps.once(() => table.page({ all: true }));
+}
 
 /** A subject with the grants that name it, as far as they bear on the review. */
 interface Holder {
@@ -70,7 +74,7 @@ function throughCell({ context: { cluster } }: Reviewed, row: Peers, holders: Ho
   };
 }
 
-function bindingsChapter({ context: { cluster }, scope }: Reviewed, holders: Holder[]): Chapter {
+function bindingsChapter({ context: { cluster }, scope }: Reviewed, holders: Holder[], steps: Steps): Chapter {
   const gives = (grant: Grant) => {
     const given = givenBy(cluster, { ...grant, rules: grant.atMost ?? grant.rules }).filter(({ id }) =>
       scope.permissions.includes(id),
@@ -90,6 +94,7 @@ function bindingsChapter({ context: { cluster }, scope }: Reviewed, holders: Hol
         { id: 'namespace', title: 'Where', cell: ({ namespace }) => namespace ?? 'cluster-wide' },
         { id: 'gives', title: 'Permissions', cell: gives },
       ],
+      steps,
     ),
   };
 }
@@ -119,11 +124,12 @@ function gapsChapter({ context: { cluster }, people }: Reviewed, caption: Captio
 }
 
 /** The review as one page to print. It names each person and each binding once, so it grows as the cluster does. */
-export function documentOf(reviewed: Reviewed, caption: Caption): string {
+export function documentOf(reviewed: Reviewed, caption: Caption, steps = AT_ONCE): string {
   const { context, scope, peers } = reviewed;
   const { cluster, today } = context;
-  const holdersOf = holderLookup(reviewed);
-  const holders = new Map(peers.map((row) => [row, holdersOf(row)]));
+  const holdersOf = steps.once(() => holderLookup(reviewed));
+  const pairs = steps.map(peers, (row) => [row, holdersOf(row)] as const);
+  const holders = steps.once(() => new Map(pairs));
   const facts: ([string, string] | undefined)[] = [
     ['Cluster', caption.source],
     scope.pair && ['Compared with', scope.pair.description],
@@ -137,22 +143,37 @@ export function documentOf(reviewed: Reviewed, caption: Caption): string {
   const people: Chapter = {
     title: 'People, riskiest first',
     lines: WAYS.map((way) => `${WAY_WORDS[way].heading}: ${WAY_WORDS[way].meaning}.`),
-    table: whole(peers, [
-      ...peerColumns(cluster, peers),
-      { id: 'bindings', title: 'Through', cell: (row) => throughCell(reviewed, row, holders.get(row) ?? []) },
-    ]),
+    table: whole(
+      peers,
+      [
+        ...peerColumns(cluster, peers),
+        { id: 'bindings', title: 'Through', cell: (row) => throughCell(reviewed, row, holders.get(row) ?? []) },
+      ],
+      steps,
+    ),
   };
-  return toHtml({
-    title: `Access review of ${cluster.snapshot.source.name}, ${today}`,
-    lead: caption.title,
-    facts: facts.filter(present),
-    chapters: [
-      gapsChapter(reviewed, caption),
-      people,
-      bindingsChapter(reviewed, unique([...holders.values()].flat())),
-      groupsChapter(reviewed),
-      acceptedChapter(context),
-      { title: 'Notes', lines: caption.notes },
-    ].filter(present),
-  });
+  const bindings = steps.once((inner) =>
+    bindingsChapter(
+      reviewed,
+      inner.once(() => unique([...holders.values()].flat())),
+      inner,
+    ),
+  );
+  const [gaps, groups] = steps.once(() => [gapsChapter(reviewed, caption), groupsChapter(reviewed)]);
+  return toHtml(
+    {
+      title: `Access review of ${cluster.snapshot.source.name}, ${today}`,
+      lead: caption.title,
+      facts: facts.filter(present),
+      chapters: [
+        gaps,
+        people,
+        bindings,
+        groups,
+        acceptedChapter(context),
+        { title: 'Notes', lines: caption.notes },
+      ].filter(present),
+    },
+    steps,
+  );
 }

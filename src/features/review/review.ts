@@ -89,7 +89,7 @@ export const review = defineQuestion({
       legend,
       changed: scope.pair && changed.reduce((sum, { subjects }) => sum + subjects.length, 0),
       json: () => reviewJson(reviewed),
-      html: () => documentOf(reviewed, caption),
+      html: (writing?: Steps) => documentOf(reviewed, caption, writing),
       csv: (writing?: Steps) => sheetOf(reviewed, writing),
     };
   },
@@ -110,8 +110,8 @@ export const reviewChoices = defineQuestion({
 /** The whole review as a file, which takes too long to write unasked. */
 export const reviewFile = defineQuestion({
   params: { ...SCOPE_PARAMS, format: choice(['html', 'csv'], 'format') },
-  answer(context, { format, ...params }, steps) {
-    const { csv, html } = steps.once(() => review(context, params));
-    return { text: format === 'csv' ? csv(steps) : html(), date: context.today };
+  answer(context, { format = 'html', ...params }, steps) {
+    const write = steps.once(() => review(context, params))[format];
+    return { text: write(steps), date: context.today };
   },
 });
