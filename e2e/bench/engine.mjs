@@ -36,8 +36,8 @@ export async function* engine(clusterFile) {
   const [, ...asked] = probe('questions', large, ...SCREENS);
   const worst = (of) => asked.filter((each) => each[of] > 100).sort((a, b) => b[of] - a[of]);
   for (const [of, work] of Object.entries({
-    whole: 'Questions that take over 100 ms',
-    longest: 'Those that block others as long',
+    waited: 'Questions that take over 100 ms unprepared and have no first result',
+    longest: 'Questions that block others as long',
   }))
     yield [
       `${work}, of ${asked.length}, 10,000 namespaces`,

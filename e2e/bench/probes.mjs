@@ -2,6 +2,7 @@
 
 import { allows } from '../../src/apiserver/match';
 import { QUESTIONS } from '../../src/features/questions';
+import { hasFirstResult } from '../../src/model/firstResults';
 import { Task } from '../../src/model/pauses';
 import { accountSccGrants } from '../../src/plugins/openshift/namespaceSccs';
 import { clusterOf } from '../../src/plugins/plugins.ts';
@@ -100,12 +101,12 @@ const PATIENCE_MS = 20_000;
 /** How long some work takes in the worker, and the longest that it keeps other questions waiting. */
 function sliced(compute) {
   const task = new Task(compute, SLICE_MS);
-  const times = { whole: 0, longest: 0 };
-  for (let isDone = false; !isDone && times.whole < PATIENCE_MS; ) {
+  const times = { waited: 0, longest: 0 };
+  for (let isDone = false; !isDone && times.waited < PATIENCE_MS; ) {
     const startedAt = performance.now();
     isDone = task.run();
     const time = performance.now() - startedAt;
-    times.whole += time;
+    times.waited += time;
     times.longest = Math.max(times.longest, time);
   }
   task.end();
@@ -118,7 +119,9 @@ async function questions() {
   const names = process.argv.slice(4);
   return names.flatMap((name) => {
     let table;
-    const asked = { name, ...sliced(() => ({ table } = QUESTIONS[name](context, {}))) };
+    const times = sliced(() => ({ table } = QUESTIONS[name](context, {})));
+    // screens.mjs measures the wait for a first result.
+    const asked = { name, ...times, ...(hasFirstResult(name, {}) && { waited: 0 }) };
     return table ? [asked, { name: `${name}, filtered`, ...sliced(() => table.page({ filter: 'team-7' })) }] : [asked];
   });
 }

@@ -32,7 +32,7 @@ function iamWithout(iam: Iam, removed: Ref[]): Iam {
 }
 
 const iamRemovals = (cluster: Cluster, removed: Ref[]): ManualStep[] =>
-  allGrants(cluster).flatMap(({ source, subject }) => {
+  (removed.some(({ kind }) => isIamKind(kind)) ? allGrants(cluster) : []).flatMap(({ source, subject }) => {
     if (!source || !isIamKind(source.kind) || !isAmong(removed, refOf(source))) return [];
     const text = `Remove ${describeRef(subject)} from ${describeRef(refOf(source))} in the cloud’s IAM.`;
     return { text, objects: [refOf(source)] };
