@@ -38,6 +38,7 @@ test('a large cluster shows first results, which sum nothing up and cannot be ex
   await expect(status).toBeVisible();
   await expect(row(page, 'owner-of-team-600')).toBeVisible();
   await expect(headline(page)).toHaveText('People');
+  await expect(page.getByRole('columnheader').last()).toContainText('so far');
   await expect(page.getByRole('button', { name: 'Export' })).toHaveCount(0);
   await expect(page.getByText(/Not read/)).toHaveCount(0);
 
@@ -51,4 +52,11 @@ test('a large cluster shows first results, which sum nothing up and cannot be ex
   await expect(page.getByLabel('Filter rows')).toBeFocused();
   await expect(headline(page)).toContainText('700');
   await expect(page.getByRole('button', { name: 'Export' })).toBeVisible();
+  await expect(page.getByText('so far')).toHaveCount(0);
+
+  // The answer to the last question does not stay for long in the place of a slow one.
+  await page.evaluate(holdBack);
+  await page.getByLabel('Permission').selectOption({ label: 'Read Secrets' });
+  await expect(status).toBeVisible();
+  await expect(headline(page)).toHaveText('People');
 });

@@ -28,6 +28,8 @@ interface Options<T> {
   keepsWords?(item: T): { words?: string };
   /** Rows that no filter hides, because they bear on whatever is looked for. */
   isPinned?(item: T): boolean;
+  /** A row sums up all that its first cell has, so a first result can understate it. */
+  sumsUp?: boolean;
   /** Fewer rows a page, for a table that others follow. */
   pageSize?: number;
 }
@@ -38,6 +40,14 @@ const asCell = (value: Cell | string): Cell => (typeof value === 'string' ? { te
 
 const headingOf = <T>({ id, title, note }: Column<T>): TablePage['columns'][number] =>
   note ? { id, title: `${title}: ${cellText(note)}`, parts: { name: title, note } } : { id, title };
+
+const headingSoFar = ({ id, title, parts }: TablePage['columns'][number]) => ({
+  id,
+  title: `${title} so far`,
+  parts: parts && { ...parts, name: `${parts.name} so far` },
+});
+
+const NOT_KNOWN_YET: Cell = { text: '', sub: 'not known yet' };
 
 const MILDEST_FIRST: (Tone | undefined)[] = ['good', 'muted', 'info', 'warn', 'bad', 'unknown', undefined];
 
@@ -94,6 +104,20 @@ export class Table<T = never> {
       first,
       page: shown,
       pages,
+    };
+  }
+
+  /** As `page`, for a first result. */
+  pageSoFar(view: TableState): TablePage {
+    const page = this.page(view);
+    if (!this.options.sumsUp) return page;
+    return {
+      ...page,
+      columns: page.columns.map((column, at) => (at ? headingSoFar(column) : column)),
+      rows: page.rows.map((row) => ({
+        ...row,
+        cells: row.cells.map((cell) => (cellText(cell) ? cell : NOT_KNOWN_YET)),
+      })),
     };
   }
 

@@ -1,4 +1,4 @@
-import { type QueryMeta, useQuery } from '@tanstack/react-query';
+import { type QueryMeta, type UseQueryResult, useQuery } from '@tanstack/react-query';
 import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS, hiddenClusterName } from '../model/clusters';
@@ -105,11 +105,22 @@ export const keepingEarlier = ({ hideNames = false, cluster }: ViewOptions) => (
 
 export const useRevision = (): number | undefined => useCluster(({ revision }) => revision);
 
-/** Asks for a first result while `isWanted`. Where that fails, the whole answer will say why, or knows better. */
-function useFirstResult<Q extends QuestionName>(name: Q, params: Params, options: ViewOptions, isWanted: boolean) {
+/** The answer to the question before stays this long, so that a quick one does not flicker. */
+const EARLIER_STAYS_MS = 400;
+
+/** Asks for a first result while the whole answer is awaited. Where that fails, the whole says why, or knows better. */
+function useFirstResult<Q extends QuestionName>(
+  name: Q,
+  params: Params,
+  options: ViewOptions,
+  { isFetching, isPending, isPlaceholderData }: UseQueryResult,
+) {
+  const isWanted = hasFirstResult(name, params) && isFetching && (isPending || isPlaceholderData);
   const { data } = useQuery({
     queryKey: [useRevision(), 'first', isWanted && [name, params, options]],
     async queryFn({ signal }) {
+      if (isPlaceholderData) await new Promise((wake) => setTimeout(wake, EARLIER_STAYS_MS));
+      signal.throwIfAborted();
       const question: Question = { ...questionOf(name, params, options), isFirst: true };
       return (await withSession(options, (ready) => ready.askFirst(question, ticketFor(ready, signal)))) ?? null;
     },
@@ -127,7 +138,7 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
     ...keepingEarlier(options),
     enabled: enabled && isLoaded,
   });
-  const first = useFirstResult(name, params, options, hasFirstResult(name, params) && whole.isLoading);
+  const first = useFirstResult(name, params, options, whole);
   useSayIfFirst(first);
   return first ? ({ ...whole, data: first, isPlaceholderData: true } as typeof whole) : whole;
 }

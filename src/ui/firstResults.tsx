@@ -9,6 +9,6 @@ export const FirstResults = createContext<Excerpt | undefined>(undefined);
 export const StillWorking = ({ namespaces, of }: Excerpt) => (
   <p className="still-working" role="status">
     <LoaderCircle className="spin" size={15} aria-hidden />
-    {`Still working. So far, rights are counted in only ${formatNumber(namespaces)} of ${formatNumber(of)} namespaces, so expect more.`}
+    {`Still working. This counts the cluster-wide rights, but only ${formatNumber(namespaces)} of ${formatNumber(of)} namespaces, so anyone may turn out to have more.`}
   </p>
 );

@@ -76,10 +76,10 @@ export function firstReplyTo(context: QueryContext, question: Question): Fields 
 export const tableOf = (context: QueryContext, question: Question, field: string) =>
   answer(context, question)[field] as Table;
 
-export const tablePageOf = (context: QueryContext, question: Question, field: string, view: TableState): TablePage => ({
-  ...tableOf(context, question, field).page(view),
-  excerpt: shareOf(context.cluster),
-});
+export function tablePageOf(context: QueryContext, question: Question, field: string, view: TableState): TablePage {
+  const [table, excerpt] = [tableOf(context, question, field), shareOf(context.cluster)];
+  return excerpt ? { ...table.pageSoFar(view), excerpt } : table.page(view);
+}
 
 /** Gives in advance the first results, and answers some quick questions that have none. Those build the indexes of most others. */
 export const prepare = memoize((context: QueryContext): void => {

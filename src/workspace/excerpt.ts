@@ -6,6 +6,7 @@ import { ALL_KINDS, KINDS } from '../model/kinds';
 import { memoize } from '../model/memoize';
 import type { Binding, Kind, KubeObject } from '../model/objects';
 import type { Snapshot } from '../model/snapshot';
+import { isAnonymous } from '../model/subjects';
 import { clusterOf } from '../plugins/plugins';
 
 /** An excerpt must be answered within moments, and is of use only where the whole takes many times as long. */
@@ -18,14 +19,22 @@ const CUT_KINDS = ALL_KINDS.filter(
 
 const allOf = ({ byKind }: Cluster, kind: Kind) => byKind.get(kind)?.all ?? [];
 
-/** Those whose accounts have rights across the cluster come first, as they do in most answers. */
+/** First come those that are open to anonymous requests, and those whose accounts have rights across the cluster. */
 function candidatesIn(cluster: Cluster, most: number): string[] {
   const bindings = allOf(cluster, 'ClusterRoleBinding') as Binding[];
   const holding = sortBy(bindings, ({ roleRef }) => Number(roleRef.name !== 'cluster-admin')).flatMap(
     ({ subjects = [] }) => subjects.flatMap(({ namespace }) => namespace ?? []),
   );
+  const open = (allOf(cluster, 'RoleBinding') as Binding[])
+    .filter(({ subjects }) => subjects?.some(isAnonymous))
+    .slice(0, most / 2);
   const others = allOf(cluster, 'Namespace').slice(0, most);
-  return unique(['kube-system', ...holding, ...others.map(({ metadata }) => metadata.name)])
+  return unique([
+    'kube-system',
+    ...open.map(({ metadata }) => metadata.namespace ?? ''),
+    ...holding,
+    ...others.map(({ metadata }) => metadata.name),
+  ])
     .filter((name) => cluster.get('Namespace', name))
     .slice(0, most);
 }

@@ -140,7 +140,8 @@ export function ReviewPage() {
               above={
                 <div className="row">
                   <small className="grow">
-                    People with the same access share a row. Select a coloured label to see the bindings behind it.
+                    People with the same access{caption.isFirst && ' so far'} share a row. Select a coloured label to
+                    see the bindings behind it.
                   </small>
                   {amount !== undefined && (
                     <Toggle

@@ -93,6 +93,7 @@ export function matrixOf(cluster: Cluster, rows: Peers[], namespaces: string[], 
   );
   return new Table<Peers>('Access by namespace', rows, [whoColumn(cluster), ...columns], {
     aliases: (row) => groupsOf(cluster, row),
+    sumsUp: true,
   });
 }
 
@@ -181,5 +182,6 @@ export function listOfPeople(cluster: Cluster, rows: Peers[], scope: string[]) {
     areas.some(({ namespaces }) => !namespaces) ? scope : areas.flatMap(({ namespaces = [] }) => namespaces);
   return new Table<Peers>('People and their access', rows, peerColumns(cluster, rows), {
     aliases: (row) => `${groupsOf(cluster, row)} ${namespacesOf(row).join(' ')}`,
+    sumsUp: true,
   });
 }

@@ -79,25 +79,30 @@ export const roles = defineQuestion({
     return {
       caption: captionOf(context, title, [RISK_NOTE, 'A ClusterRole is rated as if it were bound cluster-wide.']),
       kinds: KINDS.map((id) => ({ id, name: cluster.whole ? `${id}s` : count(ofKind(id).length, id) })),
-      table: new Table<Row>('Roles', rows, [
-        {
-          id: 'role',
-          title: 'Role',
-          cell: ({ role }) => refCell(refOf(role), isBuiltIn(role) ? 'built in' : undefined),
-        },
-        ...RISK_COLUMNS,
-        {
-          id: 'holders',
-          title: 'Given to',
-          cell: (row) => holdersCell(cluster, row, isPartial),
-          sort: ({ holders }) => holders,
-        },
-        {
-          id: 'where',
-          title: 'Bound in',
-          cell: ({ role }) => scopesCell(grantsOfRole(cluster, role).map(({ namespace }) => namespace)),
-        },
-      ]),
+      table: new Table<Row>(
+        'Roles',
+        rows,
+        [
+          {
+            id: 'role',
+            title: 'Role',
+            cell: ({ role }) => refCell(refOf(role), isBuiltIn(role) ? 'built in' : undefined),
+          },
+          ...RISK_COLUMNS,
+          {
+            id: 'holders',
+            title: 'Given to',
+            cell: (row) => holdersCell(cluster, row, isPartial),
+            sort: ({ holders }) => holders,
+          },
+          {
+            id: 'where',
+            title: 'Bound in',
+            cell: ({ role }) => scopesCell(grantsOfRole(cluster, role).map(({ namespace }) => namespace)),
+          },
+        ],
+        { sumsUp: true },
+      ),
     };
   },
 });

@@ -85,26 +85,31 @@ export const subjects = defineQuestion({
         UNSEEN_GROUPS,
       ]),
       kinds: KINDS.map((id) => ({ id, name: cluster.whole ? `${NOUNS[id]}s` : count(ofKind(id).length, NOUNS[id]) })),
-      table: new Table<Row>('Subjects', rows, [
-        { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
-        ...RISK_COLUMNS,
-        {
-          id: 'cluster-admin',
-          title: 'Cluster-admin',
-          cell: ({ path }) => (path ? stepsCell(path) : ''),
-          sort: ({ path }) => path?.steps.length ?? Number.POSITIVE_INFINITY,
-        },
-        {
-          id: 'roles',
-          title: 'Roles',
-          cell: (row) => {
-            const through = row.through.map(group);
-            const sub = through.length ? `member of ${listed(through.map(describeRef), through.length)}` : undefined;
-            return { ...rolesCell(own(row)), sub, mentions: through };
+      table: new Table<Row>(
+        'Subjects',
+        rows,
+        [
+          { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
+          ...RISK_COLUMNS,
+          {
+            id: 'cluster-admin',
+            title: 'Cluster-admin',
+            cell: ({ path }) => (path ? stepsCell(path) : ''),
+            sort: ({ path }) => path?.steps.length ?? Number.POSITIVE_INFINITY,
           },
-        },
-        { id: 'where', title: 'Bound in', cell: (row) => scopesCell(own(row).map(({ namespace }) => namespace)) },
-      ]),
+          {
+            id: 'roles',
+            title: 'Roles',
+            cell: (row) => {
+              const through = row.through.map(group);
+              const sub = through.length ? `member of ${listed(through.map(describeRef), through.length)}` : undefined;
+              return { ...rolesCell(own(row)), sub, mentions: through };
+            },
+          },
+          { id: 'where', title: 'Bound in', cell: (row) => scopesCell(own(row).map(({ namespace }) => namespace)) },
+        ],
+        { sumsUp: true },
+      ),
     };
   },
 });

@@ -45,7 +45,7 @@ export function targetsOf(cluster: Cluster, paths: readonly Path[], path: Path, 
   const { index } = searchSpaceOf(cluster);
   const left = path.steps.length - at - 1;
   const equallyNear = byLength.get(left) ?? [];
-  let mayBeMore = false;
+  let mayBeMore = Boolean(cluster.whole);
   const reachedBy = ({ principal, gained, scopes }: SearchState): Step[] => {
     const candidates = needs.some(({ namespace }) => !namespace)
       ? equallyNear
