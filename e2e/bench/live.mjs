@@ -45,7 +45,7 @@ const where = `live, ${SIZE.toLocaleString('en-US')} namespaces`;
 
 const shareRow = (screen, share) => [
   `${EVENTS_PER_SECOND} pod events a second with ${screen} open, ${where}`,
-  `${share.toFixed(2)} of a core`,
+  `${share.toFixed(3)} of a core`,
   '0.1',
   share <= 0.1,
 ];
@@ -63,6 +63,7 @@ const team = (round) => `team-${SIZE / 10 + 1 + (round % 8)}`;
 async function measure(page, app, server, pods, report) {
   await page.goto(app.address);
   await page.getByText('can become cluster-admin').first().waitFor(LONG);
+  await settled(page);
   await until(() => ['Pod', 'RoleBinding'].every(server.isWatched), 'the watches');
   const stopChurn = startChurn(server, pods);
   try {

@@ -36,3 +36,8 @@ test('what to fix first stands beside the table on a phone too, and leads to its
   await page.getByRole('link', { name: 'Review the fix' }).first().click();
   await expect(page.getByRole('button', { name: 'Copy commands' })).toBeVisible();
 });
+
+test('a selection is found again where its card has moved to another column', async ({ page, open }) => {
+  await open(['--demo'], '/paths?selected=7:ServiceAccount/gitops/applier');
+  await expect(page.getByRole('region', { name: 'Selection' })).toContainText('ClusterRoleBinding gitops-applier');
+});
