@@ -4,7 +4,7 @@ import { hideSnapshot } from '../../hiding/hideSnapshot';
 import { StandIns } from '../../hiding/standIns';
 import { reconcilerOf } from '../../model/controllers';
 import { KEY, readObjects, readWhole } from '../../testing/contexts';
-import { account, podSpec, workload } from '../../testing/objects';
+import { account, ownedBy, podSpec, workload } from '../../testing/objects';
 import { MIRROR, podOn, WAYS_TO_REFER } from '../../testing/randomNodes';
 import { applyManifests } from '../../whatIf/applyManifests';
 import { readFiles, textInput } from '../files/readFiles';
@@ -90,8 +90,8 @@ test('an account is known by its name alone', async () => {
 test('the fields survive a snapshot and hidden names, and replicas share them', async () => {
   const fields = { ...CONFINED, ...requiring(term('arm64', 'amd64')), ...WAYS_TO_REFER.secret('key') };
   const snapshot = await readWhole([
-    podOn('n1', 'a/p', fields),
-    podOn('n2', 'a/q', fields),
+    podOn('n1', 'a/p', fields, ownedBy('ReplicaSet', 'app')),
+    podOn('n2', 'a/q', fields, ownedBy('ReplicaSet', 'app')),
     account('a/helm-controller'),
     workload('CronJob', 'a/c', fields),
     { ...workload('Rollout', 'a/r', fields), apiVersion: 'argoproj.io/v1alpha1' },
