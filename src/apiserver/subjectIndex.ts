@@ -31,7 +31,7 @@ class ByName<T extends Scoped> {
   add(name: string, entry: T): void {
     const known = this.all.get(name);
     if (!known) this.all.set(name, entry);
-    // A list that has grown by push keeps room for 16 more.
+    // Short lists are copied, because one that grows by push keeps room for 16 more.
     else if (Array.isArray(known) && known.length >= MANY) known.push(entry);
     else this.all.set(name, (NONE as T[]).concat(known, entry));
   }

@@ -62,10 +62,8 @@ export function listsOf(objects: KubeObject[], earlier?: KindLists): KindLists {
   );
 }
 
-export const ofKind = <K extends Kind>(objects: KubeObject[], wanted: K) =>
-  (joined.has(objects)
-    ? (joined.get(objects)?.get(wanted)?.all ?? [])
-    : objects.filter(({ kind }) => kind === wanted)) as ObjectsByKind[K][];
-
-export const holdsKind = (objects: KubeObject[], wanted: Kind): boolean =>
-  joined.get(objects)?.has(wanted) ?? objects.some(({ kind }) => kind === wanted);
+export function ofKind<K extends Kind>(objects: KubeObject[], wanted: K): ObjectsByKind[K][] {
+  const lists = joined.get(objects);
+  const found = lists ? (lists.get(wanted)?.all ?? []) : objects.filter(({ kind }) => kind === wanted);
+  return found as ObjectsByKind[K][];
+}

@@ -49,10 +49,13 @@ export function policyInputsOf(parts: Snapshot[]): PolicyInputs | undefined {
   const mentioned = expressions + parts.flatMap(namedIn).map(({ content }) => content);
   const isProfile = (key: string) =>
     [APPARMOR_ANNOTATION_PREFIX, SECCOMP_ANNOTATION_PREFIX].some((each) => key.startsWith(each));
-  const withNamedAnnotations = (tree: object, names: string) =>
-    JSON.parse(JSON.stringify(tree), (key, value) =>
+  function withNamedAnnotations(tree: object, names: string): object {
+    const json = JSON.stringify(tree);
+    if (!json.includes('"annotations"')) return tree;
+    return JSON.parse(json, (key, value) =>
       key === 'annotations' ? withheldUnless(value, (name) => isProfile(name) || names.includes(name)) : value,
     );
+  }
 
   function saved(parameter: Parameter): Parameter {
     if (!parameter.content) return parameter;

@@ -81,7 +81,7 @@ export function tablePageOf(context: QueryContext, question: Question, field: st
   return excerpt ? { ...table.pageSoFar(view), excerpt } : table.page(view);
 }
 
-/** Gives in advance the first results, and answers some quick questions that have none. Those build the indexes of most others. */
+/** Works out the first results in advance, and some quick answers that build the indexes of most others. */
 export const prepare = memoize((context: QueryContext): void => {
   const excerpt = usualExcerptOf(context);
   if (excerpt) for (const name of WITH_FIRST_RESULT) answer(excerpt, { name, params: {} });

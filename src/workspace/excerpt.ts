@@ -1,13 +1,13 @@
 import type { QueryContext } from '../answers/context';
 import type { Cluster } from '../apiserver/cluster';
-import { sortBy, unique } from '../model/collections';
+import { unique } from '../model/collections';
 import type { Excerpt } from '../model/firstResults';
 import { ALL_KINDS, KINDS } from '../model/kinds';
 import { memoize } from '../model/memoize';
-import type { Binding, Kind, KubeObject } from '../model/objects';
+import type { KubeObject } from '../model/objects';
 import type { Snapshot } from '../model/snapshot';
-import { isAnonymous } from '../model/subjects';
 import { clusterOf } from '../plugins/plugins';
+import { namespacesBindingAnonymous, namespacesOfClusterWideAccounts } from '../plugins/rbac/bindings';
 
 /** An excerpt must be answered within moments, and is of use only where the whole takes many times as long. */
 const SIZES = { namespaces: 20, objects: 600, leastSaving: 10 };
@@ -17,22 +17,13 @@ const CUT_KINDS = ALL_KINDS.filter(
   (kind) => kind === 'Namespace' || (KINDS[kind].namespaced && KINDS[kind].platform !== 'Gardener'),
 );
 
-const allOf = ({ byKind }: Cluster, kind: Kind) => byKind.get(kind)?.all ?? [];
-
 /** First come those that are open to anonymous requests, and those whose accounts have rights across the cluster. */
 function candidatesIn(cluster: Cluster, most: number): string[] {
-  const bindings = allOf(cluster, 'ClusterRoleBinding') as Binding[];
-  const holding = sortBy(bindings, ({ roleRef }) => Number(roleRef.name !== 'cluster-admin')).flatMap(
-    ({ subjects = [] }) => subjects.flatMap(({ namespace }) => namespace ?? []),
-  );
-  const open = (allOf(cluster, 'RoleBinding') as Binding[])
-    .filter(({ subjects }) => subjects?.some(isAnonymous))
-    .slice(0, most / 2);
-  const others = allOf(cluster, 'Namespace').slice(0, most);
+  const others = cluster.all('Namespace').slice(0, most);
   return unique([
     'kube-system',
-    ...open.map(({ metadata }) => metadata.namespace ?? ''),
-    ...holding,
+    ...namespacesBindingAnonymous(cluster).slice(0, most / 2),
+    ...namespacesOfClusterWideAccounts(cluster),
     ...others.map(({ metadata }) => metadata.name),
   ])
     .filter((name) => cluster.get('Namespace', name))
@@ -40,14 +31,14 @@ function candidatesIn(cluster: Cluster, most: number): string[] {
 }
 
 function objectsIn(cluster: Cluster, namespace: string): KubeObject[] {
-  const inside = CUT_KINDS.flatMap((kind) => cluster.byKind.get(kind)?.byNamespace.get(namespace) ?? []);
+  const inside = CUT_KINDS.flatMap((kind) => cluster.inNamespace(kind, namespace));
   return [cluster.get('Namespace', namespace) as KubeObject, ...inside];
 }
 
 function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
   const { snapshot } = cluster;
   if (snapshot.objects.length < sizes.objects * sizes.leastSaving) return undefined;
-  const clusterWide = ALL_KINDS.flatMap((kind) => (CUT_KINDS.includes(kind) ? [] : allOf(cluster, kind)));
+  const clusterWide = ALL_KINDS.flatMap((kind) => (CUT_KINDS.includes(kind) ? [] : cluster.all(kind)));
   const [chosen, inside]: [string[], KubeObject[]] = [[], []];
   for (const name of candidatesIn(cluster, sizes.namespaces)) {
     const objects = objectsIn(cluster, name);
@@ -80,6 +71,6 @@ export function excerptOf(context: QueryContext, sizes = SIZES): QueryContext | 
 
 /** None for a whole cluster. */
 export const shareOf = (cluster: Cluster): Excerpt | undefined =>
-  cluster.whole && { namespaces: allOf(cluster, 'Namespace').length, of: allOf(cluster.whole, 'Namespace').length };
+  cluster.whole && { namespaces: cluster.all('Namespace').length, of: cluster.whole.all('Namespace').length };
 
 export const usualExcerptOf = memoize((context: QueryContext) => excerptOf(context));

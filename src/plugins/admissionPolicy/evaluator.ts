@@ -1,4 +1,4 @@
-import { holdsKind } from '../../model/kindList';
+import { ofKind } from '../../model/kindList';
 import { memoize } from '../../model/memoize';
 import type { Snapshot, Workspace } from '../../model/snapshot';
 import { snapshotsOf } from '../../model/snapshot';
@@ -10,7 +10,7 @@ export async function loadEvaluator(): Promise<void> {
   loaded ??= await import('./evaluation/validate');
 }
 
-const holdsPolicy = memoize(({ objects }: Snapshot) => holdsKind(objects, 'ValidatingAdmissionPolicy'));
+const holdsPolicy = memoize(({ objects }: Snapshot) => ofKind(objects, 'ValidatingAdmissionPolicy').length > 0);
 
 /** Answers are synchronous, so this must have ended before a context is made. */
 export async function loadEvaluatorFor(workspace: Partial<Workspace>): Promise<void> {

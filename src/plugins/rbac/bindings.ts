@@ -4,6 +4,7 @@ import { groupBy, sortBy } from '../../model/collections';
 import { derive, deriveIndex } from '../../model/derive';
 import type { Binding, Role } from '../../model/objects';
 import { type Ref, ref } from '../../model/ref';
+import { isAnonymous } from '../../model/subjects';
 import { RBAC_GROUP } from '../../model/wellKnown';
 
 export const roleRefOf = ({ roleRef, metadata }: Binding): Ref =>
@@ -51,3 +52,16 @@ export function bindingsOfRole(cluster: Cluster, role: Role): Binding[] {
 /** For what a platform shows of itself by a binding's name. */
 export const clusterBinding = (cluster: Cluster, name: string): Binding | undefined =>
   cluster.get('ClusterRoleBinding', name);
+
+/** Once for each such RoleBinding. */
+export const namespacesBindingAnonymous = (cluster: Cluster): string[] =>
+  cluster
+    .all('RoleBinding')
+    .filter(({ subjects }) => subjects?.some(isAnonymous))
+    .map(({ metadata }) => metadata.namespace ?? '');
+
+/** Once for each account that a ClusterRoleBinding names, those of cluster-admins first. */
+export const namespacesOfClusterWideAccounts = (cluster: Cluster): string[] =>
+  sortBy(cluster.all('ClusterRoleBinding'), ({ roleRef }) => Number(roleRef.name !== 'cluster-admin')).flatMap(
+    ({ subjects = [] }) => subjects.flatMap(({ namespace }) => namespace ?? []),
+  );

@@ -58,7 +58,7 @@ const controllerWith = (fields: { selector?: typeof selector }) =>
 
 const controller = controllerWith({});
 /** A what-if needs the selector where that cannot be changed. */
-const selectingController = controllerWith({ selector: selector });
+const selectingController = controllerWith({ selector });
 
 const groupStrategy = object<Kube.GroupStrategy>({ type: text, ranges: list(object({ min: number, max: number })) });
 

@@ -9,7 +9,7 @@ function sizeOf(record: object): number {
 }
 
 /** Tells whether the two are equal. Where they are not, it puts each equal part of `like` in the place of its own. */
-function takeOver(own: unknown, like: unknown): boolean {
+function adoptEqualParts(own: unknown, like: unknown): boolean {
   if (own === like) return true;
   if (typeof own !== 'object' || typeof like !== 'object' || !own || !like) return false;
   if (Array.isArray(own) !== Array.isArray(like)) return false;
@@ -17,14 +17,14 @@ function takeOver(own: unknown, like: unknown): boolean {
     const items = like as unknown[];
     let isEqual = own.length === items.length;
     for (let at = 0; at < own.length && at < items.length; at++)
-      if (takeOver(own[at], items[at])) own[at] = items[at];
+      if (adoptEqualParts(own[at], items[at])) own[at] = items[at];
       else isEqual = false;
     return isEqual;
   }
   let [isEqual, size] = [true, 0];
   for (const key in own) {
     const part = key === '__proto__' ? undefined : (like as Parts)[key];
-    if (part !== undefined && takeOver((own as Parts)[key], part)) (own as Parts)[key] = part;
+    if (part !== undefined && adoptEqualParts((own as Parts)[key], part)) (own as Parts)[key] = part;
     else isEqual = false;
     size++;
   }
@@ -49,7 +49,7 @@ export function shareParts(object: KubeObject): void {
   if (metadata.namespace && metadata.namespace === last.metadata.namespace)
     metadata.namespace = last.metadata.namespace;
   // An explanation finds the role that a rule comes from by the rule's identity.
-  takeOver(object, byName.get(name) ?? (isRole(object) ? undefined : last));
+  adoptEqualParts(object, byName.get(name) ?? (isRole(object) ? undefined : last));
   if (byName.size >= MOST_NAMES) byName.clear();
   byName.set(name, object);
   known.last = object;
