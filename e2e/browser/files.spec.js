@@ -116,3 +116,12 @@ test('a dropped policy and members file are recognised, and outlast a newer expo
   await page.evaluate(() => (location.hash = '/review'));
   await expect(page.getByRole('button', { name: 'Remove the members file' })).toBeVisible();
 });
+
+test('whoever moves on while a dropped file is read stays on that screen', async ({ page, open }) => {
+  await open(['--demo'], '/sources');
+  await page.evaluate(() => addEventListener('drop', () => location.assign('#/namespaces')));
+  await drop(page, { 'prod.json': stored(namespace('only-here')) });
+  await expect(row(page, 'only-here')).toBeVisible();
+  await settled(page);
+  expect(page.url()).toMatch(/#\/namespaces$/);
+});

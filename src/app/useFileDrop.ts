@@ -10,17 +10,17 @@ import type { Upload } from '../worker/protocol';
 
 /** Dropped files replace or complete the cluster; on Changes they go on top of it, and logs and IAM files beside it. Tells whether a drag is on. */
 export function useFileDrop(): boolean {
-  const { path, params, go, options } = useView();
+  const { path, params, goOn, options } = useView();
   const [isDragging, setDragging] = useState(false);
   const openCluster = async (uploads: Upload[]) => {
     if (await openDroppedConfig(uploads)) return;
     if (await areIamFiles(uploads)) await addIam(uploads);
     else if (path === '/changes' || path === '/deployer') await tryFiles(uploads, options);
     else if (!(await openDropped(uploads)) || clusterInAddress() === ALL_CLUSTERS) return;
-    else if (path === '/sources') go({ path: '/' }, { hideNames: options.hideNames });
+    else if (path === '/sources') goOn({ path: '/' }, {});
     // What was said of the earlier files does not hold for these.
     else if (clusterInAddress() === options.cluster && (options.scope || options.without?.length))
-      go({ path, params }, { ...options, scope: undefined, without: [] });
+      goOn({ path, params }, { ...options, scope: undefined, without: [] });
   };
   const onDrop = useEffectEvent(async (event: DragEvent) => {
     const { logs, others: rest } = await splitLogs(
@@ -34,7 +34,7 @@ export function useFileDrop(): boolean {
     if (!logs.length || (!isOnlyLogs && loadError())) return;
     const isOpen = await openAudit(logs);
     if (isOpen && isOnlyLogs && !['/usage', '/changes', '/plan', '/review', '/offboard'].includes(path))
-      go({ path: '/usage' });
+      goOn({ path: '/usage' });
   });
   useEffect(() => {
     const onDrag = (event: DragEvent) => {

@@ -53,11 +53,11 @@ export function PreviewButton({
   disabled?: boolean;
   children?: string;
 }) {
-  const { options, go } = useView();
+  const { options, goOn } = useView();
   const isBusy = useIsLoading();
   // The second click of a double click would add a second entry to the history.
   const preview = async ({ detail }: MouseEvent) =>
-    detail < 2 && (await tryFix(params, options)) && go({ path: '/changes' });
+    detail < 2 && (await tryFix(params, options)) && goOn({ path: '/changes' });
   return (
     <Button icon={FlaskConical} disabled={disabled || isBusy} onClick={preview}>
       {children}

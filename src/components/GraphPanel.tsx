@@ -6,7 +6,7 @@ import { useView } from '../state/view';
 import { Empty } from '../ui/content';
 import { Segments } from '../ui/controls';
 import { useExport } from '../ui/exportMenu';
-import { isLinkId } from '../ui/graph/fold';
+import { isLinkId } from '../ui/graph/linkIds';
 import { movedCard, routesOf, withTraced } from '../ui/graph/selection';
 import { Panel } from '../ui/page';
 import type { TableHandle } from '../worker/protocol';

@@ -1,6 +1,6 @@
 import { useMemo } from 'react';
 import { useLocation, useNavigate } from 'react-router';
-import { hrefOf, parseView, viewOptionsOf } from '../formats/links';
+import { hrefOf, parseView } from '../formats/links';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS } from '../model/clusters';
 import { homeOf } from '../model/screens';
@@ -18,18 +18,22 @@ function addressOf(link: Link, options: ViewOptions): string {
   return hrefOf(link, { ...own, cluster, hideNames: options.hideNames });
 }
 
+function viewInAddress() {
+  const [path, query] = location.hash.slice(1).split('?');
+  return parseView(path || '/', new URLSearchParams(query));
+}
+
 /** Keeps the screen. Without an id, it shows the first cluster. */
 export function showCluster(cluster: string | undefined, path?: string): void {
-  const [own = '/', query] = location.hash.slice(1).split('?');
-  const { hideNames } = viewOptionsOf(new URLSearchParams(query));
-  if (cluster !== clusterInAddress() || path) location.hash = hrefOf({ path: path ?? own }, { cluster, hideNames });
+  const { link, options } = viewInAddress();
+  if (cluster !== clusterInAddress() || path)
+    location.hash = hrefOf({ path: path ?? link.path }, { cluster, hideNames: options.hideNames });
 }
 
 /** Shows the one cluster that is left, with its own assumptions and none of one that was closed. */
 export function showLastCluster(): void {
-  const [path = '/', query] = location.hash.slice(1).split('?');
-  const { hideNames } = viewOptionsOf(new URLSearchParams(query));
-  location.hash = hrefOf({ path }, { ...clusterMeant(undefined)?.options, hideNames });
+  const { link, options } = viewInAddress();
+  location.hash = hrefOf({ path: link.path }, { ...clusterMeant(undefined)?.options, hideNames: options.hideNames });
 }
 
 /** Something about the cluster that the address shows. None where that is not open. */
@@ -67,6 +71,13 @@ export function useView() {
       /** Names are hidden, but the address is from before that. */
       isAddressBare: keepsHiding && !linked.hideNames,
       go,
+      /** As `go`, after a wait. Whoever has gone to another screen meanwhile stays there, and only `under` applies. */
+      goOn(link: Link, under?: ViewOptions) {
+        const now = viewInAddress();
+        const wanted = { ...(under ?? now.options), hideNames: now.options.hideNames || keepsHiding };
+        if (now.link.path === pathname) go(link, wanted);
+        else if (under) go(now.link, wanted, true);
+      },
       set: (changes: Params, replace = false) =>
         go({ path: pathname, params: { ...params, ...changes } }, options, replace),
       setOptions: (changes: ViewOptions) => go({ path: pathname, params }, { ...options, ...changes }),

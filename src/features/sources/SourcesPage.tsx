@@ -18,9 +18,9 @@ import { PlatformPanel } from './PlatformPanel';
 const KEEPING = { pending: 'Storing what is open for a reload…', kept: 'A reload keeps what is open.', failed: '' };
 
 function useOpen() {
-  const { go, options } = useView();
+  const { goOn } = useView();
   return async (opening: Promise<boolean>) => {
-    if (await opening) go({ path: useStore.getState().setApart ? '/clusters' : '/' }, { hideNames: options.hideNames });
+    if (await opening) goOn({ path: useStore.getState().setApart ? '/clusters' : '/' }, {});
   };
 }
 
@@ -78,7 +78,7 @@ function OpenFiles() {
 }
 
 function LiveCluster() {
-  const { go, options } = useView();
+  const { goOn, options } = useView();
   const reachable = useCluster((cluster) => cluster.reachable);
   const wasDemo = useCluster(({ loaded }) => loaded?.origin.type === 'demo');
   if (!reachable) return null;
@@ -88,8 +88,7 @@ function LiveCluster() {
   const submit = async (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
     const typed = String(new FormData(event.currentTarget).get('namespaces')).match(/[^,\s]+/g) ?? [];
-    if (await readCluster([...unshown, ...typed]))
-      go({ path: '/' }, wasDemo ? { hideNames: options.hideNames } : options);
+    if (await readCluster([...unshown, ...typed])) goOn({ path: '/' }, wasDemo ? {} : undefined);
   };
   return (
     <Panel title="Read the live cluster">

@@ -2,6 +2,7 @@ import { append, cached, groupBy, unique } from '../../model/collections';
 import type { Card, EdgeStyle, Graph, Route } from '../../model/graph';
 import { count } from '../../model/text';
 import { foldColumn, type Opened, type Room } from './foldColumn';
+import { linkId } from './linkIds';
 import type { Tile, Unit } from './tiles';
 
 export interface TileLink {
@@ -20,9 +21,6 @@ export interface Folded {
   columns: { index: number; units: Unit[] }[];
   links: TileLink[];
 }
-
-const linkId = (from: string, to: string): string => `edge:${from}>${to}`;
-export const isLinkId = (id: string): boolean => id.startsWith('edge:');
 
 /** For each card, those that start the routes through it. */
 function startsOf({ routes }: Graph): Map<string, string[]> {
@@ -55,6 +53,7 @@ function linksOf({ routes, cards }: Graph, tiles: Map<string, Tile>): TileLink[]
   const links = new Map<string, TileLink>();
   for (const route of routes) {
     let from: Tile | undefined;
+    let fromCard = '';
     let through: Card[] = [];
     for (const id of route.cards) {
       const to = tiles.get(id);
@@ -65,7 +64,7 @@ function linksOf({ routes, cards }: Graph, tiles: Map<string, Tile>): TileLink[]
       if (from) {
         const style = route.cards.indexOf(id) <= route.cards.indexOf(route.plainUntil ?? '') ? 'plain' : route.style;
         const fresh: TileLink = {
-          id: linkId(from.id, to.id),
+          id: linkId(fromCard, id),
           from,
           to,
           style,
@@ -73,13 +72,13 @@ function linksOf({ routes, cards }: Graph, tiles: Map<string, Tile>): TileLink[]
           through: [],
           weight: 0,
         };
-        const link = cached(links, fresh.id, () => fresh);
+        const link = cached(links, linkId(from.id, to.id), () => fresh);
         // A style marks only the part of a way that is special.
         if (link.style !== style) link.style = 'plain';
         link.routes.push(route);
         link.through.push(...through.filter((card) => !link.through.includes(card)));
       }
-      [from, through] = [to, []];
+      [from, fromCard, through] = [to, id, []];
     }
   }
   for (const link of links.values())

@@ -94,3 +94,20 @@ test('a subject on other subjects’ paths shows only its own steps', async () =
     expect.stringContaining('for-1-1'),
   ]);
 });
+
+test('a selected edge is found again in a narrower room, and beside the table', async () => {
+  const all = ['own', 'shared', 'admin', 'local'].flatMap((through, team) =>
+    Array.from({ length: 6 }, (_, name) => ({ team: team * 3 + (name % 3), name, through })),
+  );
+  const { graph } = whoCan(await clusterOf(all));
+  const [wide, narrow] = [1500, 600].map((width) => layOut(graph, { width, height: width / 2 }, NOTHING));
+  expect(narrow.tiles.length).toBeLessThan(wide.tiles.length);
+  for (const [one, other] of [
+    [wide, narrow],
+    [narrow, wide],
+  ])
+    for (const { id, routes } of one.links) {
+      expect(routesOf(graph, one, id)).toEqual(routes);
+      for (const layout of [other, undefined]) expect(routesOf(graph, layout, id), id).toContain(routes[0]);
+    }
+});

@@ -2,15 +2,19 @@ import { uniqueBy } from '../../model/collections';
 import type { Card, Graph, Route, Subgraph } from '../../model/graph';
 import { refKey } from '../../model/ref';
 import type { Layout } from './layout';
+import { isLinkId, joins } from './linkIds';
+import type { Tile } from './tiles';
+
+const idsIn = ({ cards }: Tile) => cards.map(({ id }) => id);
 
 /** A subject's own routes. For any other card, edge or route, all that pass through it. */
 export function routesOf({ routes }: Graph, layout: Layout | undefined, selected: string | undefined): Route[] {
   if (!selected) return [];
   const own = routes.filter(({ id, cards }) => id === selected || cards[0] === selected);
   if (own.length) return own;
-  return (
-    layout?.links.find(({ id }) => id === selected)?.routes ?? routes.filter(({ cards }) => cards.includes(selected))
-  );
+  if (!isLinkId(selected)) return routes.filter(({ cards }) => cards.includes(selected));
+  const link = layout?.links.find(({ from, to }) => joins(selected, idsIn(from), idsIn(to)));
+  return link?.routes ?? routes.filter(({ cards }) => joins(selected, cards, cards));
 }
 
 const withoutColumn = (id: string) => id.replace(/^\d+:/, '');
