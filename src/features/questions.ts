@@ -7,7 +7,7 @@ import { changesGraph } from './changes/changesGraph';
 import { deployerChoices, deployerRefusals, deployerRole } from './deployer/deployer';
 import { findingGroup, findings } from './findings/findings';
 import { FIRST_QUESTIONS } from './firstQuestions';
-import { bestFixes } from './fixes/bestFixes';
+import { bestFixes, fixesToTry } from './fixes/bestFixes';
 import { fix } from './fixes/fix';
 import { findingsPart } from './fleet/findings';
 import { fleetPart } from './fleet/fleet';
@@ -31,7 +31,7 @@ import { sccGraph } from './openshift/sccGraph';
 import { sccLevels, sccs } from './openshift/sccs';
 import { workloadAdmission } from './openshift/workloadAdmission';
 import { holders } from './overview/holders';
-import { cuts } from './paths/cuts';
+import { cuts, cutsToTry } from './paths/cuts';
 import { pathGoals, paths } from './paths/paths';
 import { pathsFrom } from './paths/pathsFrom';
 import { pathsGraph } from './paths/pathsGraph';
@@ -116,10 +116,12 @@ export const QUESTIONS = {
   pathGoals,
   pathStarts,
   cuts,
+  cutsToTry,
   findings,
   findingGroup,
   fix,
   bestFixes,
+  fixesToTry,
   changes,
   changesGraph,
   changesMarkdown,

@@ -108,18 +108,17 @@ export const useRevision = (): number | undefined => useCluster(({ revision }) =
 /** The answer to the question before stays this long, so that a quick one does not flicker. */
 const EARLIER_STAYS_MS = 400;
 
+/** Whether nothing is at hand for this very question yet. */
+const isAwaited = ({ isFetching, isPending, isPlaceholderData }: UseQueryResult): boolean =>
+  isFetching && (isPending || isPlaceholderData);
+
 /** Asks for a first result while the whole answer is awaited. Where that fails, the whole says why, or knows better. */
-function useFirstResult<Q extends QuestionName>(
-  name: Q,
-  params: Params,
-  options: ViewOptions,
-  { isFetching, isPending, isPlaceholderData }: UseQueryResult,
-) {
-  const isWanted = hasFirstResult(name, params) && isFetching && (isPending || isPlaceholderData);
+function useFirstResult<Q extends QuestionName>(name: Q, params: Params, options: ViewOptions, whole: UseQueryResult) {
+  const isWanted = hasFirstResult(name, params) && isAwaited(whole);
   const { data } = useQuery({
     queryKey: [useRevision(), 'first', isWanted && [name, params, options]],
     async queryFn({ signal }) {
-      if (isPlaceholderData) await new Promise((wake) => setTimeout(wake, EARLIER_STAYS_MS));
+      if (whole.isPlaceholderData) await new Promise((wake) => setTimeout(wake, EARLIER_STAYS_MS));
       signal.throwIfAborted();
       const question: Question = { ...questionOf(name, params, options), isFirst: true };
       return (await withSession(options, (ready) => ready.askFirst(question, ticketFor(ready, signal)))) ?? null;
@@ -141,6 +140,12 @@ export function useAnswer<Q extends QuestionName>(name: Q, params: Params = {}, 
   const first = useFirstResult(name, params, options, whole);
   useSayIfFirst(first);
   return first ? ({ ...whole, data: first, isPlaceholderData: true } as typeof whole) : whole;
+}
+
+/** The answer to a quick question, for as long as a slow one is awaited. */
+export function useMeanwhile<Q extends QuestionName>(slow: UseQueryResult, name: Q, params: Params = {}) {
+  const { data, isPlaceholderData } = useAnswer(name, params, isAwaited(slow));
+  return isAwaited(slow) && !isPlaceholderData ? data : undefined;
 }
 
 /** For a question that builds on another, and would only hold that up. */

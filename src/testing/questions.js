@@ -114,6 +114,7 @@ export function waysToAsk({ namespace, account, user, group, role, binding, scc,
     pathsGraph: [...goals, requests[2], requests[4]].map((goal) => ({ ...goal, open })),
     pathsFrom: [accountRef, `User/${user}`, `Group/${group}`].map((from) => ({ from, open })),
     cuts: [...goals.slice(0, 2), requests[2], requests[4]],
+    cutsToTry: [goals[0], requests[2], requests[4]],
     findings: [{}, { all: '1' }],
     fix: [
       { findings: 'missing-account' },

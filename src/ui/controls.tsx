@@ -134,10 +134,10 @@ export function Toggle({
   );
 }
 
-export function Loading() {
+export function Loading({ text = 'Working it out…' }: { text?: string }) {
   return (
     <p className="empty" role="status">
-      <LoaderCircle className="spin" size={18} aria-hidden /> Working it out…
+      <LoaderCircle className="spin" size={18} aria-hidden /> {text}
     </p>
   );
 }

@@ -13,3 +13,6 @@ interface Budget {
  */
 export const triesWithin = ({ snapshot, whole }: Cluster, { objects, least, most }: Budget): number =>
   whole ? 0 : Math.max(least, Math.min(most, Math.floor(objects / snapshot.objects.length)));
+
+/** From this size on, tries take long enough to say first what is being tried. */
+export const areTriesSlow = ({ snapshot }: Cluster): boolean => snapshot.objects.length >= 15_000;

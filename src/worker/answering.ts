@@ -85,7 +85,8 @@ export function tablePageOf(context: QueryContext, question: Question, field: st
 export const prepare = memoize((context: QueryContext): void => {
   const excerpt = usualExcerptOf(context);
   if (excerpt) for (const name of WITH_FIRST_RESULT) answer(excerpt, { name, params: {} });
-  for (const name of ['completions', 'whoCan', 'search', 'sccGraph'] as const) answer(context, { name, params: {} });
+  for (const name of ['completions', 'whoCan', 'search', 'sccGraph', 'plan'] as const)
+    answer(context, { name, params: {} });
 });
 
 export const traceOf = (context: QueryContext, question: Question, id: string): Subgraph =>

@@ -1,4 +1,4 @@
-import { X } from 'lucide-react';
+import { LoaderCircle, X } from 'lucide-react';
 import { Answered } from '../../components/Answered';
 import { TableExport, TableFilter, TableRows } from '../../components/DataTable';
 import { FixPanel } from '../../components/FixPanel';
@@ -7,7 +7,7 @@ import { SidePanel } from '../../components/SidePanel';
 import { present } from '../../model/collections';
 import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
-import { isWhole, useAnswer } from '../../state/answers';
+import { isWhole, useAnswer, useMeanwhile } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
 import { Button, Loading, Select, Toggle } from '../../ui/controls';
@@ -133,18 +133,25 @@ function SetAside({ answer: { caption, accepted, suppressed } }: { answer: Reply
   );
 }
 
-function BestFixes({ best }: Pick<Reply<'bestFixes'>, 'best'>) {
+type Fixes = Reply<'bestFixes'>['best'];
+
+function BestFixes({ best, toTry = [] }: { best: Fixes; toTry?: Fixes }) {
   const { choose } = useChosen();
   const together = best.length > 1 && (
     <Button quiet onClick={() => choose(best.map(({ id }) => id))}>
       Review {best.length > 2 ? `all ${best.length}` : 'both'} together
     </Button>
   );
+  const shown = toTry.length ? toTry : best;
   return (
-    <Panel title="Fix these first" actions={together} className="first-fixes">
-      {!best.length && <Loading />}
+    <Panel
+      title={toTry.length ? 'Fixes that are being tried' : 'Fix these first'}
+      actions={toTry.length ? <LoaderCircle className="spin" size={18} aria-hidden /> : together}
+      className="first-fixes"
+    >
+      {!shown.length && <Loading />}
       <ol className="best">
-        {best.map(({ id, title, effect }) => (
+        {shown.map(({ id, title, effect }) => (
           <li key={id}>
             <CellView cell={{ text: title, sub: effect, select: id }} onSelect={() => choose([id])} />
           </li>
@@ -187,6 +194,7 @@ export function FindingsPage() {
   const query = useAnswer('findings', { all: params.all });
   const fixes = useAnswer('bestFixes', {}, isWhole(query));
   const { best = [] } = fixes.data ?? {};
+  const toTry = useMeanwhile(fixes, 'fixesToTry')?.best;
   // A link to one kind of finding must open on those.
   const first = group ? undefined : best[0];
   const { news = 0 } = query.data ?? {};
@@ -205,7 +213,7 @@ export function FindingsPage() {
       <Answered query={query}>
         {(answer) => (
           <>
-            {(first || (!group && answer.amount > 0 && fixes.isPending)) && <BestFixes best={best} />}
+            {(first || (!group && answer.amount > 0 && fixes.isPending)) && <BestFixes best={best} toTry={toTry} />}
             <Panel caption={answer.caption} className="findings" isHeadline>
               <List answer={answer} />
               <SetAside answer={answer} />

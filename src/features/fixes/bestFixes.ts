@@ -12,7 +12,7 @@ import { isAtLeast, SEVERITIES } from '../../model/severity';
 import { type Steps, stepwise } from '../../model/steps';
 import { count, formatNumber, listed } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
-import { triesWithin } from '../../whatIf/tries';
+import { areTriesSlow, triesWithin } from '../../whatIf/tries';
 import { fingerprint } from '../findings/acceptance';
 import type { ReportedFinding } from '../findings/check';
 import { fixesFor } from '../findings/fixes/fixes';
@@ -71,7 +71,7 @@ function effectOf({ cluster: before, policy }: QueryContext, changes: ChangeSet,
  * The gravest first, and among those the ones whose binding is on most paths. Half of the tries go to findings about no
  * running workload's account, whose fixes are the least likely to break something.
  */
-function candidatesOf(context: QueryContext): ReportedFinding[] {
+const candidatesOf = memoize((context: QueryContext): ReportedFinding[] => {
   const { cluster, policy } = context;
   const uses = groupBy(pathsTo(cluster, 'admin').flatMap(sourcesOn), (source) => refKey(refOf(source)));
   const open = judged(context).findings.filter(
@@ -87,7 +87,7 @@ function candidatesOf(context: QueryContext): ReportedFinding[] {
     unique([...idle.slice(0, Math.ceil(tries(cluster) / 2)), ...fixable]).slice(0, tries(cluster)),
   );
   return fixable.filter((each) => chosen.has(each));
-}
+});
 
 function tryFix(context: QueryContext, finding: ReportedFinding, steps: Steps) {
   const changes = steps.once(() => changeSetOf(findingFixes(context, [finding])[0] as Fix));
@@ -98,7 +98,7 @@ const trying = stepwise();
 
 const triedFixes = memoize((context: QueryContext) =>
   trying(context, undefined, (steps) =>
-    steps.once(() => candidatesOf(context)).map((finding) => steps.once((inner) => tryFix(context, finding, inner))),
+    candidatesOf(context).map((finding) => steps.once((inner) => tryFix(context, finding, inner))),
   ),
 );
 
@@ -130,5 +130,18 @@ export const bestFixes = defineQuestion({
       ]),
       json: (): BestFixesJson => ({ best: rows }),
     };
+  },
+});
+
+/** What `bestFixes` is about to try, where that takes long. */
+export const fixesToTry = defineQuestion({
+  params: {},
+  answer(context) {
+    const rows = (areTriesSlow(context.cluster) ? candidatesOf(context) : []).map((finding) => ({
+      id: fingerprint(finding).trim(),
+      title: findingFixes(context, [finding])[0]?.title ?? '',
+      effect: 'Not tried yet, so what it resolves and what it could break is not known.',
+    }));
+    return { best: uniqueBy(rows, ({ title }) => title).slice(0, SHOWN) };
   },
 });

@@ -4,25 +4,29 @@ import { Table } from '../../answers/table';
 import { describeRef, fullName, type Ref, refKey, refOf } from '../../model/ref';
 import { count, formatNumber, listed } from '../../model/text';
 import { type Cell, type Link, nameCell, type Params, refCell } from '../../model/view';
+import { areTriesSlow } from '../../whatIf/tries';
 import { AIM_PARAMS, type Aim, aimOf } from './aim';
 import type { CutsJson } from './json';
-import { bestCuts, type Cut } from './search/cuts';
+import { bestCuts, busiestBindings, type Cut } from './search/cuts';
 import type { Path } from './search/search';
 
 const SHOWN_FIRST = 3;
+
+type Removal = Pick<Cut, 'binding' | 'cutOff'>;
 
 /**
  * Leaves out a binding that cuts off only some of those whom a better one does, and one that only gives people their
  * direct access: removing the cluster's own administrators is no fix.
  */
-function firstOfAll(all: Cut[], paths: readonly Path[]): Cut[] {
-  const unintended = new Set(
-    paths.flatMap(({ subject, steps }) => (steps.length || subject.kind === 'ServiceAccount' ? subject : [])),
-  );
+function firstOfAll(all: Removal[], paths: readonly Path[]): Removal[] {
+  const unintended = new Set<Ref>();
+  for (const { subject, steps } of paths)
+    if (steps.length || subject.kind === 'ServiceAccount') unintended.add(subject);
   return all
-    .filter(({ cutOff }, at) => {
-      const better = new Set(all.slice(0, at).flatMap((each) => each.cutOff));
-      return cutOff.some((subject) => unintended.has(subject) && !better.has(subject));
+    .filter(({ cutOff }) => {
+      const addsAny = cutOff.some((subject) => unintended.has(subject));
+      for (const subject of cutOff) unintended.delete(subject);
+      return addsAny;
     })
     .slice(0, SHOWN_FIRST);
 }
@@ -30,7 +34,7 @@ function firstOfAll(all: Cut[], paths: readonly Path[]): Cut[] {
 /** A what-if removes bindings, and cannot empty an SCC's own lists. */
 const isScc = ({ kind }: Ref) => kind === 'SecurityContextConstraints';
 
-function describeCut({ params }: Aim, { binding, cutOff }: Cut) {
+function describeCut({ params }: Aim, { binding, cutOff }: Removal) {
   const target = refOf(binding);
   const key = refKey(target);
   const change: Cell = {
@@ -95,6 +99,22 @@ export const cuts = defineQuestion({
         },
       ]),
       json: (): CutsJson => ({ cuts: all.map(({ binding, ...cut }) => ({ binding: refOf(binding), ...cut })) }),
+    };
+  },
+});
+
+/** What `cuts` is about to try, where that takes long. It promises nothing, since the subjects may have other paths. */
+export const cutsToTry = defineQuestion({
+  params: AIM_PARAMS,
+  answer({ cluster }, params, steps) {
+    const aim = aimOf(cluster, params);
+    const paths = areTriesSlow(cluster) ? steps.once(() => aim.pathsIn(cluster)) : [];
+    const atBest = busiestBindings(cluster, paths, steps).map(([binding, cutOff]) => ({ binding, cutOff }));
+    return {
+      first: firstOfAll(atBest, paths).map((cut) => ({
+        ...describeCut(aim, cut),
+        effect: { text: `It is on the shortest path of ${count(cut.cutOff.length, 'subject')}.` },
+      })),
     };
   },
 });

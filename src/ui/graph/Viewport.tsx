@@ -39,6 +39,7 @@ export function Viewport({ layout, height, label, subject, legend, onPick, child
     const made = cytoscape({
       container: container.current,
       style: HIT_STYLE,
+      layout: { name: 'preset' },
       minZoom: ZOOM.least,
       maxZoom: ZOOM.most,
       boxSelectionEnabled: false,
@@ -65,15 +66,17 @@ export function Viewport({ layout, height, label, subject, legend, onPick, child
 
   useLayoutEffect(() => {
     if (!view || view.destroyed()) return;
-    view.batch(() => {
-      view.elements().remove();
-      view.add(hitAreasOf(layout));
-    });
+    view.elements().remove();
     // Left alone, cytoscape notices a new size 100 ms late.
     view.resize();
     if (!isMoved.current) show(view, layout, 'home');
   }, [view, layout, height]);
 
+  // cytoscape takes longer over its elements than the scene takes to draw, and needs them only under a pointer.
+  const addHitAreas = () => {
+    // Measuring them works out the edges' courses, which would otherwise wait for the next frame.
+    if (view?.elements().empty()) view.add(hitAreasOf(layout)).boundingBox();
+  };
   const move = (change: (moved: Core) => void) => {
     isMoved.current = true;
     if (view) change(view);
@@ -108,6 +111,8 @@ export function Viewport({ layout, height, label, subject, legend, onPick, child
             className="cards"
             role="group"
             aria-label={label}
+            onPointerMove={addHitAreas}
+            onPointerDown={addHitAreas}
             onFocus={followFocus}
             onKeyDown={({ key }) => key === 'Escape' && onPick(undefined)}
           >

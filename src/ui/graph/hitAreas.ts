@@ -46,7 +46,7 @@ export const HIT_STYLE = [
       shape: 'rectangle',
       width: 'data(width)',
       height: 'data(height)',
-      'background-opacity': 0,
+      opacity: 0,
       'overlay-opacity': 0,
     },
   },
@@ -54,7 +54,7 @@ export const HIT_STYLE = [
     selector: 'edge',
     style: {
       width: 6,
-      'line-opacity': 0,
+      opacity: 0,
       'overlay-opacity': 0,
       'curve-style': 'segments',
       'edge-distances': 'node-position',

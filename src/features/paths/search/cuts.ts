@@ -1,6 +1,6 @@
 import type { Cluster } from '../../../apiserver/cluster';
 import { type Grant, sourcesOf } from '../../../apiserver/grant';
-import { sortBy } from '../../../model/collections';
+import { append, sortBy } from '../../../model/collections';
 import { type Base, isBinding } from '../../../model/objects';
 import { type Ref, refKey } from '../../../model/ref';
 import type { Steps } from '../../../model/steps';
@@ -34,26 +34,32 @@ const isRestored = (binding: Base) =>
 const BUDGET = { objects: 200_000, least: 4, most: 40 };
 const SHOWN = 6;
 
-/** Takes the bindings that most shortest paths use, and searches again without each. */
+/** The bindings that most shortest paths use, each with the subjects of those paths. */
+export function busiestBindings(cluster: Cluster, paths: readonly Path[], steps: Steps): [Base, Ref[]][] {
+  return steps.once((inner) => {
+    const users = inner.once(() => new Map<Base, Ref[]>());
+    inner.map(paths, (path) => {
+      for (const binding of sourcesOn(path)) append(users, binding, path.subject);
+    });
+    const removable = [...users].filter(([binding]) => !isRestored(binding));
+    return sortBy(removable, ([, subjects]) => -subjects.length).slice(0, triesWithin(cluster, BUDGET));
+  });
+}
+
+/** Searches again without each of the busiest bindings. */
 export function bestCuts(
   cluster: Cluster,
   paths: readonly Path[],
   search: (space: SearchSpace) => Path[],
   steps: Steps,
 ): Cut[] {
-  const busiest = steps.once(() => {
-    const uses = new Map<Base, number>();
-    for (const binding of paths.flatMap(sourcesOn))
-      if (!isRestored(binding)) uses.set(binding, (uses.get(binding) ?? 0) + 1);
-    return sortBy(uses, ([, used]) => -used).slice(0, triesWithin(cluster, BUDGET));
-  });
-  const cuts = busiest.map(([binding, used]) =>
+  const cuts = busiestBindings(cluster, paths, steps).map(([binding, users]) =>
     steps.once((inner) => {
       const space = inner.once((building) => searchSpaceWithout(cluster, binding, building));
       const left = new Set(search(space).map(({ subject }) => refKey(subject)));
       return {
         binding,
-        uses: used,
+        uses: users.length,
         cutOff: paths.map(({ subject }) => subject).filter((subject) => !left.has(refKey(subject))),
       };
     }),
