@@ -71,11 +71,11 @@ export default defineConfig(({ mode }) => {
       define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
       ssr: { noExternal: true, external: ['open'] },
       build: {
-        ssr: 'src/cli/grantmap.ts',
+        ssr: true,
         outDir: 'dist/cli',
         target: 'node20',
         license: { fileName: 'licenses.md' },
-        rolldownOptions: { output },
+        rolldownOptions: { input: ['src/cli/grantmap.ts', 'src/cli/runWorker.ts'], output },
       },
     };
   }

@@ -1,8 +1,12 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { gzipSync } from 'node:zlib';
+import { wrap } from 'comlink';
+import nodeEndpoint from 'comlink/dist/esm/node-adapter';
 import { describe, expect, test } from 'vitest';
 import { hostileCluster } from '../src/testing/hostile';
+import { longList } from '../src/testing/longList';
 import { binding, grant, list, rule } from '../src/testing/objects';
 import { inRepository, lacksKubernetes } from './support/available';
 import { admitted, grantmap, run, scratchFile, scratchFolder, serving } from './support/processes';
@@ -26,6 +30,16 @@ test.each([
 test('a script without edits does not say that it made any', () => {
   const { stdout } = grantmap(['offboard', 'shop-developer@example.com', '--demo', '--format', 'script']);
   expect([stdout.includes('This script has no edits'), stdout.includes('The edits are made')]).toEqual([true, false]);
+});
+
+test('a long list is read whole, and the thread that helps with it answers', async () => {
+  const { stdout } = grantmap(['snapshot', '-f', scratchFile('long.json', longList())]);
+  expect(JSON.parse(stdout).items).toHaveLength(3000);
+  // The reader would pass over a helper that is broken.
+  const worker = new Worker(inRepository('dist/cli/runWorker.js'), { execArgv: [] });
+  const run = new TextEncoder().encode('{"items":[{"kind":"Thing"},{"kind"');
+  expect(await wrap(nodeEndpoint(worker))(run)).toContain('Thing');
+  await worker.terminate();
 });
 
 test('the fixed JSON fields', () => {

@@ -7,7 +7,7 @@ import { mb, ms, ratioRow } from './measure.mjs';
 
 /** The first screen's question, and then the others in an order in which one might open them. */
 const SCREENS =
-  'overview risks namespaces workloads plan sccs sccGraph whoCan completions search subjects roles findings paths pathsGraph cuts bestFixes review'.split(
+  'overview risks namespaces workloads plan sccs sccGraph whoCan completions search subjects roles findings paths pathsGraph cutsToTry cuts fixesToTry bestFixes review'.split(
     ' ',
   );
 

@@ -4,16 +4,20 @@ import { allows } from '../../src/apiserver/match';
 import { QUESTIONS } from '../../src/features/questions';
 import { hasFirstResult } from '../../src/model/firstResults';
 import { Task } from '../../src/model/pauses';
+import { afterMessages } from '../../src/model/turns';
 import { accountSccGrants } from '../../src/plugins/openshift/namespaceSccs';
 import { clusterOf } from '../../src/plugins/plugins.ts';
 import { readFiles } from '../../src/sources/files/readFiles';
+import { packRun } from '../../src/sources/files/runs/packing';
 import { inputsAt } from '../../src/terminal/diskInputs';
 import { SLICE_MS } from '../../src/worker/slices';
 import { createContext } from '../../src/workspace/createContext';
 import { inTurns, median } from './measure.mjs';
 
 const [probe, file] = process.argv.slice(2);
-const read = async () => readFiles(await inputsAt(file), { now: new Date().toISOString() });
+/** As in the app, objects of a long list come packed. */
+const startHelper = () => ({ packRun: async (run) => afterMessages().then(() => packRun(run)), stop() {} });
+const read = async () => readFiles(await inputsAt(file), { now: new Date().toISOString(), startHelper });
 
 function held() {
   globalThis.gc();
@@ -120,8 +124,12 @@ async function questions() {
   return names.flatMap((name) => {
     let table;
     const times = sliced(() => ({ table } = QUESTIONS[name](context, {})));
-    // screens.mjs measures the wait for a first result.
-    const asked = { name, ...times, ...(hasFirstResult(name, {}) && { waited: 0 }) };
+    // screens.mjs measures the wait for a first result. That of advice is the question before it.
+    const asked = {
+      name,
+      ...times,
+      ...((hasFirstResult(name, {}) || ['cuts', 'bestFixes'].includes(name)) && { waited: 0 }),
+    };
     return table ? [asked, { name: `${name}, filtered`, ...sliced(() => table.page({ filter: 'team-7' })) }] : [asked];
   });
 }

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { dump } from 'js-yaml';
 import sirv from 'sirv';
+import { longList } from '../../src/testing/longList.js';
 import { grant, list, namespace, podSpec, rule, workload } from '../../src/testing/objects.js';
 import { inRepository } from '../support/available.js';
 import { settled } from '../support/chromium.js';
 import { scratchFile } from '../support/processes.js';
-import { copied, downloaded, drop, expect, heading, row, stored, test } from './fixtures.js';
+import { copied, downloaded, drop, expect, heading, headline, pick, row, stored, test } from './fixtures.js';
 
 const workloads = list([namespace('shop'), workload('DaemonSet', 'shop/agent', podSpec({ hostPID: true }))]);
 const rbac = grant('reader', [rule('get', 'secrets')], 'auditor');
@@ -124,4 +125,13 @@ test('whoever moves on while a dropped file is read stays on that screen', async
   await expect(row(page, 'only-here')).toBeVisible();
   await settled(page);
   expect(page.url()).toMatch(/#\/namespaces$/);
+});
+
+test('a second worker helps with a long list, and ends with it', async ({ page, open }) => {
+  await open(['--demo'], '/sources');
+  const helped = page.waitForEvent('worker', (each) => each.url().includes('runWorker'));
+  await pick(page, 'Choose files', scratchFile('long.json', longList()));
+  const helper = await helped;
+  await expect(headline(page)).toContainText('3,000 namespaces');
+  await expect.poll(() => page.workers().includes(helper)).toBe(false);
 });

@@ -22,6 +22,7 @@ import { printNotices, warn } from '../terminal/print';
 import { createContext } from '../workspace/createContext';
 import { storedHidingKey } from './hidingKey';
 import { type KubectlProxy, startProxy } from './kubectlProxy';
+import { startHelper } from './runHelper';
 
 export const now = () => new Date().toISOString();
 
@@ -36,7 +37,12 @@ async function inputsOf(part: WorkspacePart, options: SourceOptions): Promise<In
 async function fromDisk(part: 'current' | 'baseline', options: SourceOptions): Promise<Snapshot> {
   const inputs = await inputsOf(part, options);
   const { defaultNamespace } = options;
-  const snapshot = await readFiles(inputs, { now: now(), defaultNamespace, mayBeEmpty: part === 'baseline' });
+  const snapshot = await readFiles(inputs, {
+    now: now(),
+    defaultNamespace,
+    mayBeEmpty: part === 'baseline',
+    startHelper,
+  });
   // An answer from the rest would pass for an answer about all of the files.
   const unreadable = snapshot.notices.filter(({ type }) => type === 'unreadable');
   if (unreadable.length)

@@ -14,3 +14,13 @@ export function takingTurns(most: number): <T>(task: () => Promise<T>) => Promis
     }
   };
 }
+
+/** Lets the messages in that have come meanwhile. A timer would too, but browsers make it wait 4 ms. */
+export async function afterMessages(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resume) => {
+    port1.onmessage = resume;
+    port2.postMessage(null);
+  });
+  port1.close();
+}

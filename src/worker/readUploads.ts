@@ -5,6 +5,7 @@ import type { OwnFile, OwnFiles, Progress, WhatIfStep } from '../model/snapshot'
 import { describeNotice, type Notice, type Snapshot } from '../model/snapshot';
 import { currentTime } from './liveSession';
 import type { Files, Listener, Upload } from './protocol';
+import { startHelper } from './runHelper';
 
 export const unreadableIn = ({ notices }: Snapshot): Notice[] => notices.filter(({ type }) => type === 'unreadable');
 
@@ -21,19 +22,35 @@ export const readUploadedOwnFile = async (part: OwnFile, upload: Upload): Promis
 export const readUploadedIam = async (uploads: Upload[]): Promise<Iam> =>
   (await import('../sources/iamFiles')).readIam(uploads.map(inputOf));
 
+const PROGRESS_MS = 200;
+
+/** Each report makes the page paint, which takes time from the reading. */
+function throttled(show: Listener['onProgress'] | undefined) {
+  let shownAt = 0;
+  return (progress: Progress): void => {
+    if (progress.state === 'reading' && Date.now() - shownAt < PROGRESS_MS) return;
+    shownAt = Date.now();
+    show?.(progress);
+  };
+}
+
 /** The readers are fetched only for files. */
 export async function readUploads(
   { uploads, defaultNamespace, mostUnreadable = Number.POSITIVE_INFINITY }: Files,
-  options: { onProgress?: Listener['onProgress']; mayBeEmpty?: boolean } = {},
+  { onProgress, mayBeEmpty }: { onProgress?: Listener['onProgress']; mayBeEmpty?: boolean } = {},
 ): Promise<Snapshot> {
   const { readFiles } = await import('../sources/files/readFiles');
-  const snapshot = await readFiles(uploads.map(inputOf), { now: currentTime(), defaultNamespace, ...options });
+  const snapshot = await readFiles(uploads.map(inputOf), {
+    now: currentTime(),
+    defaultNamespace,
+    startHelper,
+    mayBeEmpty,
+    onProgress: throttled(onProgress),
+  });
   const unreadable = unreadableIn(snapshot);
   if (unreadable.length > mostUnreadable) throw new InputError(unreadable.map(describeNotice).join('\n'));
   return snapshot;
 }
-
-const PROGRESS_MS = 100;
 
 async function* chunksOf(content: Blob): AsyncIterable<Uint8Array> {
   // Each slice is a task of its own, which lets a cancel and other questions through.
@@ -55,13 +72,7 @@ export async function readUploadedAudit(
     size: content.size,
     chunks: () => chunksOf(content),
   }));
-  let shownAt = 0;
-  function onProgress(progress: Progress): void {
-    if (Date.now() - shownAt < PROGRESS_MS) return;
-    shownAt = Date.now();
-    show(progress);
-  }
-  return readAudit(inputs, { onProgress, signal }).catch((error) => {
+  return readAudit(inputs, { onProgress: throttled(show), signal }).catch((error) => {
     if (!signal.aborted) throw error;
     return undefined;
   });

@@ -1,4 +1,5 @@
 import { Task } from '../model/pauses';
+import { afterMessages } from '../model/turns';
 
 /** Other questions get their turn this often. */
 export const SLICE_MS = 20;
@@ -15,16 +16,6 @@ async function afterRest(): Promise<void> {
 export function makeWay(): Promise<void> {
   restsUntil = performance.now() + REST_MS;
   return afterRest();
-}
-
-/** Lets the messages in that have come meanwhile. A timer would too, but browsers make it wait 4 ms. */
-async function afterMessages(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resume) => {
-    port1.onmessage = resume;
-    port2.postMessage(null);
-  });
-  port1.close();
 }
 
 let line: Promise<unknown> = Promise.resolve();

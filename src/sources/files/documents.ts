@@ -18,7 +18,7 @@ import { ADMISSION_CONFIG_KINDS, admissionConfigIn, ONLY_A_PATH } from '../admis
 import { isToolOutput, recordsIn } from '../iam/outputs';
 import { isStored } from '../slim/applyState';
 import { ShapeError } from '../slim/shape';
-import { kindOf, leftOut, slim } from '../slim/slim';
+import { itemKindOf, kindOf, leftOut, slim, typeOfItem } from '../slim/slim';
 import { readHeader, type SnapshotHeader } from '../snapshotFormat';
 import type { DumpPlace } from './dumps';
 import { checkFieldNames } from './fieldTypos';
@@ -180,7 +180,7 @@ export class FileContent {
   }
 
   private addObject(raw: Raw, list?: Raw, unset: string[] = []): void {
-    const kindName = typeof raw.kind === 'string' ? raw.kind : list && itemKindOf(list);
+    const { kindName, apiVersion } = typeOfItem(raw, list);
     if (isKustomization(raw, this.file) || isChart(raw, this.file)) {
       this.isKubernetes = true;
       this.unrendered.push(isChart(raw, this.file) ? chart(this.file) : kustomization(raw, this.file));
@@ -205,7 +205,6 @@ export class FileContent {
       else this.notice({ type: 'note', message: `It ${ONLY_A_PATH}` });
       return;
     }
-    const apiVersion = raw.apiVersion ?? (raw.kind ? undefined : list?.apiVersion);
     // Creating one of OpenShift's Projects creates the Namespace, with its labels.
     if (kindName === 'Project' && String(apiVersion).startsWith('project.openshift.io/') && !isStored(raw)) {
       this.addObject({ ...raw, kind: 'Namespace', apiVersion: 'v1' }, list, unset);
@@ -251,14 +250,24 @@ export class FileContent {
       return;
     }
     if (isManifest && !this.isValid(object, { ...raw, apiVersion }, unset)) return;
-    this.objects.push(object);
+    this.keep(object, Boolean(list), isStored(raw) || Boolean(this.header?.isScopeUnchecked));
     if (isManifest && object.kind === 'SecurityContextConstraints' && !parametersIn(object, unset).length)
       this.sccManifests.push(object);
-    this.heldKinds.add(kind);
-    if (list) this.inLists.add(kind);
-    if (isStored(raw) || this.header?.isScopeUnchecked)
-      cached(this.storedIn, kind, () => new Set()).add(object.metadata.namespace);
     if (object.metadata.namespace && !(raw.metadata as Raw).namespace) this.withoutNamespace++;
+  }
+
+  /** Takes an item of an export that has been slimmed already. */
+  addStored(object: KubeObject): void {
+    this.isKubernetes = true;
+    this.keep(object, true, true);
+  }
+
+  private keep(object: KubeObject, isInList: boolean, isOfServer: boolean): void {
+    const { kind, metadata } = object;
+    this.objects.push(object);
+    this.heldKinds.add(kind);
+    if (isInList) this.inLists.add(kind);
+    if (isOfServer) cached(this.storedIn, kind, () => new Set()).add(metadata.namespace);
   }
 
   private noteKubelet(node: Raw): void {
@@ -315,6 +324,3 @@ export class FileContent {
 
 const isList = (value: Record<string, unknown>): boolean =>
   Array.isArray(value.items) || (typeof value.kind === 'string' && value.kind.endsWith('List') && 'items' in value);
-
-const itemKindOf = (list: Record<string, unknown>): string =>
-  typeof list.kind === 'string' ? list.kind.replace(/List$/, '') : '';

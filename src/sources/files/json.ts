@@ -1,13 +1,9 @@
-import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { JSONParser, TokenizerError, TokenParserError } from '@streamparser/json';
 import { isRecord } from '../../model/records';
 import { withoutDumpedLogs } from './dumpedLogs';
 import { CutOff, SyntaxFault } from './hints';
 import { LIMITS, tooDeep } from './limits';
-import { type Sink, withoutBatchedItems } from './listBatches';
-
-const STEP = 100_000;
-const PROGRESS_STEP = 80 * STEP;
+import { decodeInSteps, type Sink, withoutBatchedItems } from './listBatches';
 
 export function readJson(bytes: Uint8Array, head: string, sink: Sink, onProgress: (done: number) => void): void {
   checkNesting(head);
@@ -35,14 +31,6 @@ function checkNesting(head: string): void {
     if (token === '[' || token === '{') depth++;
     else if (token === ']' || token === '}') depth--;
     if (depth > LIMITS.nesting) throw tooDeep();
-  }
-}
-
-function* decodeInSteps(bytes: Uint8Array, onProgress: (done: number) => void): IterableIterator<string> {
-  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8');
-  for (let at = 0; at < bytes.length; at += STEP) {
-    if (at % PROGRESS_STEP === 0) onProgress(at);
-    yield decoder.decode(bytes.subarray(at, at + STEP), { stream: true });
   }
 }
 

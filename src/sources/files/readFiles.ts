@@ -16,6 +16,7 @@ import { CutOff, failureIn, hintFor, messageIn, SyntaxFault, startsAsData } from
 import { readJson } from './json';
 import { checkSize, LIMITS } from './limits';
 import type { Sink } from './listBatches';
+import { type Helper, withoutRuns } from './runs/readRuns';
 import { readYaml, streamYaml } from './yaml';
 
 export interface Input {
@@ -40,6 +41,8 @@ export interface ReadOptions {
   /** The files are to be applied, so even a Template that a cluster stores is processed. */
   isWhatIf?: boolean;
   onProgress?: (progress: Progress) => void;
+  /** For a long list. */
+  startHelper?: () => Helper;
 }
 
 const HEAD_BYTES = 65_536;
@@ -97,7 +100,7 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
         options.onProgress?.({ item: file, done, total: bytes.length, state: 'reading' });
       const content = new FileContent(file, defaultNamespace, generated);
       content.isWhatIf = Boolean(options.isWhatIf);
-      contents.push(readText(content, bytes, onProgress));
+      contents.push(await readText(content, bytes, onProgress, options.startHelper));
       return;
     }
     if (depth >= LIMITS.archiveDepth)
@@ -159,7 +162,12 @@ export async function readFiles(inputs: Input[], options: ReadOptions): Promise<
   return assemble(dump.contents, dump.problems, { ...options, names, defaultNamespace });
 }
 
-function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: number) => void): FileContent {
+async function readText(
+  content: FileContent,
+  bytes: Uint8Array,
+  onProgress: (done: number) => void,
+  startHelper?: () => Helper,
+): Promise<FileContent> {
   const head = legacyHookDecode(bytes.subarray(0, HEAD_BYTES));
   const { file } = content;
   if (bytes.length <= HEAD_BYTES && !/[^\s\0]/.test(head))
@@ -186,8 +194,10 @@ function readText(content: FileContent, bytes: Uint8Array, onProgress: (done: nu
   if (head.includes('\0')) throw lossIfNamed(file, 'is not text. It may be damaged or encrypted.');
   try {
     const sink: Sink = (value, list) => content.add(value, list);
-    if (STARTS_AS_JSON.test(head)) readJson(bytes, head, sink, onProgress);
-    else streamYaml(bytes, sink);
+    if (STARTS_AS_JSON.test(head)) {
+      const rest = startHelper ? await withoutRuns(bytes, content, startHelper, onProgress) : bytes;
+      readJson(rest, head, sink, (done) => onProgress(bytes.length - rest.length + done));
+    } else streamYaml(bytes, sink);
     // Appended without a --- line, one output of aws or gcloud would replace another's keys.
     if (content.iam.length && !STARTS_AS_JSON.test(head)) readYaml(bytes, { refusesRepeatedKeys: true });
     if (APPLIED_SERVER_SIDE.test(head))

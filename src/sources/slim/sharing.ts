@@ -33,7 +33,11 @@ function adoptEqualParts(own: unknown, like: unknown): boolean {
 
 const MOST_NAMES = 10_000;
 
-/** The last object of a kind, and the last of each name. Replicas go by their owner's. */
+/** Replicas go by their owner's name. */
+export const sharingNameOf = ({ kind, metadata }: KubeObject): string =>
+  (kind === 'Pod' && metadata.ownerReferences?.[0]?.name) || metadata.name;
+
+/** The last object of a kind, and the last of each name. */
 const seen = new Map<Kind, { last: KubeObject; byName: Map<string, KubeObject> }>();
 
 /**
@@ -43,7 +47,7 @@ const seen = new Map<Kind, { last: KubeObject; byName: Map<string, KubeObject> }
  */
 export function shareParts(object: KubeObject): void {
   const { kind, metadata } = object;
-  const name = (kind === 'Pod' && metadata.ownerReferences?.[0]?.name) || metadata.name;
+  const name = sharingNameOf(object);
   const known = seen.get(kind) ?? { last: object, byName: new Map() };
   const { last, byName } = known;
   if (metadata.namespace && metadata.namespace === last.metadata.namespace)

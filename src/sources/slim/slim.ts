@@ -44,6 +44,15 @@ export function kindOf(kind: string, apiVersion: unknown): Kind | undefined {
   return group === KINDS[kind].group || FORMER_GROUPS[kind]?.includes(group) ? kind : undefined;
 }
 
+export const itemKindOf = (list: Record<string, unknown>): string =>
+  typeof list.kind === 'string' ? list.kind.replace(/List$/, '') : '';
+
+/** The server leaves both out of the items of a typed list. */
+export const typeOfItem = (raw: Record<string, unknown>, list: Record<string, unknown> | undefined) => ({
+  kindName: typeof raw.kind === 'string' ? raw.kind : list && itemKindOf(list),
+  apiVersion: raw.apiVersion ?? (raw.kind ? undefined : list?.apiVersion),
+});
+
 /** Cuts an object down to what answers need. Throws a ShapeError where the API server would refuse it. */
 export function slim(
   kind: Kind,
