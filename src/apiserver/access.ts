@@ -91,11 +91,16 @@ export function accessAmong(cluster: Cluster, grants: Grant[], requests: Request
 
 const lookups = memoize((authorizer: Authorizer) => lookupsOf(authorizer));
 
-function listedAccess(cluster: Cluster, authorizer: Authorizer, requests: Request[]): Access[] {
+/** `brief` leaves out what an authorizer must search for, and `unlimited` also what holds only in other namespaces. */
+type Extent = 'brief' | 'unlimited';
+
+function listedAccess(cluster: Cluster, authorizer: Authorizer, requests: Request[], extent?: Extent): Access[] {
   const { all, applyingIn } = lookups(authorizer);
   const isAnywhere = requests.some((request) => !request.namespace && canBeNamespaced(cluster, request));
   const asked = requests.find(({ namespace }) => namespace)?.namespace;
-  return accessAmong(cluster, isAnywhere ? all(cluster) : applyingIn(cluster, asked), requests);
+  // Its gaps count either way.
+  const anywhere = isAnywhere && all(cluster);
+  return accessAmong(cluster, (extent !== 'unlimited' && anywhere) || applyingIn(cluster, asked), requests);
 }
 
 /** The part of an access that no earlier authorizer denies. */
@@ -118,12 +123,12 @@ function undenied(cluster: Cluster, access: Access): Access[] {
 export function accessTo(
   cluster: Cluster,
   requests: Request[],
-  isBrief?: boolean,
+  extent?: Extent,
   asked = cluster.plugins.authorizers,
 ): Access[] {
   const { authorizers } = cluster.plugins;
   const listed = asked.flatMap(
-    (each) => each.accessTo?.(cluster, requests, isBrief) ?? listedAccess(cluster, each, requests),
+    (each) => each.accessTo?.(cluster, requests, Boolean(extent)) ?? listedAccess(cluster, each, requests, extent),
   );
   const mayBeDenied = authorizers.some(({ mayDeny, onlyNarrowsTokens }) => mayDeny && !onlyNarrowsTokens);
   const all = mayBeDenied ? listed.flatMap((each) => undenied(cluster, each)) : listed;
@@ -142,7 +147,7 @@ export function unlimitedAccessTo(cluster: Cluster, requests: Request[], asked?:
       ({ allowed, blockedBy }) => allowed || blockedBy,
     );
   // An authorizer that lists no grant for an access has an admission plugin to narrow it.
-  return accessTo(cluster, requests, true, asked).filter(
+  return accessTo(cluster, requests, 'unlimited', asked).filter(
     (access) => !isLimited(access) && (access.grant || access.requests.some((each) => passes(access, each))),
   );
 }

@@ -58,6 +58,9 @@ export class Cluster {
   readonly results: Results;
   private readonly isBaseline?: true;
   readonly byKind: KindLists;
+  readonly hasSccs: boolean;
+  readonly isOpenShift: boolean;
+  readonly isGarden: boolean;
   /** Set in an excerpt. Only its lists of all namespaces are short: a look into any one goes to the whole. */
   readonly whole?: Cluster;
 
@@ -74,6 +77,9 @@ export class Cluster {
   ) {
     this.isBaseline = isBaseline;
     this.whole = whole;
+    this.hasSccs = this.serves('SecurityContextConstraints');
+    this.isOpenShift = this.hasSccs || this.serves('Group');
+    this.isGarden = this.serves('Seed');
     // An answer that paused would make this cluster anew, and find none of its results.
     holdOn();
     this.byKind = listsOf(snapshot.objects, earlier?.byKind);
@@ -184,18 +190,6 @@ export class Cluster {
   /** Whether the cluster has the kind at all, read or not. */
   serves(kind: Kind): boolean {
     return this.snapshot.coverage[kind].state !== 'absent';
-  }
-
-  get hasSccs(): boolean {
-    return this.serves('SecurityContextConstraints');
-  }
-
-  get isOpenShift(): boolean {
-    return this.hasSccs || this.serves('Group');
-  }
-
-  get isGarden(): boolean {
-    return this.serves('Seed');
   }
 
   /** The N of Kubernetes 1.N. Files do not tell it. */

@@ -32,7 +32,7 @@ export const passes = ({ authorized, admission }: Trace): Outcome =>
 
 /** All seed clients, and those whom the chain may let do this to some Seed. */
 export function seedSubjects(cluster: Cluster, request: Request): Ref[] {
-  const named = accessTo(cluster, [{ ...request, name: undefined }], true).map(({ subject }) => canonical(subject));
+  const named = accessTo(cluster, [{ ...request, name: undefined }], 'brief').map(({ subject }) => canonical(subject));
   // SeedRestriction tells that group's members apart, so they stand for it one by one.
   const isSplit = ({ kind, name }: Ref) =>
     kind === 'Group' && name === GARDENLETS && isSeedRestrictionOn(cluster).value;
@@ -107,7 +107,7 @@ function candidatesFor(cluster: Cluster, name: string): Ref[] {
 }
 
 const managedSeedDeleters = derive((cluster: Cluster) =>
-  accessTo(cluster, [{ ...deleteManagedSeed(''), name: undefined }], true),
+  accessTo(cluster, [{ ...deleteManagedSeed(''), name: undefined }], 'brief'),
 );
 
 /** Those who may delete all Seeds or ManagedSeeds in one request, though none by name. */

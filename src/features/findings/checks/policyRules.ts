@@ -92,7 +92,7 @@ function* breaches(cluster: Cluster, rule: PolicyRule, isNews: IsNews): Iterable
     fix: 'Remove the right, or allow the subject in your policy file.',
   };
   const wanted = requestsOfPolicy(cluster, rule);
-  const others = accessTo(cluster, wanted, true)
+  const others = accessTo(cluster, wanted, 'brief')
     .flatMap((each) => byDefaultRules(cluster, each))
     .filter((each) => !isPlatforms(cluster, each) && !isAllowed(cluster, allowed, each.subject));
   const accesses = inScope(cluster, rule, others, isNews);

@@ -75,14 +75,21 @@ const admin: Goal = {
   },
 };
 
+/** A state in one namespace, with what it may do there. */
+interface Place {
+  state: SearchState;
+  namespace: string;
+  grants: GrantSet;
+}
+
+const placeOf = (index: GrantIndex, state: SearchState, namespace: string): Place => ({
+  state,
+  namespace,
+  grants: index.grantSet(state.principal, namespace, state.gained),
+});
+
 /** Whether Pod Security lets a privileged pod into the namespace, or the principal can make it do so. */
-function opening(
-  cluster: Cluster,
-  index: GrantIndex,
-  state: SearchState,
-  namespace: string,
-  way?: WayToRunPods,
-): GoalEvidence | undefined {
+function opening(cluster: Cluster, { state, namespace, grants }: Place, way?: WayToRunPods): GoalEvidence | undefined {
   const policy = policyIn(cluster, namespace);
   const {
     source,
@@ -108,7 +115,7 @@ function opening(
         ? 'which has no enforce label, unless the server’s default forbids it'
         : 'unless its labels, which were not read, forbid it',
     );
-  const relabel = index.grantSet(state.principal, namespace, state.gained).has(SENSITIVE.changeNamespace, namespace);
+  const relabel = grants.has(SENSITIVE.changeNamespace, namespace);
   return (
     relabel && {
       how: source === 'label' ? `after loosening its enforce=${level} label` : 'after labelling it enforce=privileged',
@@ -140,22 +147,15 @@ function placesToRunPods(cluster: Cluster, index: GrantIndex, { principal, gaine
 }
 
 /** A pod that asks for the host itself, which Pod Security and SCCs must both admit. */
-function byHostAccess(
-  cluster: Cluster,
-  index: GrantIndex,
-  state: SearchState,
-  namespace: string,
-  way: WayToRunPods,
-): GoalEvidence | undefined {
-  const open = opening(cluster, index, state, namespace, way);
+function byHostAccess(cluster: Cluster, index: GrantIndex, place: Place, way: WayToRunPods): GoalEvidence | undefined {
+  const { state, namespace, grants } = place;
+  const open = opening(cluster, place, way);
   if (!open) return undefined;
-  const passage = way.isInPlace
-    ? FREE
-    : withHostAccess(cluster, index.grantSet(state.principal, namespace, state.gained), namespace);
+  const passage = way.isInPlace ? FREE : withHostAccess(cluster, grants, namespace);
   if (!passage) return undefined;
-  const evidence = (condition = '', grants: Grant[] = []) => ({
+  const evidence = (condition = '', further: Grant[] = []) => ({
     how: `can ${way.how} with host access in ${namespace}, ${open.how}${condition}${passage.condition}`,
-    grants: unique([...way.needs, ...open.grants, ...grants, ...passage.needs]),
+    grants: unique([...way.needs, ...open.grants, ...further, ...passage.needs]),
     at: ref('Namespace', namespace),
   });
   if (!cluster.hasSccs) return evidence();
@@ -165,10 +165,9 @@ function byHostAccess(
     return evidence(', if an SCC that was not read allows it');
   // Admission counts the SCCs of the pod's account, and those of whoever creates the pod itself.
   const creator = way.technique === 'create-pod' ? sccGrantsOf(cluster, state.principal.identity, namespace) : [];
-  const usable = [...creator, ...namespaceSccs(cluster, namespace).grants, ...gainedSccs(cluster, state, namespace)];
+  const usable = creator.concat(namespaceSccs(cluster, namespace).grants, gainedSccs(cluster, state, namespace));
   const scc = privilegedScc(cluster, index, usable, namespace);
   if (scc) return evidence(`, under SCC ${scc.scc.metadata.name}`, [usedFor(scc)]);
-  const grants = index.grantSet(state.principal, namespace, state.gained);
   const relabel = grants.has(SENSITIVE.changeNamespace, namespace);
   if (relabel)
     return evidence(`, and after labelling it ${RUN_LEVEL_LABEL}=1, which turns SCC admission off`, [relabel]);
@@ -210,9 +209,9 @@ const exemptWorkloadKinds = derive((cluster: Cluster) =>
   }),
 );
 
-function byPod(cluster: Cluster, index: GrantIndex, state: SearchState, namespace: string): GoalEvidence | undefined {
-  const grants = index.grantSet(state.principal, namespace, state.gained);
-  const admitted = (way: WayToRunPods | undefined) => way && byHostAccess(cluster, index, state, namespace, way);
+function byPod(cluster: Cluster, index: GrantIndex, place: Place): GoalEvidence | undefined {
+  const { namespace, grants } = place;
+  const admitted = (way: WayToRunPods | undefined) => way && byHostAccess(cluster, index, place, way);
   const way = runPods(cluster, grants, namespace);
   return (
     admitted(way) ??
@@ -239,7 +238,9 @@ const node: Goal = {
   exists: hasNodes,
   takesTechnique: true,
   evidence: (cluster, index, state) =>
-    firstOf(placesToRunPods(cluster, index, state), (namespace) => byPod(cluster, index, state, namespace)) ??
+    firstOf(placesToRunPods(cluster, index, state), (namespace) =>
+      byPod(cluster, index, placeOf(index, state, namespace)),
+    ) ??
     byNewNamespace(cluster, index, state) ??
     byIndirectRight(index, state),
 };
@@ -268,13 +269,13 @@ function bySccGrant(cluster: Cluster, index: GrantIndex, state: SearchState): Go
   return firstOf(isAnywhere ? namespaceNames(cluster) : scopes, (namespace) => {
     if (!namespace) return undefined;
     if (written) {
-      const open = opening(cluster, index, state, namespace);
+      const open = opening(cluster, placeOf(index, state, namespace));
       return open && { ...open, how: `may use that SCC in ${namespace}, ${open.how}`, at: written };
     }
     const [everything] = grantsAmong(applyingIn(state.gained, namespace), EVERYTHING);
     const usable = [...sccGrantsOf(cluster, identity, namespace), ...gainedSccs(cluster, state, namespace)];
     const grant = privilegedScc(cluster, index, usable, namespace);
-    const open = (grant ?? everything) && opening(cluster, index, state, namespace);
+    const open = (grant ?? everything) && opening(cluster, placeOf(index, state, namespace));
     const through = grant ? usedFor(grant) : everything;
     const how = `may use ${grant ? `SCC ${grant.scc.metadata.name}` : 'every SCC'} in ${namespace}, ${open?.how}`;
     return open && { how, grants: [...(through ? [through] : []), ...open.grants], at: grant && refOf(grant.scc) };
@@ -303,8 +304,9 @@ function bySkippedAdmission(cluster: Cluster, index: GrantIndex, state: SearchSt
     (name) => state.scopes.includes(undefined) || state.scopes.includes(name),
   );
   return firstOf(places, (namespace) => {
-    const way = runPods(cluster, index.grantSet(state.principal, namespace, state.gained), namespace);
-    return way && byHostAccess(cluster, index, state, namespace, way);
+    const place = placeOf(index, state, namespace);
+    const way = runPods(cluster, place.grants, namespace);
+    return way && byHostAccess(cluster, index, place, way);
   });
 }
 

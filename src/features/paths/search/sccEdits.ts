@@ -21,6 +21,8 @@ export function editScc(cluster: Cluster, grants: GrantSet): Step | undefined {
     needs,
   });
   const any = grants.has(SENSITIVE.changeSccs, undefined, true);
+  const created = grants.creates(SENSITIVE.createSccs, { clusterWide: true });
+  if (!any && !created) return undefined;
   const { value: sccs, gaps } = consult(() => (any ? cluster.all('SecurityContextConstraints') : []));
   const plainestFirst = sortBy(sccs, ({ metadata: { name } }) => (name === 'privileged' ? '' : name));
   const changed = firstOf(plainestFirst, (scc) => {
@@ -29,7 +31,6 @@ export function editScc(cluster: Cluster, grants: GrantSet): Step | undefined {
     return grant && step(scc.metadata.name, `${loosen}add itself to its users`, [grant]);
   });
   if (changed) return changed;
-  const created = grants.creates(SENSITIVE.createSccs, { clusterWide: true });
   if (created) return step(created.name ?? '(a new one)', 'create it privileged, with itself as a user', created.needs);
   return any && mayHoldMore(gaps)
     ? step(any.names?.[0] ?? '(one that was not read)', 'loosen it and add itself to its users', [any])

@@ -44,11 +44,12 @@ function build(cluster: Cluster, index: GrantIndex, steps: Steps): States {
       : [];
   steps.map(principalsOf(cluster).principals, (principal) => {
     const likeness = likenessOf(cluster, principal);
+    if (!likeness && !index.own(principal).length) return;
     const like = likeness === undefined ? undefined : firstOfLike.get(likeness);
     const states = like ? [{ ...like, principal, like }] : searchStatesOf(cluster, index, principal);
     // All that may pause comes before anything is filed.
     const targets = states.map(targetsOf);
-    if (likeness || states.length > 1 || states[0]?.scopes.length) space.states.set(principal, states);
+    space.states.set(principal, states);
     // A self-grant names the one who makes it, so those are not shared.
     if (likeness && !like && states.length === 1) firstOfLike.set(likeness, states[0] as SearchState);
     for (const [at, state] of states.entries()) {
