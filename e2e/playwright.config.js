@@ -3,6 +3,8 @@ import { LAUNCH_OPTIONS } from './support/chromium.js';
 
 /** Messages between Chromium's own processes take time, and bear on no test. */
 const FEWER_PROCESSES = ['--in-process-gpu', '--enable-features=NetworkServiceInProcess2'];
+/** A test's page is closed before optimised code has paid for its compilation. */
+const NO_OPTIMISING = '--js-flags=--no-maglev --no-turbofan --single-threaded-gc';
 
 export default defineConfig({
   testDir: 'browser',
@@ -19,6 +21,6 @@ export default defineConfig({
     permissions: ['clipboard-read', 'clipboard-write'],
     // Without a GPU, a spinner takes time from what it waits for.
     reducedMotion: 'reduce',
-    launchOptions: { ...LAUNCH_OPTIONS, args: [...LAUNCH_OPTIONS.args, ...FEWER_PROCESSES] },
+    launchOptions: { ...LAUNCH_OPTIONS, args: [...LAUNCH_OPTIONS.args, ...FEWER_PROCESSES, NO_OPTIMISING] },
   },
 });
