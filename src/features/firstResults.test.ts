@@ -46,13 +46,22 @@ test('a first result calls no identity on a path needed, since another namespace
   expect(excerpts.flatMap(neededIn)).toEqual([]);
 });
 
-test('a small cluster, a comparison and a what-if have no first result', () => {
+test('a small cluster has no first result', () => {
   expect(excerptOf(whole)).toBeUndefined();
-  expect(excerptWith(contextOf(current, {}, { baseline }), 2)).toBeUndefined();
-  const without = [
-    `ClusterRoleBinding//${current.objects.find(({ kind }) => kind === 'ClusterRoleBinding').metadata.name}`,
-  ];
-  expect(excerptWith(contextOf(current, { without }), 2)).toBeUndefined();
+});
+
+test('in a comparison or a what-if, a first result is about the cluster afterwards, and calls nothing new', () => {
+  const without = ['ClusterRoleBinding//gitops-applier'];
+  for (const context of [contextOf(current, {}, { baseline }), contextOf(current, { without })]) {
+    const [all, excerpt] = [claimsOf(context), excerptWith(context, 8)];
+    expect(claimsOf(excerpt).filter((each) => !all.includes(each))).toEqual([]);
+    expect(QUESTIONS.findings(excerpt).news).toBe(0);
+  }
+  expect(claimsOf(excerptWith(contextOf(current, { without }), 8))).not.toEqual(claimsOf(excerpts.at(-1)));
+  expect([hasFirstResult('findingGroup', { new: '1' }), hasFirstResult('review', { changed: '1' })]).toEqual([
+    false,
+    false,
+  ]);
 });
 
 test('every first result can be prepared, without parameters and on any platform', async () => {

@@ -20,8 +20,8 @@ export const WITH_FIRST_RESULT = [
   'roles',
 ] as const;
 
-/** A question about some namespaces is quick, or would find them missing from the excerpt's lists. */
-export const hasFirstResult = (
-  question: string,
-  { namespace, namespaces, selector }: Record<string, unknown>,
-): boolean => !(namespace || namespaces || selector) && WITH_FIRST_RESULT.some((each) => each === question);
+/** An excerpt's lists lack most namespaces, and it is compared with nothing. */
+const NEEDING_THE_WHOLE = ['namespace', 'namespaces', 'selector', 'new', 'changed'];
+
+export const hasFirstResult = (question: string, params: Record<string, unknown>): boolean =>
+  !NEEDING_THE_WHOLE.some((name) => params[name]) && WITH_FIRST_RESULT.some((each) => each === question);

@@ -109,7 +109,7 @@ export const useRevision = (): number | undefined => useCluster(({ revision }) =
 const EARLIER_STAYS_MS = 400;
 
 /** Whether nothing is at hand for this very question yet. */
-const isAwaited = ({ isFetching, isPending, isPlaceholderData }: UseQueryResult): boolean =>
+export const isAwaited = ({ isFetching, isPending, isPlaceholderData }: UseQueryResult): boolean =>
   isFetching && (isPending || isPlaceholderData);
 
 /** Asks for a first result while the whole answer is awaited. Where that fails, the whole says why, or knows better. */

@@ -15,4 +15,4 @@ export const triesWithin = ({ snapshot, whole }: Cluster, { objects, least, most
   whole ? 0 : Math.max(least, Math.min(most, Math.floor(objects / snapshot.objects.length)));
 
 /** From this size on, tries take long enough to say first what is being tried. */
-export const areTriesSlow = ({ snapshot }: Cluster): boolean => snapshot.objects.length >= 15_000;
+export const areTriesSlow = ({ snapshot }: Cluster): boolean => snapshot.objects.length >= 6000;

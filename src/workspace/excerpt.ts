@@ -61,12 +61,12 @@ function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
 
 /**
  * A large cluster with only a few of its namespaces, for a first result. Its lists count as not read in full, so an
- * answer knows that there may be more. A comparison has none, since it would miss most of what has changed.
+ * answer knows that there may be more. It is compared with nothing, since it would miss most of what has changed.
  */
 export function excerptOf(context: QueryContext, sizes = SIZES): QueryContext | undefined {
-  const { cluster, baseline, whatIf } = context;
-  const snapshot = baseline || whatIf ? undefined : cut(cluster, sizes);
-  return snapshot && { ...context, cluster: clusterOf(snapshot, cluster.assumptions, { whole: cluster }) };
+  const { cluster, baseline: _, whatIf: __, ...rest } = context;
+  const snapshot = cut(cluster, sizes);
+  return snapshot && { ...rest, cluster: clusterOf(snapshot, cluster.assumptions, { whole: cluster }) };
 }
 
 /** None for a whole cluster. */

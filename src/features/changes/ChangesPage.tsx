@@ -8,12 +8,13 @@ import { GraphPanel } from '../../components/GraphPanel';
 import { HandedOut } from '../../components/HandedOut';
 import { PolicyButton, useAccepting } from '../../components/policy';
 import { typedIn } from '../../components/RequestFields';
-import { ask, useAnswer } from '../../state/answers';
+import { useIsLate } from '../../components/useIsLate';
+import { ask, isAwaited, useAnswer } from '../../state/answers';
 import { setBaseline, tryFiles, uploadsOf } from '../../state/loading';
 import { copyText } from '../../state/sharing';
 import { useCluster, useView } from '../../state/view';
 import { Empty } from '../../ui/content';
-import { Button, FileButton } from '../../ui/controls';
+import { Button, FileButton, Loading } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
 import { DeployerField } from '../deployer/DeployerField';
 import { GapsTable } from '../sources/GapsTable';
@@ -25,6 +26,8 @@ const TABLES = {
   roles: 'Roles',
   leftovers: 'Upgrade leftovers',
 } as const;
+
+const GRAPH_WORDS = { title: 'Every gain and loss, by binding', empty: 'No gained or lost permissions found' };
 
 function WhoApplies() {
   const { go } = useView();
@@ -54,8 +57,17 @@ function Comparison() {
       Copy for a pull request
     </Button>
   );
+  const query = useAnswer('changes');
+  // On a large cluster, the checks take seconds longer than the gains and losses.
+  if (useIsLate(isAwaited(query)))
+    return (
+      <>
+        <Loading text="Checking for new findings and side effects…" />
+        {graph.data && !isAwaited(graph) && <GraphPanel answer={graph.data} {...GRAPH_WORDS} />}
+      </>
+    );
   return (
-    <Answered query={useAnswer('changes')}>
+    <Answered query={query}>
       {(answer) => (
         <>
           {answer.hasManifests && <WhoApplies />}
@@ -97,10 +109,9 @@ function Comparison() {
             {(drawn) => (
               <GraphPanel
                 answer={drawn}
-                title="Every gain and loss, by binding"
+                {...GRAPH_WORDS}
                 isHeadline={!answer.sensitive.size && !answer.risks.size}
                 actions={!answer.sensitive.size && !answer.risks.size && actions}
-                empty="No gained or lost permissions found"
               />
             )}
           </Answered>
