@@ -3,7 +3,19 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { contextOf, readWhole } from '../../testing/contexts';
 import { HOSTILE_NAMES } from '../../testing/hostile';
-import { account, binding, EVERYTHING, grant, namespace, object, role, rule } from '../../testing/objects';
+import {
+  account,
+  binding,
+  ENFORCE,
+  EVERYTHING,
+  grant,
+  namespace,
+  object,
+  pod,
+  podSpec,
+  role,
+  rule,
+} from '../../testing/objects';
 import { NAMESPACES, randomRbac } from '../../testing/randomRbac';
 import { canI } from '../access/canI';
 import { whoCan } from '../access/whoCan';
@@ -256,4 +268,22 @@ test('direct access agrees with can-i, and sharing work among equals loses no pa
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(20);
+});
+
+test('the path of someone whom the server exempts is not taken for the whole group’s', async () => {
+  const snapshot = await readWhole([
+    namespace('shop', { [ENFORCE]: 'restricted' }),
+    namespace('ops', { [ENFORCE]: 'restricted' }),
+    grant('shop/run', [rule('create', 'pods')], '@team'),
+    account('ops/agent'),
+    grant('agent', [EVERYTHING], 'ops/agent'),
+    pod('ops/agent', podSpec({ serviceAccountName: 'agent', nodeName: 'node-1' })),
+  ]);
+  const exemptions = { usernames: ['di'], namespaces: [], runtimeClasses: [] };
+  const others = {
+    members: membersOf({ ann: ['team'], di: ['team'] }),
+    admissionConfig: { name: 'admission.yaml', defaults: {}, exemptions },
+  };
+  const { ann, di } = fieldOf(contextOf(snapshot, {}, others), 'everywhere');
+  expect([ann['cluster-admin'], di['cluster-admin']]).toEqual([undefined, 'path']);
 });

@@ -1,7 +1,7 @@
 import { whatIfOf } from '../../answers/context';
 import { describeGrantor } from '../../apiserver/grant';
 import { csvOf } from '../../formats/tables';
-import { sortBy, unique } from '../../model/collections';
+import { cached, sortBy, unique } from '../../model/collections';
 import { memoize } from '../../model/memoize';
 import type { Ref } from '../../model/ref';
 import { AT_ONCE } from '../../model/steps';
@@ -18,6 +18,8 @@ import { boundGroups, describeWays, PERMISSION_WORDS, standsFor } from './words'
 interface Line {
   subject: Ref;
   area: Area;
+  /** Set where the area has a line for each of its namespaces. */
+  namespace?: string;
 }
 
 /** Spreadsheets and scripts filter by these values, so they stay as they were released. */
@@ -26,11 +28,12 @@ const VALUES: Record<Way, string> = { direct: 'direct', path: 'by a path', limit
 const qualify = (held: string, way: Way) => `${VALUES[way]}: ${held}`;
 
 /** Those that name the person come first, so that a cut list keeps them. */
-function bindingsOf({ context: { cluster }, scope }: Reviewed, { subject, area }: Line): string[] {
+function bindingsOf({ context: { cluster }, scope }: Reviewed, { subject, area: whole, namespace }: Line): string {
+  const area = namespace ? { ...whole, namespaces: [namespace] } : whole;
   const direct = sortBy(grantsBehind(cluster, subject, scope.permissions, area.namespaces), (each) =>
     Number(each.subject.kind === 'Group'),
   );
-  return unique([...direct, ...grantsOnPaths(cluster, subject, area)].map(describeGrantor));
+  return listed(unique([...direct, ...grantsOnPaths(cluster, subject, area)].map(describeGrantor)), 20);
 }
 
 /** How many pairs of a person and a namespace there are, with what holds everywhere written out for each. */
@@ -58,13 +61,10 @@ export function sheetOf(reviewed: Reviewed, steps = AT_ONCE): string {
   const { context, scope, people, isPartial } = reviewed;
   const { cluster } = context;
   const isSpread = scope.namespaces.length > 0 && pairCount(reviewed) <= MOST_ROWS;
-  const lines = steps.once(() =>
+  const lines = steps.once((): Line[] =>
     isSpread
       ? people.flatMap((person) =>
-          spread(person, scope.namespaces).map(([name, area]) => ({
-            subject: person.subject,
-            area: { ...area, namespaces: [name] },
-          })),
+          spread(person, scope.namespaces).map(([namespace, area]) => ({ subject: person.subject, area, namespace })),
         )
       : people.flatMap(({ subject, areas }) => areas.map((area) => ({ subject, area }))),
   );
@@ -76,18 +76,24 @@ export function sheetOf(reviewed: Reviewed, steps = AT_ONCE): string {
   const held = memoize((ways: Ways) =>
     scope.permissions.map((id) => (ways[id] ? VALUES[ways[id]] : isPartial ? 'none in what was read' : '')),
   );
+  // People with the same bindings share their areas.
+  const known = steps.once(() => new Map<Area, Map<string | undefined, string>>());
   const titles = [
     ...['Person', 'Kind', 'Groups', 'Namespace'],
     ...scope.permissions.map((id) => PERMISSION_WORDS[id].title),
     ...(scope.pair ? ['New', 'Gone'] : []),
     ...['Bindings', 'Reviewed on'],
   ];
-  const cellsOf = ({ subject, area }: Line) =>
+  const cellsOf = ({ subject, area, namespace }: Line) =>
     about(subject).concat(
-      area.namespaces ? listed(area.namespaces, 400) : EVERY_NAMESPACE,
+      namespace ?? (area.namespaces ? listed(area.namespaces, 400) : EVERY_NAMESPACE),
       held(area.ways),
       scope.pair ? [area.gained, area.lost].map((ways) => describeWays(cluster, ways, qualify)) : [],
-      listed(bindingsOf(reviewed, { subject, area }), 20),
+      cached(
+        cached(known, area, () => new Map()),
+        namespace,
+        () => bindingsOf(reviewed, { subject, area, namespace }),
+      ),
       context.today,
     );
   return csvOf(titles, lines, cellsOf, { whatIf: whatIfOf(context) }, steps);

@@ -10,6 +10,7 @@ import { type Ref, refKey } from '../../../model/ref';
 import type { Steps } from '../../../model/steps';
 import { group, user } from '../../../model/subjects';
 import { clientOfSubject } from '../../../plugins/gardener/clients';
+import { exemptionOf } from '../../../plugins/podSecurity/serverDefaults';
 import type { Paths } from '../../paths/search/backwards';
 import { localPaths, pathEverywhere, pathsToPermission } from '../../paths/search/permissionPaths';
 import { type Path, pathsTo } from '../../paths/search/search';
@@ -129,11 +130,13 @@ function addPaths(
   });
 }
 
-/** Equal for those whom the same bindings and SCCs name, as for most members of a group. */
+/** Equal for those whom the same bindings, SCCs and exemptions name, as for most members of a group. */
 function profileOf(cluster: Cluster, { subject, identity }: Principal): string {
   const isNamed = subject.kind !== 'Group' && grantsNaming(cluster, user(identity.user ?? '')).length > 0;
   const groups = identity.groups.filter((name) => principalOf(cluster, group(name)));
-  return isNamed ? refKey(subject) : JSON.stringify([groups.sort(), clientOfSubject(cluster, subject)]);
+  return isNamed || exemptionOf(cluster, { caller: identity })
+    ? refKey(subject)
+    : JSON.stringify([groups.sort(), clientOfSubject(cluster, subject)]);
 }
 
 /** What each subject holds. Those with the same bindings share one object, so that a large group costs as one person. */
