@@ -1,6 +1,6 @@
 import { kindLabel } from '../model/ref';
 import type { Progress } from '../model/snapshot';
-import { escapeControls, formatNumber } from '../model/text';
+import { count, escapeControls } from '../model/text';
 import type { Cell } from '../model/view';
 import { useCluster, useView } from '../state/view';
 import { CellView } from '../ui/content';
@@ -8,7 +8,7 @@ import { Button, Loading } from '../ui/controls';
 import { Panel } from '../ui/page';
 
 function stateOf({ state, done, total }: Progress): Cell {
-  if (state === 'done') return { text: formatNumber(done), tone: 'good' };
+  if (state === 'done') return { text: done ? count(done, 'object') : 'read', tone: 'good' };
   if (state === 'failed') return { text: 'not read in full', tone: 'warn' };
   return { text: state === 'reading' && total ? `${Math.floor((100 * done) / total)}%` : state, tone: 'muted' };
 }

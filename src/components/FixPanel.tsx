@@ -4,17 +4,18 @@ import { asCommand } from '../formats/script';
 import { isConclusive } from '../model/gaps';
 import { escapeControls } from '../model/text';
 import type { Params } from '../model/view';
-import { useAnswer, withSession } from '../state/answers';
+import { isAwaited, useAnswer, withSession } from '../state/answers';
 import { noteHandedOut } from '../state/handedOut';
 import { tryFix, useIsLoading } from '../state/loading';
 import { copyText, download, fileName, share } from '../state/sharing';
 import { useCluster, useView } from '../state/view';
 import { CellView, keyed, Sections } from '../ui/content';
-import { Button } from '../ui/controls';
+import { Button, Loading } from '../ui/controls';
 import { Menu } from '../ui/overlays';
 import type { Reply } from '../worker/protocol';
 import { Answered } from './Answered';
 import { HandedOut } from './HandedOut';
+import { useIsLate } from './useIsLate';
 
 const SIGNS = {
   good: { Icon: Check, word: 'Good' },
@@ -120,7 +121,7 @@ function Actions({
           </PreviewButton>
         )}
         {script && !isStale && <Menu label="More" icon={Download} items={others} />}
-        {children}
+        {!isStale && children}
       </div>
       <small>
         {buildsOnWhatIf
@@ -147,6 +148,8 @@ export function FixPanel({ aim, withoutDiffs, isAside, children }: Props) {
   const { params: address, set } = useView();
   const params = { ...aim, option: address.option };
   const query = useAnswer('fix', params);
+  // What was checked of the last fix must not pass for this one's.
+  if (useIsLate(isAwaited(query))) return <Loading />;
   return (
     <Answered query={query}>
       {(answer) => {
@@ -155,7 +158,7 @@ export function FixPanel({ aim, withoutDiffs, isAside, children }: Props) {
           return (
             <div className="fix stack">
               <p>{escapeControls(caption.title)}</p>
-              {children && <div className="row">{children}</div>}
+              {children && !query.isPlaceholderData && <div className="row">{children}</div>}
               <HandedOut />
             </div>
           );

@@ -62,7 +62,7 @@ function Choices({ title, cards }: { title: string; cards: Card[] }) {
   const unlisted = cards.reduce((sum, { rest = 0 }) => sum + rest, 0);
   return (
     <div className="stack route">
-      <h3>{title}</h3>
+      {shown.length > 0 && <h3>{title}</h3>}
       <ul className="choices">
         {shown.map(({ id, icon, name, kind }) => {
           const { Icon } = iconOf(icon);
@@ -143,6 +143,9 @@ export function GraphDetails({ graph, selected, routes }: Props) {
     );
   const card = cardOf(graph, selected) ?? (starts.length === 1 ? starts[0] : undefined);
   const noun = graph.columns[0]?.noun ?? '';
+  const title = card?.rest
+    ? count(card.rest, `more ${noun}`)
+    : (card?.name ?? `To ${nameOf(cardOf(graph, routes[0]?.cards.at(-1)))}`);
   const onRoutes = unique(routes.flatMap(({ cards }) => cards)).flatMap((id) => cardOf(graph, id) ?? []);
   const bindings = onRoutes.filter(({ icon }) => icon.endsWith('Binding'));
   const isCounted = starts.some(({ rest }) => rest);
@@ -151,7 +154,7 @@ export function GraphDetails({ graph, selected, routes }: Props) {
       <div className="selection-head">
         <div className="grow">
           <small>{escapeControls(card?.kind ?? 'Connection')}</small>
-          <h3>{escapeControls(card?.name ?? `To ${nameOf(cardOf(graph, routes[0]?.cards.at(-1)))}`)}</h3>
+          <h3>{escapeControls(title)}</h3>
           {card?.facts?.slice(0, FIRST.choices).map((fact) => (
             <small key={fact}>{escapeControls(fact)}</small>
           ))}

@@ -82,7 +82,8 @@ export async function hiddenView(link: Link, options: ViewOptions) {
 
 export const useHiddenView = (link: Link, options: ViewOptions) =>
   useQuery({
-    queryKey: ['hiddenView', link, options],
+    // A worker that is replaced meanwhile never answers.
+    queryKey: ['hiddenView', useCluster(({ loaded }) => loaded?.key), link, options],
     queryFn: () => hiddenView(link, options),
     enabled: useStore(({ clusters }) => clusters.some(({ loaded }) => loaded)) && Boolean(options.hideNames),
   });
@@ -97,11 +98,14 @@ export async function revealedView(link: Link, options: ViewOptions) {
 }
 
 /** The last answer stays on screen while the next is computed, unless it is another cluster's or shows hidden names. */
-export const keepingEarlier = ({ hideNames = false, cluster }: ViewOptions) => ({
-  meta: { hideNames, cluster },
-  placeholderData: <T>(earlier: T | undefined, query?: { meta?: QueryMeta }) =>
-    (hideNames && !query?.meta?.hideNames) || cluster !== query?.meta?.cluster ? undefined : earlier,
-});
+export function keepingEarlier({ hideNames = false, cluster }: ViewOptions) {
+  const about = cluster === ALL_CLUSTERS ? cluster : clusterMeant(cluster)?.loaded?.key;
+  return {
+    meta: { hideNames, about },
+    placeholderData: <T>(earlier: T | undefined, query?: { meta?: QueryMeta }) =>
+      (hideNames && !query?.meta?.hideNames) || about !== query?.meta?.about ? undefined : earlier,
+  };
+}
 
 export const useRevision = (): number | undefined => useCluster(({ revision }) => revision);
 

@@ -5,7 +5,7 @@ import { ALL_CLUSTERS, partsOf } from '../model/clusters';
 import { TOOL_FOLDERS } from '../model/folders';
 import type { OwnFile } from '../model/snapshot';
 import type { Params } from '../model/view';
-import type { Files, Origin, Upload } from '../worker/protocol';
+import type { Files, Listener, Origin, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { session, withSession } from './answers';
 import { addClusters, addEmpty, closeClusters, settleDemo } from './clusters';
@@ -121,7 +121,8 @@ const change = (action: (open: Remote<Session>, id: string) => Promise<void>): P
       throw new Error('That is for one cluster. Choose the cluster first.');
     const { id } = shownCluster();
     const changed = session(id);
-    await action(changed, id);
+    // A worker that is replaced meanwhile never answers.
+    await Promise.race([action(changed, id), shownCluster().loaded?.closed]);
     const loaded = clusterMeant(id)?.loaded;
     if (loaded?.session !== changed) return false;
     if (id === FIRST) void noteShown(loaded);
@@ -130,8 +131,23 @@ const change = (action: (open: Remote<Session>, id: string) => Promise<void>): P
     return true;
   });
 
+/** Reads something beside the cluster, with progress and a way to cancel. It takes the place of what was being read. */
+const changeByReading = (read: (open: Remote<Session>, onProgress: Listener['onProgress']) => Promise<void>) =>
+  change(async (open, id) => {
+    clusterMeant(id)?.reading?.cancel();
+    const cancel = () => void open.cancelReading();
+    update(id, { reading: { progress: [], cancel } });
+    try {
+      await read(open, proxy(showProgress(id)));
+    } finally {
+      if (clusterMeant(id)?.reading?.cancel === cancel) update(id, { reading: undefined });
+    }
+  });
+
 export const setBaseline = (from?: Upload[] | 'current'): Promise<boolean> =>
-  change((open) => open.setBaseline(Array.isArray(from) ? filesOf(from) : from));
+  Array.isArray(from)
+    ? changeByReading((open, onProgress) => open.openBaseline(filesOf(from), onProgress))
+    : change((open) => open.setBaseline(from));
 
 export const tryFiles = (uploads: Upload[], options: ViewOptions): Promise<boolean> =>
   change((open) => open.tryFiles(filesOf(uploads), options));
@@ -149,15 +165,6 @@ export const tryFix = (params: Params, options: ViewOptions): Promise<boolean> =
   change(() => withSession(options, (open) => open.tryFix({ name: 'fix', params, options })));
 
 export const openAudit = (uploads: Upload[]): Promise<boolean> =>
-  change(async (open, id) => {
-    clusterMeant(id)?.reading?.cancel();
-    const cancel = () => void open.cancelAudit();
-    update(id, { reading: { progress: [], cancel } });
-    try {
-      await open.openAudit(uploads, proxy(showProgress(id)));
-    } finally {
-      if (clusterMeant(id)?.reading?.cancel === cancel) update(id, { reading: undefined });
-    }
-  });
+  changeByReading((open, onProgress) => open.openAudit(uploads, onProgress));
 
 export const closeAudit = (): Promise<boolean> => change((open) => open.closeAudit());

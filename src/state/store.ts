@@ -17,6 +17,7 @@ export interface Loaded {
   /** The namespaces that the user named, and that the live cluster refused. */
   refused?: string[];
   close(): void;
+  closed: Promise<void>;
 }
 
 /** Something that happened to what is open, which the user did not ask for in so many words. */

@@ -33,7 +33,10 @@ export async function loadInWorker(id: string, origin: Origin) {
     live = status;
     if (isInUse()) update(id, { live });
   };
-  const close = () => worker.terminate();
+  let close = () => {};
+  const closed = new Promise<void>((resolve) => {
+    close = () => resolve(worker.terminate());
+  });
   const giveUp = () => {
     close();
     update(id, { reading: undefined });
@@ -47,7 +50,7 @@ export async function loadInWorker(id: string, origin: Origin) {
     );
     const refused = origin.type === 'live' ? await session.refusedAmong(namedIn(origin)) : undefined;
     const summary = await session.summary();
-    const loaded: Loaded = { key: nextRevision(), session, origin, sourceName: summary.name, refused, close };
+    const loaded: Loaded = { key: nextRevision(), session, origin, sourceName: summary.name, refused, close, closed };
     return { loaded, summary };
   }
   const result = await new Promise<Awaited<ReturnType<typeof read>> | undefined>((resolve, reject) => {

@@ -24,10 +24,11 @@ export const readUploadedIam = async (uploads: Upload[]): Promise<Iam> =>
 
 const PROGRESS_MS = 200;
 
-/** Each report makes the page paint, which takes time from the reading. */
-function throttled(show: Listener['onProgress'] | undefined) {
+/** Each report makes the page paint, which takes time from the reading. A cancel ends the reading at the next. */
+function throttled(show?: Listener['onProgress'], signal?: AbortSignal) {
   let shownAt = 0;
   return (progress: Progress): void => {
+    signal?.throwIfAborted();
     if (progress.state === 'reading' && Date.now() - shownAt < PROGRESS_MS) return;
     shownAt = Date.now();
     show?.(progress);
@@ -37,7 +38,11 @@ function throttled(show: Listener['onProgress'] | undefined) {
 /** The readers are fetched only for files. */
 export async function readUploads(
   { uploads, defaultNamespace, mostUnreadable = Number.POSITIVE_INFINITY }: Files,
-  { onProgress, mayBeEmpty }: { onProgress?: Listener['onProgress']; mayBeEmpty?: boolean } = {},
+  {
+    onProgress,
+    signal,
+    mayBeEmpty,
+  }: { onProgress?: Listener['onProgress']; signal?: AbortSignal; mayBeEmpty?: boolean } = {},
 ): Promise<Snapshot> {
   const { readFiles } = await import('../sources/files/readFiles');
   const snapshot = await readFiles(uploads.map(inputOf), {
@@ -45,7 +50,7 @@ export async function readUploads(
     defaultNamespace,
     startHelper,
     mayBeEmpty,
-    onProgress: throttled(onProgress),
+    onProgress: throttled(onProgress, signal),
   });
   const unreadable = unreadableIn(snapshot);
   if (unreadable.length > mostUnreadable) throw new InputError(unreadable.map(describeNotice).join('\n'));
@@ -59,12 +64,11 @@ async function* chunksOf(content: Blob): AsyncIterable<Uint8Array> {
     yield new Uint8Array(await content.slice(at, at + size).arrayBuffer());
 }
 
-/** None if it was cancelled. */
 export async function readUploadedAudit(
   uploads: Upload[],
   show: Listener['onProgress'],
   signal: AbortSignal,
-): Promise<AuditSummary | undefined> {
+): Promise<AuditSummary> {
   const { readAudit } = await import('../sources/audit/readAudit');
   const inputs = uploads.map(({ name, content, found }) => ({
     name,
@@ -72,10 +76,7 @@ export async function readUploadedAudit(
     size: content.size,
     chunks: () => chunksOf(content),
   }));
-  return readAudit(inputs, { onProgress: throttled(show), signal }).catch((error) => {
-    if (!signal.aborted) throw error;
-    return undefined;
-  });
+  return readAudit(inputs, { onProgress: throttled(show), signal });
 }
 
 /** Each saved change set is a step of its own, and the other files together are one more. */

@@ -9,6 +9,7 @@ import type { Iam } from '../model/iam';
 import { refusedNamespaces } from '../model/refusedNamespaces';
 import type { OwnFile, WhatIfStep, Workspace } from '../model/snapshot';
 import { DEMO_FILE_NAME, OWN_FILES, snapshotsOf } from '../model/snapshot';
+import { afterMessages } from '../model/turns';
 import type { Link, TableState } from '../model/view';
 import { loadEvaluatorFor } from '../plugins/admissionPolicy/evaluator';
 import { completes } from '../sources/completes';
@@ -89,12 +90,33 @@ export class Session {
     if (origin.type === 'files' && saved.iam && this.parts.current?.iam) await this.joinIam(this.parts.current.iam);
   }
 
-  /** Reads files as the baseline; `current` takes the cluster as it is now; nothing removes it. */
-  async setBaseline(from?: Files | 'current'): Promise<void> {
+  /** `current` takes the cluster as it is now, and nothing removes the baseline. */
+  setBaseline(from?: 'current'): void {
+    this.parts = { ...this.parts, baseline: from && this.workspace().current };
+  }
+
+  openBaseline(from: Files, onProgress: Listener['onProgress']): Promise<void> {
     // A comparison with only some of the files would report the rest as changes.
-    const baseline =
-      from === 'current' ? this.workspace().current : from && (await readUploads({ ...from, mostUnreadable: 0 }));
-    this.parts = { ...this.parts, baseline };
+    return this.add('baseline', (signal) => readUploads({ ...from, mostUnreadable: 0 }, { onProgress, signal }));
+  }
+
+  /** Reads one thing at a time, so the last choice wins. */
+  private async add<P extends keyof Workspace>(part: P, read: (signal: AbortSignal) => Promise<Workspace[P]>) {
+    this.cancelReading();
+    this.reading = new AbortController();
+    const { signal } = this.reading;
+    try {
+      const content = await read(signal);
+      // Not every reader lets a cancel in while it works.
+      await afterMessages();
+      if (!signal.aborted) this.parts = { ...this.parts, [part]: content };
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    }
+  }
+
+  cancelReading(): void {
+    this.reading?.abort();
   }
 
   /** Without a file, removes it. */
@@ -119,15 +141,8 @@ export class Session {
   }
 
   /** Questions are answered in the meantime. */
-  async openAudit(uploads: Upload[], onProgress: Listener['onProgress']): Promise<void> {
-    this.cancelAudit();
-    this.reading = new AbortController();
-    const audit = await readUploadedAudit(uploads, onProgress, this.reading.signal);
-    if (audit) this.parts = { ...this.parts, audit };
-  }
-
-  cancelAudit(): void {
-    this.reading?.abort();
+  openAudit(uploads: Upload[], onProgress: Listener['onProgress']): Promise<void> {
+    return this.add('audit', (signal) => readUploadedAudit(uploads, onProgress, signal));
   }
 
   closeAudit(): void {

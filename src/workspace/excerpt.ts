@@ -1,5 +1,6 @@
 import type { QueryContext } from '../answers/context';
 import type { Cluster } from '../apiserver/cluster';
+import { targetOf } from '../model/changeSet';
 import { unique } from '../model/collections';
 import type { Excerpt } from '../model/firstResults';
 import { ALL_KINDS, KINDS } from '../model/kinds';
@@ -17,11 +18,16 @@ const CUT_KINDS = ALL_KINDS.filter(
   (kind) => kind === 'Namespace' || (KINDS[kind].namespaced && KINDS[kind].platform !== 'Gardener'),
 );
 
-/** First come those that are open to anonymous requests, and those whose accounts have rights across the cluster. */
-function candidatesIn(cluster: Cluster, most: number): string[] {
+/** First come those that a what-if edits, that are open to anonymous requests, or whose accounts have rights everywhere. */
+function candidatesIn({ cluster, whatIf }: QueryContext, most: number): string[] {
+  const edited = whatIf?.changes.edits.map(targetOf) ?? [];
   const others = cluster.all('Namespace').slice(0, most);
   return unique([
     'kube-system',
+    ...unique(edited.map(({ kind, name, namespace = '' }) => (kind === 'Namespace' ? name : namespace))).slice(
+      0,
+      most / 2,
+    ),
     ...namespacesBindingAnonymous(cluster).slice(0, most / 2),
     ...namespacesOfClusterWideAccounts(cluster),
     ...others.map(({ metadata }) => metadata.name),
@@ -35,12 +41,13 @@ function objectsIn(cluster: Cluster, namespace: string): KubeObject[] {
   return [cluster.get('Namespace', namespace) as KubeObject, ...inside];
 }
 
-function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
+function cut(context: QueryContext, sizes: typeof SIZES): Snapshot | undefined {
+  const { cluster } = context;
   const { snapshot } = cluster;
   if (snapshot.objects.length < sizes.objects * sizes.leastSaving) return undefined;
   const clusterWide = ALL_KINDS.flatMap((kind) => (CUT_KINDS.includes(kind) ? [] : cluster.all(kind)));
   const [chosen, inside]: [string[], KubeObject[]] = [[], []];
-  for (const name of candidatesIn(cluster, sizes.namespaces)) {
+  for (const name of candidatesIn(context, sizes.namespaces)) {
     const objects = objectsIn(cluster, name);
     if (inside.length + objects.length > sizes.objects) continue;
     chosen.push(name);
@@ -65,7 +72,7 @@ function cut(cluster: Cluster, sizes: typeof SIZES): Snapshot | undefined {
  */
 export function excerptOf(context: QueryContext, sizes = SIZES): QueryContext | undefined {
   const { cluster, baseline: _, whatIf: __, ...rest } = context;
-  const snapshot = cut(cluster, sizes);
+  const snapshot = cut(context, sizes);
   return snapshot && { ...rest, cluster: clusterOf(snapshot, cluster.assumptions, { whole: cluster }) };
 }
 

@@ -4,10 +4,11 @@ import { TableExport, TableFilter, TableRows } from '../../components/DataTable'
 import { FixPanel } from '../../components/FixPanel';
 import { PolicyButton, useAccepting } from '../../components/policy';
 import { SidePanel } from '../../components/SidePanel';
+import { useIsLate } from '../../components/useIsLate';
 import { present } from '../../model/collections';
 import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
-import { isWhole, useAnswer, useMeanwhile } from '../../state/answers';
+import { isAwaited, isWhole, useAnswer, useMeanwhile } from '../../state/answers';
 import { useView } from '../../state/view';
 import { CellView } from '../../ui/content';
 import { Button, Loading, Select, Toggle } from '../../ui/controls';
@@ -166,7 +167,8 @@ function ChosenFix() {
   const { chosen, choose } = useChosen();
   const [accept, dialog] = useAccepting();
   const aim = { findings: params.fix };
-  const { finding } = useAnswer('fix', { ...aim, option: params.option }).data ?? {};
+  const query = useAnswer('fix', { ...aim, option: params.option });
+  const finding = useIsLate(isAwaited(query)) ? undefined : query.data?.finding;
   const several = chosen.length > 1 && `Fix ${formatNumber(chosen.length)} findings`;
   return (
     <div className="fixing">

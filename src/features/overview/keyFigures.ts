@@ -175,7 +175,7 @@ function changeOf(now: Tally, earlier: Tally, id: FigureId, isWhatIf: boolean): 
   return {
     added,
     removed,
-    text: `${amounts}${isSure ? '' : ' found'} ${isWhatIf ? 'with the what-if' : 'since the earlier snapshot'}`,
+    text: `${isSure ? amounts : `Found ${amounts.toLowerCase()}`} ${isWhatIf ? 'with the what-if' : 'since the earlier snapshot'}`,
     // What is no longer found may only not have been read.
     tone: worse ? 'bad' : better && isSure ? 'good' : 'muted',
   };
