@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { build } from 'vite';
 import { inRepository } from '../support/available.js';
 import { run, scratchFolder } from '../support/processes.js';
-import { mb, ms, ratioRow } from './measure.mjs';
+import { mb, ms, ratioRow, timeRow } from './measure.mjs';
 
 /** The first screen's question, and then the others in an order in which one might open them. */
 const SCREENS =
@@ -47,6 +47,10 @@ export async function* engine(clusterFile) {
       'none',
       !worst(of).length,
     ];
+  const [gains, checks] = probe('comparison', clusterFile(10_000, 'tenants', 'next'), clusterFile(10_000, 'tenants'));
+  const compared = `${ms(gains.waited)} (with its checks ${ms(gains.waited + checks.waited)})`;
+  yield ['Gains and losses against an earlier snapshot, 10,000 namespaces', compared, ms(100), gains.waited <= 100];
+  yield timeRow('The longest that this blocks others', Math.max(gains.longest, checks.longest), 100);
   const { usual, slowest } = probe('fixes', clusterFile(1000));
   yield ['Checking a fix, 1,000 namespaces', `${ms(usual)} (slowest ${ms(slowest)})`, '100 ms', usual < 100];
   const { indexed, scanned } = probe('sccs', clusterFile(1000));

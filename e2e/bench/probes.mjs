@@ -1,4 +1,4 @@
-// node --expose-gc probes.js memory|sccs|fixes|questions FILE, once bundled. Measures the engine from inside, and prints JSON.
+// node --expose-gc probes.js memory|sccs|fixes|questions|comparison FILE, once bundled. Measures the engine from inside, and prints JSON.
 
 import { allows } from '../../src/apiserver/match';
 import { QUESTIONS } from '../../src/features/questions';
@@ -17,7 +17,7 @@ import { inTurns, median } from './measure.mjs';
 const [probe, file] = process.argv.slice(2);
 /** As in the app, objects of a long list come packed. */
 const startHelper = () => ({ packRun: async (run) => afterMessages().then(() => packRun(run)), stop() {} });
-const read = async () => readFiles(await inputsAt(file), { now: new Date().toISOString(), startHelper });
+const read = async (path = file) => readFiles(await inputsAt(path), { now: new Date().toISOString(), startHelper });
 
 function held() {
   globalThis.gc();
@@ -134,4 +134,10 @@ async function questions() {
   });
 }
 
-console.log(JSON.stringify(await { memory, sccs, fixes, questions }[probe]()));
+/** What Changes asks, against an earlier snapshot. */
+async function comparison() {
+  const context = createContext({ current: await read(), baseline: await read(process.argv[4]) }, {});
+  return ['changesGraph', 'changes'].map((name) => sliced(() => QUESTIONS[name](context, {})));
+}
+
+console.log(JSON.stringify(await { memory, sccs, fixes, questions, comparison }[probe]()));

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { HIDING_KEY_PATH } from '../../src/model/launch';
+import { longList } from '../../src/testing/longList.js';
 import { account, binding, EVERYTHING, list, namespace, role, workload } from '../../src/testing/objects.js';
 import { settled } from '../support/chromium.js';
 import { grantmap, scratchFile } from '../support/processes.js';
@@ -166,4 +167,18 @@ test('Sources gives the export commands for a garden and for one namespace', asy
   await expect(commands).toContainText('/api/v1/namespaces/garden-dev >> garden-dev.json');
   await page.getByLabel('Your namespace').fill('a; id');
   await expect(commands).toBeHidden();
+});
+
+test('of two earlier snapshots the last that was chosen counts, though the first takes longer', async ({
+  page,
+  open,
+}) => {
+  await open(['-f', scratchFile('now.json', stored(namespace('shop')))], '/changes');
+  const button = page.getByRole('button', { name: 'Open an earlier snapshot' });
+  for (const file of [scratchFile('long.json', longList()), scratchFile('short.json', stored(namespace('shop')))]) {
+    const [chooser] = await Promise.all([page.waitForEvent('filechooser'), button.click()]);
+    await chooser.setFiles(file);
+  }
+  await settled(page);
+  await expect(page.locator('.byline')).toContainText('short.json');
 });

@@ -103,3 +103,17 @@ test('a slow comparison shows its gains and losses first, and not the verdict on
   await expect(headline(page)).toContainText('Permissions change for');
   await expect(status).toHaveCount(0);
 });
+
+test('while a fix is checked, the one before it is neither shown nor offered for acceptance', async ({
+  page,
+  open,
+}) => {
+  await open(['--demo'], '/findings?fix=missing-account');
+  const panel = page.getByRole('region', { name: 'Fix' });
+  await expect(panel).toContainText('Checked on a copy');
+  await page.evaluate(holdBack, 'fix');
+  await page.evaluate(() => location.assign('#/findings?fix=admin-account'));
+  await expect(panel.getByRole('status')).toHaveText(/Working it out/);
+  await expect(panel.getByRole('button', { name: 'Accept risk' })).toHaveCount(0);
+  await expect(panel.getByRole('heading', { level: 2 })).toHaveText('Fix');
+});

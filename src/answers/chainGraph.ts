@@ -57,6 +57,8 @@ class Builder {
   readonly cards = new Map<string, Card>();
   readonly routes = new Map<string, Route>();
   private readonly inSight = new Set<Card>();
+  private readonly counted = new Set<string>();
+  private last?: { group?: string; head: Card; tail: Card[]; route: Route };
 
   add({ cards, style = 'plain', plainUntil, steps }: Chain, group?: string): Route {
     for (const [place, { drawnIn, ...card }] of cards.entries()) {
@@ -78,6 +80,21 @@ class Builder {
     return route;
   }
 
+  /** Adds an item as one of the rest, unless its first card is there already. */
+  count({ id, column, tail, style }: Outline, group?: string): void {
+    const [own, { last }] = [this.cards.get(id), this];
+    // Tens of thousands in a row can end alike.
+    const same =
+      !own && last && last.group === group && last.head.column === column && dequal(last.tail, tail) ? last : undefined;
+    const head = own ?? same?.head ?? cached(this.cards, `rest:${group}:${column}`, () => restCard(column, group));
+    const route = same?.route ?? this.add({ cards: [head, ...tail], style, steps: [] }, group);
+    if (own) return;
+    if (!same) this.last = { group, head, tail, route };
+    route.weight = (route.weight ?? 0) + 1;
+    if (!this.counted.has(id)) head.rest = (head.rest ?? 0) + 1;
+    this.counted.add(id);
+  }
+
   get result(): Subgraph {
     return { cards: [...this.cards.values()], routes: [...this.routes.values()] };
   }
@@ -89,34 +106,18 @@ export function chainGraph<T>(
   steps = AT_ONCE,
 ): GraphAnswer {
   const groupIds = steps.map(items, (item) => groups.find(({ holds }) => holds(item))?.id);
-  const built = new Builder();
-  const given = new Map<string | undefined, number>();
-  const others: [T, string | undefined][] = [];
-  for (const [at, item] of items.entries()) {
-    const group = groupIds[at];
-    const amount = given.get(group) ?? 0;
-    if (amount < MOST_CHAINS) built.add(chain(item), group);
-    else others.push([item, group]);
-    given.set(group, amount + 1);
-  }
-  const outlines = steps.map(others, ([item]) => outline(item));
-  const counted = new Set<string>();
-  let last: { group?: string; head: Card; tail: Card[]; route: Route } | undefined;
-  for (const [at, [, group]] of others.entries()) {
-    const { id, column, tail, style } = outlines[at] as Outline;
-    const own = built.cards.get(id);
-    // Tens of thousands in a row can end alike.
-    const same =
-      !own && last && last.group === group && last.head.column === column && dequal(last.tail, tail) ? last : undefined;
-    const head: Card =
-      own ?? same?.head ?? cached(built.cards, `rest:${group}:${column}`, () => restCard(column, group));
-    const route: Route = same?.route ?? built.add({ cards: [head, ...tail], style, steps: [] }, group);
-    if (own) continue;
-    if (!same) last = { group, head, tail, route };
-    route.weight = (route.weight ?? 0) + 1;
-    if (!counted.has(id)) head.rest = (head.rest ?? 0) + 1;
-    counted.add(id);
-  }
+  const { built, others } = steps.once(() => {
+    const first = { built: new Builder(), others: [] as number[] };
+    const given = new Map<string | undefined, number>();
+    for (const [at, group] of groupIds.entries()) {
+      const amount = given.get(group) ?? 0;
+      if (amount < MOST_CHAINS) first.built.add(chain(items[at] as T), group);
+      else first.others.push(at);
+      given.set(group, amount + 1);
+    }
+    return first;
+  });
+  steps.map(others, (at) => built.count(outline(items[at] as T), groupIds[at]));
   return {
     caption: described.caption,
     graph: {

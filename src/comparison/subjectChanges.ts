@@ -6,11 +6,12 @@ import { allGrants, grantsAnywhere, grantsNaming, grantsOf } from '../apiserver/
 import { identityOf, listedGroups, listedUsers } from '../apiserver/identity';
 import { namespacedAmong, type Permission, permissionsOf, splitBy } from '../apiserver/permissions';
 import type { Identity } from '../apiserver/plugins';
-import { sortBy, unique, uniqueBy } from '../model/collections';
+import { present, unique, uniqueBy } from '../model/collections';
 import { consultApart } from '../model/gaps';
 import { memoize, memoizeEach } from '../model/memoize';
 import type { Kind, Rule } from '../model/objects';
 import { isSameRef, type Ref, refKey } from '../model/ref';
+import { type Steps, sortInSteps, stepwise } from '../model/steps';
 import { canonical, group, userNameOf } from '../model/subjects';
 import { MASTERS } from '../model/wellKnown';
 import type { Granted } from './granted';
@@ -43,7 +44,7 @@ const canChange = ({ subject }: Grant) => !isSameRef(subject, group(MASTERS));
 const areSame = memoizeEach((a: Rule[], b: Rule[]) => dequal(a, b));
 
 /** The grants of one cluster that the other does not have with the same rules. */
-function onlyIn(cluster: Cluster, other: Cluster): Set<Grant> {
+function onlyIn(cluster: Cluster, other: Cluster, steps: Steps): Set<Grant> {
   const differs = (each: Grant) => {
     const { rules, roleRef, namespace } = each;
     const isRoleShown = () => !roleRef || shows(other, cluster, roleRef.kind as Kind, namespace);
@@ -51,8 +52,9 @@ function onlyIn(cluster: Cluster, other: Cluster): Set<Grant> {
     return rules.length && isListedIn(other, cluster, each) && !counterpartsOf(other, each).some(isSame);
   };
   // A what-if shares most of its grants with the cluster that it is about.
-  const shared = new Set(consultApart(() => allGrants(other)).value);
-  return new Set(allGrants(cluster).filter((each) => !shared.has(each) && canChange(each) && differs(each)));
+  const shared = steps.once(() => new Set(consultApart(() => allGrants(other)).value));
+  const found = steps.map(allGrants(cluster), (each) => !shared.has(each) && canChange(each) && differs(each) && each);
+  return new Set(found.filter(present));
 }
 
 /** A change whose extent depends on a role that was not read. */
@@ -124,14 +126,19 @@ function lacking(from: Cluster, to: Cluster, subject: Ref, identity: Identity, g
   return { missing: permissions.length ? [{ grant, namespace, permissions }] : [], kept };
 }
 
-export const subjectChanges = memoizeEach((after: Cluster, before: Cluster): SubjectChange[] => {
-  const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
-  const members = [...listedUsers(before), ...listedUsers(after)];
+function changesOf(after: Cluster, before: Cluster, steps: Steps): SubjectChange[] {
+  const gone = steps.once((inner) => onlyIn(before, after, inner));
+  const come = steps.once((inner) => onlyIn(after, before, inner));
+  const members = steps.once(() => [...listedUsers(before), ...listedUsers(after)]);
   const areComparable = shows(before, after, 'Group', undefined) && shows(after, before, 'Group', undefined);
-  const regrouped = (areComparable ? members : []).filter(
-    (member) => !dequal(listedGroups(before, member), listedGroups(after, member)),
+  const regrouped = steps.once(() =>
+    (areComparable ? members : []).filter(
+      (member) => !dequal(listedGroups(before, member), listedGroups(after, member)),
+    ),
   );
-  const subjects = uniqueBy([...[...gone, ...come].map(({ subject }) => canonical(subject)), ...regrouped], refKey);
+  const subjects = steps.once(() =>
+    uniqueBy([...[...gone, ...come].map(({ subject }) => canonical(subject)), ...regrouped], refKey),
+  );
 
   function compare(subject: Ref, from: Cluster, to: Cluster, differing: Set<Grant>) {
     const identity = identityOf(to, subject);
@@ -144,8 +151,14 @@ export const subjectChanges = memoizeEach((after: Cluster, before: Cluster): Sub
     return { missing: all.flatMap(({ missing }) => missing), kept: all.flatMap(({ kept }) => kept) };
   }
 
-  return sortBy(subjects, refKey).map((subject) => {
+  return steps.map(sortInSteps(steps, subjects, refKey), (subject) => {
     const { missing: lost, kept } = compare(subject, before, after, gone);
     return { subject, lost, kept, gained: compare(subject, after, before, come).missing };
   });
-});
+}
+
+const comparing = stepwise();
+
+export const subjectChanges = memoizeEach((after: Cluster, before: Cluster) =>
+  comparing(after, before, (steps) => changesOf(after, before, steps)),
+);

@@ -68,3 +68,11 @@ test('every first result can be prepared, without parameters and on any platform
   const plain = await contextWith([namespace('shop'), account('shop/web')]);
   for (const name of WITH_FIRST_RESULT) expect(() => QUESTIONS[name](excerptWith(plain, 1)), name).not.toThrow();
 });
+
+test('a first result counts the namespace that a what-if edits', () => {
+  const namesIn = ({ cluster }) => cluster.all('Namespace').map(({ metadata }) => metadata.name);
+  expect(namesIn(excerptWith(whole, 2))).not.toContain('payments');
+  expect(namesIn(excerptWith(contextOf(current, { without: ['RoleBinding/payments/owners'] }), 2))).toContain(
+    'payments',
+  );
+});

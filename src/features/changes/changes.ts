@@ -10,11 +10,12 @@ import type { Granted } from '../../comparison/granted';
 import { amountOf } from '../../comparison/granted';
 import type { SubjectChange } from '../../comparison/subjectChanges';
 import { markdownCaption, markdownRows } from '../../formats/tables';
-import { present, sortBy } from '../../model/collections';
+import { present } from '../../model/collections';
 import { consultApart } from '../../model/gaps';
 import { describeRef, type Ref, refKey } from '../../model/ref';
 import type { Severity } from '../../model/severity';
 import { isAtLeast } from '../../model/severity';
+import { type Steps, sortInSteps } from '../../model/steps';
 import { canonical } from '../../model/subjects';
 import { type Cell, nameCell, refCell } from '../../model/view';
 import { sensitivityOf } from '../../sensitive/exposures';
@@ -50,24 +51,27 @@ const isRisk = ({ isOfChange, check, severity }: JudgedFinding) =>
   isOfChange || check === 'policy' || check === 'anonymous-access' || isAtLeast(severity, 'medium');
 
 /** By the gravest gain, and then by the gravest loss. */
-const bySensitivity = <T>(all: T[], gainsAndLosses: (change: T) => number[]): T[] =>
-  sortBy(all, (change) => {
+const bySensitivity = <T>(steps: Steps, all: T[], gainsAndLosses: (change: T) => number[]): T[] =>
+  sortInSteps(steps, all, (change) => {
     const [gained = 0, lost = 0] = gainsAndLosses(change);
     return -(gained * 1e4 + lost);
   });
 
 export const changes = defineQuestion({
   params: { all: flagParam, ...DEPLOYER_PARAMS },
-  answer(context, { all, ...deployer }) {
+  answer(context, { all, ...deployer }, steps) {
     const { cluster, whatIf } = context;
     const { before, roles, renamed, touched, subjects, sensitive, unknown } = compare(context);
-    const caption = comparisonCaption(context);
+    const ofComparison = steps.once(() => comparisonCaption(context));
     const deployment = deploymentOf(context, deployer);
     const prediction = deployment && predictionOf(context, deployment);
-    caption.warnings.unshift(...(prediction?.warnings ?? []));
-    caption.notes.push(...(prediction?.notes ?? []));
-    const effects = effectsOf(before, cluster);
-    const leftovers = whatIf ? [] : leftoversOf(before, cluster, roles);
+    const caption = {
+      ...ofComparison,
+      warnings: [...(prediction?.warnings ?? []), ...ofComparison.warnings],
+      notes: [...ofComparison.notes, ...(prediction?.notes ?? [])],
+    };
+    const effects = steps.once((inner) => effectsOf(before, cluster, inner));
+    const leftovers = steps.once(() => (whatIf ? [] : leftoversOf(before, cluster, roles)));
     // What is gone has no page to link to.
     const cellOf = (target: Ref): Cell => ({
       ...refCell(target),
@@ -106,7 +110,7 @@ export const changes = defineQuestion({
           ]
         : [];
     const found = newFindings(context);
-    const risks = withoutRepeats(found);
+    const risks = steps.once(() => withoutRepeats(found));
     const lost = (least: Severity = 'info') => gateOf(context, least).lost;
     const replay = replayed(before, cluster);
     const replayJson = (isUnsure: boolean) =>
@@ -139,7 +143,9 @@ export const changes = defineQuestion({
       ]),
       subjects: new Table(
         'Subjects',
-        bySensitivity(touched, ({ gained, lost }) => [gained, lost].map((each) => sensitivityOfGranted(cluster, each))),
+        bySensitivity(steps, touched, ({ gained, lost }) =>
+          [gained, lost].map((each) => sensitivityOfGranted(cluster, each)),
+        ),
         [
           { id: 'subject', title: 'Subject', cell: ({ subject }) => cellOf(subject) },
           ...changeColumn('Gains', 'gained', '+'),
@@ -160,7 +166,7 @@ export const changes = defineQuestion({
       ),
       roles: new Table(
         'Roles',
-        bySensitivity(roles, ({ gained, lost }) => [gained, lost].map(sensitivityOf)),
+        bySensitivity(steps, roles, ({ gained, lost }) => [gained, lost].map(sensitivityOf)),
         [
           { id: 'role', title: 'Role', cell: ({ role }) => cellOf(role) },
           { id: 'state', title: 'State', cell: ({ state }) => state },

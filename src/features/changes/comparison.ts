@@ -13,6 +13,7 @@ import { InputError } from '../../model/errors';
 import { consult, consultApart, type Gap, isConclusive, noteGaps, stopsGate } from '../../model/gaps';
 import { memoize } from '../../model/memoize';
 import { describeRef, isSubject, refKey, refOf } from '../../model/ref';
+import { type Steps, stepwise } from '../../model/steps';
 import { count, listed } from '../../model/text';
 import type { Caption, Warning } from '../../model/view';
 import { AUTOUPDATE_ANNOTATION } from '../../model/wellKnown';
@@ -32,14 +33,14 @@ import { shootWarnings } from './shootWarnings';
 
 const hasChanged = ({ gained, lost }: SubjectChange) => gained.length + lost.length > 0;
 
-export const compare = memoize((context: QueryContext) => {
+function compared(context: QueryContext, steps: Steps) {
   const { cluster, whatIf } = context;
   const pair = pairOf(context);
   if (!pair) throw new InputError('There is nothing to compare with: open an earlier snapshot, or try a what-if.');
   const { before } = pair;
   const { value, gaps } = consult(() => {
     noteGaps([...shadowedGaps(context), ...oneSidedGaps(before, cluster)]);
-    return { ...roleChanges(before, cluster), all: subjectChanges(cluster, before) };
+    return { ...steps.once((inner) => roleChanges(before, cluster, inner)), all: subjectChanges(cluster, before) };
   });
   const touched = value.all.filter((change) => hasChanged(change) || (whatIf && change.kept.length));
   const subjects = touched.filter(hasChanged);
@@ -49,12 +50,18 @@ export const compare = memoize((context: QueryContext) => {
     ...pair,
     touched,
     subjects,
-    sensitive: sensitiveChanges(cluster, subjects, value.roles),
+    sensitive: steps.once((inner) => sensitiveChanges(cluster, subjects, value.roles, inner)),
     unknown: unknownChanges(cluster, before),
     isSure: isConclusive(gaps),
     gaps,
   };
-});
+}
+
+const comparing = stepwise();
+
+export const compare = memoize((context: QueryContext) =>
+  comparing(context, undefined, (steps) => compared(context, steps)),
+);
 
 /** The gravest gain of a subject, which a reviewer must not miss. */
 function gravestGain(sensitive: SensitiveChange[]): string {

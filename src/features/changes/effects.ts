@@ -7,6 +7,7 @@ import { reachChanges } from '../../comparison/reachChanges';
 import { unique } from '../../model/collections';
 import { consult, isConclusive } from '../../model/gaps';
 import { describeRef, isSameRef, type Ref, ref, refKey, refOf } from '../../model/ref';
+import type { Steps } from '../../model/steps';
 import { count } from '../../model/text';
 import { boundPolicies, judgementsOfNextPod } from '../../plugins/admissionPolicy/judge';
 import { verdictOf } from '../../plugins/admissionPolicy/verdict';
@@ -30,7 +31,7 @@ export interface Effect {
   why?: string;
 }
 
-type Facts = (cluster: Cluster) => [object: Ref, value: string | undefined][];
+type Facts = (cluster: Cluster, steps: Steps) => [object: Ref, value: string | undefined][];
 
 interface Aspect {
   id: string;
@@ -84,8 +85,8 @@ const ASPECTS: Aspect[] = [
   {
     id: 'sccs',
     about: 'SCCs',
-    facts: (cluster) =>
-      (cluster.hasSccs ? cluster.all('ServiceAccount') : []).map((account) => {
+    facts: (cluster, steps) =>
+      steps.map(cluster.hasSccs ? cluster.all('ServiceAccount') : [], (account): [Ref, string] => {
         const grants = accountSccGrants(cluster, account.metadata.namespace ?? '', account.metadata.name);
         return [
           refOf(account),
@@ -97,22 +98,26 @@ const ASPECTS: Aspect[] = [
   },
 ];
 
-function differences({ id, about, absent, facts }: Aspect, before: Cluster, after: Cluster): Effect[] {
-  const sideOf = (cluster: Cluster) => {
-    const { value, gaps } = consult(() => facts(cluster));
+function differences({ id, about, absent, facts }: Aspect, before: Cluster, after: Cluster, steps: Steps): Effect[] {
+  const sideOf = (cluster: Cluster, inner: Steps) => {
+    const { value, gaps } = consult(() => facts(cluster, inner));
     return { gaps, values: new Map(value.map(([object, fact]) => [refKey(object), { object, fact }])) };
   };
-  const [old, now] = [sideOf(before), sideOf(after)];
+  const [old, now] = [steps.once((inner) => sideOf(before, inner)), steps.once((inner) => sideOf(after, inner))];
   const valueOn = (side: typeof old, other: typeof old, key: string) => {
     if (side.values.has(key)) return side.values.get(key)?.fact ?? 'unknown';
     // A gap of both sides stands in the caption. One of this side alone may be all that differs.
     const ownGaps = side.gaps.filter(({ kind }) => !other.gaps.some((gap) => gap.kind === kind));
     return absent && (isConclusive(ownGaps) ? absent : 'unknown');
   };
-  return [...new Map([...old.values, ...now.values])].flatMap(([key, { object }]) => {
-    const [from, to] = [valueOn(old, now, key), valueOn(now, old, key)];
-    return from && to && from !== to ? [{ aspect: id, about, object, before: from, after: to }] : [];
-  });
+  const effects: Effect[] = [];
+  for (const side of [old, now])
+    for (const [key, { object }] of side.values) {
+      if (side === now && old.values.has(key)) continue;
+      const [from, to] = [valueOn(old, now, key), valueOn(now, old, key)];
+      if (from && to && from !== to) effects.push({ aspect: id, about, object, before: from, after: to });
+    }
+  return effects;
 }
 
 const deletionOf = (name: string): Aspect => ({
@@ -140,10 +145,12 @@ function reachEffect({ seed, way, exposed, isUnsure }: ReachChange): Effect {
   };
 }
 
-export function effectsOf(before: Cluster, after: Cluster): Effect[] {
+export function effectsOf(before: Cluster, after: Cluster, steps: Steps): Effect[] {
   const seeds = seedNames(after).filter((name) => before.get('Seed', name));
   return [
-    ...[...ASPECTS, ...seeds.map(deletionOf)].flatMap((aspect) => differences(aspect, before, after)),
+    ...[...ASPECTS, ...seeds.map(deletionOf)].flatMap((aspect) =>
+      steps.once((inner) => differences(aspect, before, after, inner)),
+    ),
     ...reachChanges(after, before).map(reachEffect),
   ];
 }

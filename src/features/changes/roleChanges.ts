@@ -5,6 +5,7 @@ import { covers, type Permission, permissionKey, permissionsOf } from '../../api
 import { sortBy, uniqueBy } from '../../model/collections';
 import type { Role, Rule } from '../../model/objects';
 import { type Ref, refKey, refOf } from '../../model/ref';
+import type { Steps } from '../../model/steps';
 import { rulesOf } from '../../plugins/rbac/aggregation';
 import { allRoles } from '../../plugins/rbac/bindings';
 
@@ -21,21 +22,26 @@ function beyond(rules: Rule[] = [], others: Rule[] = []): Permission[] {
   return permissionsOf(rules.filter((rule) => !same.has(JSON.stringify(rule)))).filter((each) => !covers(others, each));
 }
 
-export function roleChanges(before: Cluster, after: Cluster): { roles: RoleChange[]; renamed: [Ref, Ref][] } {
-  const changes: RoleChange[] = [];
+export function roleChanges(
+  before: Cluster,
+  after: Cluster,
+  steps: Steps,
+): { roles: RoleChange[]; renamed: [Ref, Ref][] } {
   const rules = (cluster: Cluster, role: Ref) => {
     const stored = cluster.find(role) as Role | undefined;
     return stored && rulesOf(cluster, stored);
   };
-  for (const role of sortBy(uniqueBy([...allRoles(before), ...allRoles(after)].map(refOf), refKey), refKey)) {
+  const all = steps.once(() => sortBy(uniqueBy([...allRoles(before), ...allRoles(after)].map(refOf), refKey), refKey));
+  const changeOf = (role: Ref): RoleChange[] => {
     const kind = role.kind as Role['kind'];
-    if (!shows(before, after, kind, role.namespace) || !shows(after, before, kind, role.namespace)) continue;
+    if (!shows(before, after, kind, role.namespace) || !shows(after, before, kind, role.namespace)) return [];
     const [old, now] = [rules(before, role), rules(after, role)];
-    if (dequal(old, now)) continue;
+    if (dequal(old, now)) return [];
     const [gained, lost] = [beyond(now, old), beyond(old, now)];
-    if (gained.length || lost.length)
-      changes.push({ role, state: !old ? 'added' : !now ? 'removed' : 'changed', gained, lost });
-  }
+    const state = !old ? 'added' : !now ? 'removed' : 'changed';
+    return gained.length || lost.length ? [{ role, state, gained, lost }] : [];
+  };
+  const changes = steps.map(all, changeOf).flat();
   const content = ({ role }: RoleChange, permissions: Permission[]) =>
     `${role.namespace}\n${permissions.map(permissionKey).sort().join('\n')}`;
   const removed = new Map(

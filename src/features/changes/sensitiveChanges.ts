@@ -7,6 +7,7 @@ import { sensitivePartOf } from '../../comparison/granted';
 import type { SubjectChange } from '../../comparison/subjectChanges';
 import { sortBy, unique } from '../../model/collections';
 import { isSubject, type Ref } from '../../model/ref';
+import type { Steps } from '../../model/steps';
 import type { Cell } from '../../model/view';
 import { gravest } from '../../sensitive/exposures';
 import type { RoleChange } from './roleChanges';
@@ -22,7 +23,12 @@ export interface SensitiveChange extends Rated {
 }
 
 /** Gains before losses, subjects before roles, and then the gravest first. */
-export function sensitiveChanges(cluster: Cluster, subjects: SubjectChange[], roles: RoleChange[]): SensitiveChange[] {
+export function sensitiveChanges(
+  cluster: Cluster,
+  subjects: SubjectChange[],
+  roles: RoleChange[],
+  steps: Steps,
+): SensitiveChange[] {
   function change(target: Ref, way: SensitiveChange['way'], given: (Omit<Granted, 'grant'> & Partial<Granted>)[]) {
     const sensitive = given.filter((each) => sensitivePartOf(cluster, each).exposures.length);
     if (!sensitive.length) return [];
@@ -36,8 +42,10 @@ export function sensitiveChanges(cluster: Cluster, subjects: SubjectChange[], ro
     };
   }
   const all = WAYS.flatMap((way) => [
-    ...subjects.flatMap((each) => change(each.subject, way, each[way])),
-    ...roles.flatMap((each) => change(each.role, way, [{ namespace: each.role.namespace, permissions: each[way] }])),
+    ...steps.map(subjects, (each) => change(each.subject, way, each[way])).flat(),
+    ...steps
+      .map(roles, (each) => change(each.role, way, [{ namespace: each.role.namespace, permissions: each[way] }]))
+      .flat(),
   ]);
   return sortBy(
     riskiestFirst(all, () => 0),

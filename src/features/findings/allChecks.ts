@@ -111,11 +111,11 @@ function runAgainst(check: Check, cluster: Cluster, baseline: Cluster | undefine
   });
 }
 
-function runOnChange(check: ChangeCheck, after: Cluster, before: Cluster): ReportedFinding[] {
+function runOnChange(check: ChangeCheck, after: Cluster, before: Cluster, steps: Steps): ReportedFinding[] {
   // Of a new admin, nothing else is said.
   const { value: paths } = consultApart(() => (check === newAdmin ? [] : newAdminPaths(after, before)));
-  const admins = new Set(paths.flatMap(({ subject, steps }) => (steps.length ? [] : refKey(subject))));
-  return [...check.compare(before, after)]
+  const admins = new Set(paths.flatMap((path) => (path.steps.length ? [] : refKey(path.subject))));
+  return [...check.compare(before, after, steps)]
     .filter(({ objects: [first] }) => !first || !admins.has(refKey(first)))
     .map((finding) => ({ ...finding, check: finding.rule.id.replace('change/', ''), isNew: true, isOfChange: true }));
 }
@@ -125,7 +125,7 @@ export const checking = memoizeEach((cluster: Cluster, baseline: Cluster | undef
   const running = stepwise();
   return memoize((check: Check | ChangeCheck) => {
     if ('find' in check) return running(check, undefined, (steps) => runAgainst(check, cluster, baseline, steps));
-    return baseline ? runOnChange(check, cluster, baseline) : [];
+    return baseline ? running(check, undefined, (steps) => runOnChange(check, cluster, baseline, steps)) : [];
   });
 });
 

@@ -54,7 +54,7 @@ export interface Check {
 
 /** A check for what only a comparison shows. All that it finds is new. */
 export interface ChangeCheck extends Pick<Check, 'id' | 'worst'> {
-  compare(before: Cluster, after: Cluster): Iterable<Finding>;
+  compare(before: Cluster, after: Cluster, steps: Steps): Iterable<Finding>;
 }
 
 export interface ReportedFinding extends Finding {

@@ -13,8 +13,8 @@ import {
 import type { Granted } from '../../../comparison/granted';
 import { sensitivePartOf } from '../../../comparison/granted';
 import { reachChanges } from '../../../comparison/reachChanges';
-import { subjectChanges, unknownChanges } from '../../../comparison/subjectChanges';
-import { groupBy, unique } from '../../../model/collections';
+import { type SubjectChange, subjectChanges, unknownChanges } from '../../../comparison/subjectChanges';
+import { groupBy, present, unique } from '../../../model/collections';
 import { digestOf } from '../../../model/digest';
 import type { Gap } from '../../../model/gaps';
 import { consultApart, noteGaps } from '../../../model/gaps';
@@ -76,49 +76,47 @@ function withoutRenamedSccs(before: Cluster, after: Cluster, subject: Ref, grant
   return gone.length ? { ...granted, permissions: granted.permissions.filter((each) => !isRenamed(each)) } : granted;
 }
 
-function* ofSubjects(before: Cluster, after: Cluster): Iterable<Finding> {
-  for (const { subject, gained } of subjectChanges(after, before)) {
-    const sensitive = gained
-      .map((each) => withoutRenamedSccs(before, after, subject, each))
-      .map((each) => ({ ...each, ...sensitivePartOf(after, each) }))
-      .filter(({ exposures }) => exposures.length);
-    const exposures = gravest(unique(sensitive.map((each) => each.exposures)).flat());
-    const [worst] = exposures;
-    if (!worst) continue;
-    const grants = sensitive.map(({ grant }) => grant);
-    if (exposures.some(({ sccLevel }) => sccLevel === 'unknown')) noteGaps([UNREAD_SCC]);
-    // A baseline SCC is no fault to hold, but to hand one out lifts the protection that pods have by default.
-    const gravity =
-      exposures.some(({ sccLevel }) => sccLevel === 'baseline') && !isAtLeast(worst.severity, 'high')
-        ? 'high'
-        : worst.severity;
-    const isForAll = (broadSubjectOf(subject) === 'everyone' || isAnonymous(subject)) && worst.severity !== 'low';
-    const placesOf = ({ risk }: Exposure) =>
-      sensitive
-        .filter((each) => each.exposures.some((other) => other.risk === risk))
-        .map(({ namespace }) => describeScope(namespace));
-    const byPlace = groupBy(exposures, (each) =>
-      each.isClusterWide ? describeScope(undefined) : listed(unique(placesOf(each)), 2),
-    );
-    const abilities = [...byPlace].map(([places, same]) => `${listed(same.map(describeAbility))} ${places}`);
-    yield {
-      rule: RULE,
-      // What an authorizer gives by its own rules, as to the gardenlet of a new Seed, nobody chose to grant.
-      severity: sourcesOf(grants).length ? shifted(gravity, isForAll ? 1 : 0) : 'medium',
-      objects: [subject, ...sourceRefs(grants)],
-      causes: grants.map(grantKey),
-      evidence: `It may now ${listed(abilities)}${through(grants)}.`,
-      facts: sensitive.flatMap(({ namespace = '', permissions, grant: { assumed, roleRef } }) =>
-        assumed ? [roleRef?.name ?? '', namespace] : `${namespace} ${digestOfPermissions(permissions)}`,
+function ofSubject(before: Cluster, after: Cluster, { subject, gained }: SubjectChange): Finding | undefined {
+  const sensitive = gained
+    .map((each) => withoutRenamedSccs(before, after, subject, each))
+    .map((each) => ({ ...each, ...sensitivePartOf(after, each) }))
+    .filter(({ exposures }) => exposures.length);
+  const exposures = gravest(unique(sensitive.map((each) => each.exposures)).flat());
+  const [worst] = exposures;
+  if (!worst) return undefined;
+  const grants = sensitive.map(({ grant }) => grant);
+  if (exposures.some(({ sccLevel }) => sccLevel === 'unknown')) noteGaps([UNREAD_SCC]);
+  // A baseline SCC is no fault to hold, but to hand one out lifts the protection that pods have by default.
+  const gravity =
+    exposures.some(({ sccLevel }) => sccLevel === 'baseline') && !isAtLeast(worst.severity, 'high')
+      ? 'high'
+      : worst.severity;
+  const isForAll = (broadSubjectOf(subject) === 'everyone' || isAnonymous(subject)) && worst.severity !== 'low';
+  const placesOf = ({ risk }: Exposure) =>
+    sensitive
+      .filter((each) => each.exposures.some((other) => other.risk === risk))
+      .map(({ namespace }) => describeScope(namespace));
+  const byPlace = groupBy(exposures, (each) =>
+    each.isClusterWide ? describeScope(undefined) : listed(unique(placesOf(each)), 2),
+  );
+  const abilities = [...byPlace].map(([places, same]) => `${listed(same.map(describeAbility))} ${places}`);
+  return {
+    rule: RULE,
+    // What an authorizer gives by its own rules, as to the gardenlet of a new Seed, nobody chose to grant.
+    severity: sourcesOf(grants).length ? shifted(gravity, isForAll ? 1 : 0) : 'medium',
+    objects: [subject, ...sourceRefs(grants)],
+    causes: grants.map(grantKey),
+    evidence: `It may now ${listed(abilities)}${through(grants)}.`,
+    facts: sensitive.flatMap(({ namespace = '', permissions, grant: { assumed, roleRef } }) =>
+      assumed ? [roleRef?.name ?? '', namespace] : `${namespace} ${digestOfPermissions(permissions)}`,
+    ),
+    extent: [
+      ...sensitive.flatMap(({ namespace, permissions }) =>
+        namespace ? permissions.map((each) => ({ ...each, namespace })) : permissions,
       ),
-      extent: [
-        ...sensitive.flatMap(({ namespace, permissions }) =>
-          namespace ? permissions.map((each) => ({ ...each, namespace })) : permissions,
-        ),
-        ...exposures.flatMap(({ sccLevel }) => (sccLevel === 'privileged' ? fact(sccLevel) : [])),
-      ],
-    };
-  }
+      ...exposures.flatMap(({ sccLevel }) => (sccLevel === 'privileged' ? fact(sccLevel) : [])),
+    ],
+  };
 }
 
 /** A new binding to a role that was not read leaves the gate undecided, unless it is a default role. */
@@ -214,8 +212,8 @@ function ofSeedReach(before: Cluster, after: Cluster): Finding[] {
 export const sensitivePermission: ChangeCheck = {
   id: 'sensitive-permission',
   worst: 'critical',
-  compare: (before, after) => [
-    ...ofSubjects(before, after),
+  compare: (before, after, steps) => [
+    ...steps.map(subjectChanges(after, before), (change) => ofSubject(before, after, change)).filter(present),
     ...ofUnreadRoles(before, after),
     ...ofDefaultRoles(before, after),
     ...ofSeedReach(before, after),

@@ -6,11 +6,12 @@ import { admitNextPod } from '../../../apiserver/nextPod';
 import { groupBy, unique } from '../../../model/collections';
 import { accountNameOf } from '../../../model/pod';
 import { describeRef, refKey } from '../../../model/ref';
+import type { Steps } from '../../../model/steps';
 import { account } from '../../../model/subjects';
 import { listed } from '../../../model/text';
 import { podSecurity } from '../../../plugins/podSecurity/admission';
 import { describeFound } from '../../../plugins/podSecurity/evaluatePod';
-import { adminPathsBySubject } from '../../paths/search/search';
+import { adminPathsBySubject, type Path } from '../../paths/search/search';
 import type { ChangeCheck, Finding, FindingRule } from '../check';
 import { describeSteps } from './newAdmin';
 
@@ -69,51 +70,59 @@ const privilegesOf = ({ cluster, workload, level, minor }: Active): string[] =>
 const refusalOf = ({ cluster, workload }: Active) =>
   Object.values(admitNextPod(cluster, workload)).find(({ outcome }) => outcome === 'no');
 
-function* changed(before: Cluster, after: Cluster): Iterable<Finding> {
+/** Finds what a workload was before. One that was only renamed is no news. */
+function formerAmong(old: Active[], now: Active[]): (active: Active) => Active | undefined {
   const keyOf = ({ workload }: Active) => refKey(workload.ref);
-  const [old, now] = [activeIn(before), activeIn(after)];
   const [earlier, staying] = [new Map(old.map((each) => [keyOf(each), each])), new Set(now.map(keyOf))];
   const gone = groupBy(
     old.filter((each) => !staying.has(keyOf(each))),
     ({ account: { namespace } }) => namespace,
   );
-  const paths = adminPathsBySubject(after);
-  for (const active of now) {
-    const { workload, level } = active;
-    // A workload that was only renamed is no news.
-    const former =
-      earlier.get(keyOf(active)) ??
-      gone.get(workload.ref.namespace)?.find((each) => dequal(each.workload.template, workload.template));
-    const about = { severity: 'high' as const, objects: [workload.ref] };
-    const privileges = privilegesOf(active);
-    const had = former && privileges.length ? privilegesOf(former) : [];
-    const fresh = privileges.filter((each) => !had.includes(each));
-    if (fresh.length)
-      yield {
-        rule: PRIVILEGED,
-        ...about,
-        facts: privileges,
-        evidence: `${former ? 'It now has' : 'It is new, and has'} ${listed(fresh, 4)}.`,
-      };
-    const steps = active.workload.isStatic ? undefined : paths.get(refKey(active.account))?.steps;
-    if (steps && !dequal(former?.account, active.account))
-      yield {
-        rule: AS_ADMIN,
-        ...about,
-        severity: steps.length > 1 ? 'medium' : 'high',
-        facts: [refKey(active.account)],
-        evidence: `It runs as ${describeRef(active.account)}, which ${steps.length ? `can become cluster-admin: ${describeSteps(steps)}` : 'is cluster-admin'}.`,
-      };
-    const refusal = refusalOf(active);
-    if (refusal && !(former && refusalOf(former)?.by === refusal.by))
-      yield {
-        rule: REFUSED,
-        ...about,
-        facts: refusal.by === podSecurity ? [level] : [],
-        causes: [`refused ${refKey(workload.ref)}`],
-        evidence: `${refusal.by.title} refuses its next pod: ${refusal.why}.`,
-      };
-  }
+  return (active) => {
+    const { ref, template } = active.workload;
+    return (
+      earlier.get(keyOf(active)) ?? gone.get(ref.namespace)?.find((each) => dequal(each.workload.template, template))
+    );
+  };
+}
+
+function* findingsOn(active: Active, former: Active | undefined, paths: Map<string, Path>): Iterable<Finding> {
+  const { workload, level } = active;
+  const about = { severity: 'high' as const, objects: [workload.ref] };
+  const privileges = privilegesOf(active);
+  const had = former && privileges.length ? privilegesOf(former) : [];
+  const fresh = privileges.filter((each) => !had.includes(each));
+  if (fresh.length)
+    yield {
+      rule: PRIVILEGED,
+      ...about,
+      facts: privileges,
+      evidence: `${former ? 'It now has' : 'It is new, and has'} ${listed(fresh, 4)}.`,
+    };
+  const steps = active.workload.isStatic ? undefined : paths.get(refKey(active.account))?.steps;
+  if (steps && !dequal(former?.account, active.account))
+    yield {
+      rule: AS_ADMIN,
+      ...about,
+      severity: steps.length > 1 ? 'medium' : 'high',
+      facts: [refKey(active.account)],
+      evidence: `It runs as ${describeRef(active.account)}, which ${steps.length ? `can become cluster-admin: ${describeSteps(steps)}` : 'is cluster-admin'}.`,
+    };
+  const refusal = refusalOf(active);
+  if (refusal && !(former && refusalOf(former)?.by === refusal.by))
+    yield {
+      rule: REFUSED,
+      ...about,
+      facts: refusal.by === podSecurity ? [level] : [],
+      causes: [`refused ${refKey(workload.ref)}`],
+      evidence: `${refusal.by.title} refuses its next pod: ${refusal.why}.`,
+    };
+}
+
+function changed(before: Cluster, after: Cluster, steps: Steps): Finding[] {
+  const [old, now] = [steps.once(() => activeIn(before)), steps.once(() => activeIn(after))];
+  const [formerOf, paths] = [steps.once(() => formerAmong(old, now)), adminPathsBySubject(after)];
+  return steps.map(now, (active) => [...findingsOn(active, formerOf(active), paths)]).flat();
 }
 
 export const changedWorkloads: ChangeCheck = { id: 'workload-change', worst: 'high', compare: changed };
