@@ -82,7 +82,7 @@ class Builder {
 
   /** Adds an item as one of the rest, unless its first card is there already. */
   count({ id, column, tail, style }: Outline, group?: string): void {
-    const [own, { last }] = [this.cards.get(id), this];
+    const [own, last] = [this.cards.get(id), this.last];
     // Tens of thousands in a row can end alike.
     const same =
       !own && last && last.group === group && last.head.column === column && dequal(last.tail, tail) ? last : undefined;
