@@ -64,21 +64,14 @@ test('a large cluster shows first results, which sum nothing up and cannot be ex
 
 test('advice on a large cluster says what is being tried, and promises nothing until then', async ({ page, open }) => {
   await open(['-f', scratchFile('large.json', JSON.stringify(LARGE))], '/roles');
-  for (const [question, link, trying, done, change, promise] of [
-    ['bestFixes', 'Findings', 'Fixes that are being tried', 'Fix these first', 'ClusterRoleBinding ci', 'Resolves'],
-    [
-      'cuts',
-      'Escalation paths',
-      'Changes that are being tried',
-      'What to fix first',
-      'ClusterRoleBinding ci',
-      'Cuts off',
-    ],
+  for (const [question, link, done, change, promise] of [
+    ['bestFixes', 'Findings', 'Fix these first', 'ClusterRoleBinding ci', 'Resolves'],
+    ['cuts', 'Escalation paths', 'What to fix first', 'ClusterRoleBinding ci', 'Cuts off'],
   ]) {
     await page.evaluate(holdBack, question);
     await page.getByRole('link', { name: link, exact: true }).click();
     const advice = page.locator('.best, .fix-first');
-    await expect(page.getByRole('heading', { name: trying })).toBeVisible();
+    await expect(page.getByRole('heading', { name: 'Being tried on a copy' })).toBeVisible();
     await expect(advice).toContainText(change);
     await expect(advice).not.toContainText(promise);
     await page.evaluate(() => globalThis.answerAll());

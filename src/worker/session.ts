@@ -9,7 +9,6 @@ import type { Iam } from '../model/iam';
 import { refusedNamespaces } from '../model/refusedNamespaces';
 import type { OwnFile, WhatIfStep, Workspace } from '../model/snapshot';
 import { DEMO_FILE_NAME, OWN_FILES, snapshotsOf } from '../model/snapshot';
-import { afterMessages } from '../model/turns';
 import type { Link, TableState } from '../model/view';
 import { loadEvaluatorFor } from '../plugins/admissionPolicy/evaluator';
 import { completes } from '../sources/completes';
@@ -32,6 +31,7 @@ import {
 } from './answering';
 import { Contexts } from './contexts';
 import { IdleWork } from './idleWork';
+import { LatestRead } from './latestRead';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
 import type { Fields, Files, Listener, Origin, Question, Summary, Update, Upload } from './protocol';
@@ -59,7 +59,7 @@ const DUE_CHECK_MS = 100;
 export class Session {
   private parts: Partial<Workspace> = {};
   private live?: LiveSession;
-  private reading?: AbortController;
+  private readonly reading = new LatestRead();
   private readonly asked = new Map<number, AbortController>();
   private readonly shown = new ShownAnswers();
   private readonly idle = new IdleWork(() => !this.live && this.asked.size > 0);
@@ -100,23 +100,13 @@ export class Session {
     return this.add('baseline', (signal) => readUploads({ ...from, mostUnreadable: 0 }, { onProgress, signal }));
   }
 
-  /** Reads one thing at a time, so the last choice wins. */
   private async add<P extends keyof Workspace>(part: P, read: (signal: AbortSignal) => Promise<Workspace[P]>) {
-    this.cancelReading();
-    this.reading = new AbortController();
-    const { signal } = this.reading;
-    try {
-      const content = await read(signal);
-      // Not every reader lets a cancel in while it works.
-      await afterMessages();
-      if (!signal.aborted) this.parts = { ...this.parts, [part]: content };
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
+    const content = await this.reading.start(read);
+    if (content) this.parts = { ...this.parts, [part]: content };
   }
 
   cancelReading(): void {
-    this.reading?.abort();
+    this.reading.cancel();
   }
 
   /** Without a file, removes it. */

@@ -146,7 +146,7 @@ function BestFixes({ best, toTry = [] }: { best: Fixes; toTry?: Fixes }) {
   const shown = toTry.length ? toTry : best;
   return (
     <Panel
-      title={toTry.length ? 'Fixes that are being tried' : 'Fix these first'}
+      title={toTry.length ? 'Being tried on a copy of this cluster' : 'Fix these first'}
       actions={toTry.length ? <LoaderCircle className="spin" size={18} aria-hidden /> : together}
       className="first-fixes"
     >

@@ -140,7 +140,7 @@ export const fixesToTry = defineQuestion({
     const rows = (areTriesSlow(context.cluster) ? candidatesOf(context) : []).map((finding) => ({
       id: fingerprint(finding).trim(),
       title: findingFixes(context, [finding])[0]?.title ?? '',
-      effect: 'Not tried yet, so what it resolves and what it could break is not known.',
+      effect: 'Its effect is not known yet.',
     }));
     return { best: uniqueBy(rows, ({ title }) => title).slice(0, SHOWN) };
   },

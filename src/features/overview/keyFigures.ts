@@ -165,7 +165,7 @@ function changeOf(now: Tally, earlier: Tally, id: FigureId, isWhatIf: boolean): 
   const isSure = !now.isFloor && !earlier.isFloor;
   const parts = [
     added && `${formatNumber(added)} new`,
-    removed && `${formatNumber(removed)} ${added ? 'gone' : 'fewer'}`,
+    removed && `${formatNumber(removed)} ${!added ? 'fewer' : isSure ? 'gone' : 'no longer'}`,
   ];
   // Some findings are about the change itself, so the earlier snapshot could not have had them.
   const amounts =
@@ -175,7 +175,7 @@ function changeOf(now: Tally, earlier: Tally, id: FigureId, isWhatIf: boolean): 
   return {
     added,
     removed,
-    text: `${isSure ? amounts : `Found ${amounts.toLowerCase()}`} ${isWhatIf ? 'with the what-if' : 'since the earlier snapshot'}`,
+    text: `${amounts}${isSure ? '' : ' found'} ${isWhatIf ? 'with the what-if' : 'since the earlier snapshot'}`,
     // What is no longer found may only not have been read.
     tone: worse ? 'bad' : better && isSure ? 'good' : 'muted',
   };

@@ -49,7 +49,7 @@ export function FixFirst({ aim, isDue }: { aim: Params; isDue: boolean }) {
   if (toTry?.length)
     return (
       <>
-        <h3>Changes that are being tried</h3>
+        <h3>Being tried on a copy of this cluster</h3>
         <Changes cuts={toTry} isTried={false} />
         <Loading text="Checking who would still have another path…" />
       </>
