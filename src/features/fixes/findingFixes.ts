@@ -2,11 +2,13 @@ import type { QueryContext } from '../../answers/context';
 import type { Cluster } from '../../apiserver/cluster';
 import { allEditsOf, type ChangeSet, type Fix, joinEdits, stacked } from '../../model/changeSet';
 import { unique } from '../../model/collections';
+import { InputError } from '../../model/errors';
 import { consultApart } from '../../model/gaps';
 import type { Policy } from '../../model/policy';
 import { type Steps, stepwise } from '../../model/steps';
-import { count } from '../../model/text';
+import { count, formatNumber } from '../../model/text';
 import { applyChanges } from '../../whatIf/applyChanges';
+import { triesWithin } from '../../whatIf/tries';
 import { fingerprint, problemOf } from '../findings/acceptance';
 import { findingsBy } from '../findings/allChecks';
 import type { ReportedFinding } from '../findings/check';
@@ -60,6 +62,9 @@ function thorough(
   return { text, edits, manual };
 }
 
+/** Each fix of several is made on a copy with those before it, and all the copies are held until the last. */
+const BUDGET = { objects: 6_500_000, least: 10, most: Number.POSITIVE_INFINITY };
+
 const fixing = stepwise();
 
 /** For several findings, the first fix of each; then the second of each, or else its last; and so on. */
@@ -68,6 +73,11 @@ export function findingFixes(context: QueryContext, findings: ReportedFinding[])
   const all = findings
     .map((finding) => ({ finding, fixes: fixesFor(cluster, finding, policy) }))
     .filter(({ fixes }) => fixes.length);
+  const limit = triesWithin(cluster, BUDGET);
+  if (all.length > limit)
+    throw new InputError(
+      `${formatNumber(all.length)} findings are too many to fix at once in a cluster of this size, since each is checked on a copy of it. Choose up to ${formatNumber(limit)}.`,
+    );
   const most = Math.max(0, ...all.map(({ fixes }) => fixes.length));
   return Array.from({ length: most }, (_, index) => {
     const chosen = all.map(({ finding, fixes }) => ({ finding, fix: (fixes[index] ?? fixes.at(-1)) as Fix }));

@@ -170,3 +170,8 @@ test.each([
   const context = await contextWith([...BASE, workload('Deployment', 'shop/checkout')]);
   expect(() => fix(context, { workload: typed })).toThrow('Did you mean Deployment shop/checkout?');
 });
+
+test('more findings than can be checked together are refused, with how many to choose', async () => {
+  const context = await contextWith(Array.from({ length: 2600 }, (_, at) => role(`idle-${at}`, KEYS)));
+  expect(() => fix(context, { findings: 'unused-role' })).toThrow(/2,600 findings are too many.*up to 2,\d{3}\.$/);
+});
