@@ -100,6 +100,19 @@ class Builder {
   }
 }
 
+/** Apart from `chainGraph`, so that an answer does not hold all that went into building it. */
+const tracing =
+  <T>(items: T[], chain: Spec<T>['chain']) =>
+  (id: string): Subgraph => {
+    const traced = new Builder();
+    for (const item of items) {
+      const each = chain(item);
+      if (routeId(each.cards) === id || each.cards.some((card) => card.id === id)) traced.add(each);
+      if (traced.routes.size === MOST_CHAINS) break;
+    }
+    return traced.result;
+  };
+
 /** Gives the first items whole and counts the others, so that no subject is dropped. */
 export function chainGraph<T>(
   { items, chain, outline, groups = [], ...described }: Spec<T>,
@@ -125,15 +138,7 @@ export function chainGraph<T>(
       ...built.result,
       groups: Object.fromEntries(groups.map(({ id, adjective }) => [id, adjective])),
     },
-    trace(id) {
-      const traced = new Builder();
-      for (const item of items) {
-        const each = chain(item);
-        if (routeId(each.cards) === id || each.cards.some((card) => card.id === id)) traced.add(each);
-        if (traced.routes.size === MOST_CHAINS) break;
-      }
-      return traced.result;
-    },
+    trace: tracing(items, chain),
   };
 }
 
