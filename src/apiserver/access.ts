@@ -92,15 +92,16 @@ export function accessAmong(cluster: Cluster, grants: Grant[], requests: Request
 const lookups = memoize((authorizer: Authorizer) => lookupsOf(authorizer));
 
 /** `brief` leaves out what an authorizer must search for, and `unlimited` also what holds only in other namespaces. */
-type Extent = 'brief' | 'unlimited';
+type Listing = 'brief' | 'unlimited';
 
-function listedAccess(cluster: Cluster, authorizer: Authorizer, requests: Request[], extent?: Extent): Access[] {
+function listedAccess(cluster: Cluster, authorizer: Authorizer, requests: Request[], listing?: Listing): Access[] {
   const { all, applyingIn } = lookups(authorizer);
   const isAnywhere = requests.some((request) => !request.namespace && canBeNamespaced(cluster, request));
   const asked = requests.find(({ namespace }) => namespace)?.namespace;
-  // Its gaps count either way.
-  const anywhere = isAnywhere && all(cluster);
-  return accessAmong(cluster, (extent !== 'unlimited' && anywhere) || applyingIn(cluster, asked), requests);
+  // Looking them up notes the gaps of every namespace, which count even where its grants do not.
+  const anywhere = isAnywhere ? all(cluster) : undefined;
+  const grants = anywhere && listing !== 'unlimited' ? anywhere : applyingIn(cluster, asked);
+  return accessAmong(cluster, grants, requests);
 }
 
 /** The part of an access that no earlier authorizer denies. */
@@ -123,12 +124,12 @@ function undenied(cluster: Cluster, access: Access): Access[] {
 export function accessTo(
   cluster: Cluster,
   requests: Request[],
-  extent?: Extent,
+  listing?: Listing,
   asked = cluster.plugins.authorizers,
 ): Access[] {
   const { authorizers } = cluster.plugins;
   const listed = asked.flatMap(
-    (each) => each.accessTo?.(cluster, requests, Boolean(extent)) ?? listedAccess(cluster, each, requests, extent),
+    (each) => each.accessTo?.(cluster, requests, Boolean(listing)) ?? listedAccess(cluster, each, requests, listing),
   );
   const mayBeDenied = authorizers.some(({ mayDeny, onlyNarrowsTokens }) => mayDeny && !onlyNarrowsTokens);
   const all = mayBeDenied ? listed.flatMap((each) => undenied(cluster, each)) : listed;

@@ -129,11 +129,10 @@ function lacking(from: Cluster, to: Cluster, subject: Ref, identity: Identity, g
 function changesOf(after: Cluster, before: Cluster, steps: Steps): SubjectChange[] {
   const gone = steps.once((inner) => onlyIn(before, after, inner));
   const come = steps.once((inner) => onlyIn(after, before, inner));
-  const members = steps.once(() => [...listedUsers(before), ...listedUsers(after)]);
   const areComparable = shows(before, after, 'Group', undefined) && shows(after, before, 'Group', undefined);
   const regrouped = steps.once(() =>
-    (areComparable ? members : []).filter(
-      (member) => !dequal(listedGroups(before, member), listedGroups(after, member)),
+    [...listedUsers(before), ...listedUsers(after)].filter(
+      (member) => areComparable && !dequal(listedGroups(before, member), listedGroups(after, member)),
     ),
   );
   const subjects = steps.once(() =>

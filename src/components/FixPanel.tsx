@@ -4,18 +4,18 @@ import { asCommand } from '../formats/script';
 import { isConclusive } from '../model/gaps';
 import { escapeControls } from '../model/text';
 import type { Params } from '../model/view';
-import { isAwaited, useAnswer, withSession } from '../state/answers';
+import { useAnswer, withSession } from '../state/answers';
 import { noteHandedOut } from '../state/handedOut';
 import { tryFix, useIsLoading } from '../state/loading';
 import { copyText, download, fileName, share } from '../state/sharing';
 import { useCluster, useView } from '../state/view';
+import { useIsLate } from '../state/waiting';
 import { CellView, keyed, Sections } from '../ui/content';
 import { Button, Loading } from '../ui/controls';
 import { Menu } from '../ui/overlays';
 import type { Reply } from '../worker/protocol';
 import { Answered } from './Answered';
 import { HandedOut } from './HandedOut';
-import { useIsLate } from './useIsLate';
 
 const SIGNS = {
   good: { Icon: Check, word: 'Good' },
@@ -149,7 +149,7 @@ export function FixPanel({ aim, withoutDiffs, isAside, children }: Props) {
   const params = { ...aim, option: address.option };
   const query = useAnswer('fix', params);
   // What was checked of the last fix must not pass for this one's.
-  if (useIsLate(isAwaited(query))) return <Loading />;
+  if (useIsLate(query)) return <Loading />;
   return (
     <Answered query={query}>
       {(answer) => {

@@ -14,6 +14,7 @@ import { hub } from './hub';
 import { queryClient } from './queryClient';
 import { clusterInAddress, clusterMeant, useStore } from './store';
 import { useCluster, useView } from './view';
+import { EARLIER_STAYS_MS, isAwaited } from './waiting';
 
 export function session(id = clusterInAddress()) {
   const loaded = clusterMeant(id)?.loaded;
@@ -108,13 +109,6 @@ export function keepingEarlier({ hideNames = false, cluster }: ViewOptions) {
 }
 
 export const useRevision = (): number | undefined => useCluster(({ revision }) => revision);
-
-/** The answer to the question before stays this long, so that a quick one does not flicker. */
-const EARLIER_STAYS_MS = 400;
-
-/** Whether nothing is at hand for this very question yet. */
-export const isAwaited = ({ isFetching, isPending, isPlaceholderData }: UseQueryResult): boolean =>
-  isFetching && (isPending || isPlaceholderData);
 
 /** Asks for a first result while the whole answer is awaited. Where that fails, the whole says why, or knows better. */
 function useFirstResult<Q extends QuestionName>(name: Q, params: Params, options: ViewOptions, whole: UseQueryResult) {

@@ -8,11 +8,11 @@ import { GraphPanel } from '../../components/GraphPanel';
 import { HandedOut } from '../../components/HandedOut';
 import { PolicyButton, useAccepting } from '../../components/policy';
 import { typedIn } from '../../components/RequestFields';
-import { useIsLate } from '../../components/useIsLate';
-import { ask, isAwaited, useAnswer } from '../../state/answers';
+import { ask, useAnswer } from '../../state/answers';
 import { setBaseline, tryFiles, uploadsOf } from '../../state/loading';
 import { copyText } from '../../state/sharing';
 import { useCluster, useView } from '../../state/view';
+import { isAwaited, useIsLate } from '../../state/waiting';
 import { Empty } from '../../ui/content';
 import { Button, FileButton, Loading } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
@@ -59,7 +59,7 @@ function Comparison() {
   );
   const query = useAnswer('changes');
   // On a large cluster, the checks take seconds longer than the gains and losses.
-  if (useIsLate(isAwaited(query)))
+  if (useIsLate(query))
     return (
       <>
         <Loading text="Checking for new findings and side effects…" />

@@ -4,12 +4,12 @@ import { TableExport, TableFilter, TableRows } from '../../components/DataTable'
 import { FixPanel } from '../../components/FixPanel';
 import { PolicyButton, useAccepting } from '../../components/policy';
 import { SidePanel } from '../../components/SidePanel';
-import { useIsLate } from '../../components/useIsLate';
 import { present } from '../../model/collections';
 import { count, escapeControls, formatNumber } from '../../model/text';
 import { type Cell, FIX_PREFIX, type Params } from '../../model/view';
-import { isAwaited, isWhole, useAnswer, useMeanwhile } from '../../state/answers';
+import { isWhole, useAnswer, useMeanwhile } from '../../state/answers';
 import { useView } from '../../state/view';
+import { useIsLate } from '../../state/waiting';
 import { CellView } from '../../ui/content';
 import { Button, Loading, Select, Toggle } from '../../ui/controls';
 import { Page, Panel } from '../../ui/page';
@@ -168,7 +168,7 @@ function ChosenFix() {
   const [accept, dialog] = useAccepting();
   const aim = { findings: params.fix };
   const query = useAnswer('fix', { ...aim, option: params.option });
-  const finding = useIsLate(isAwaited(query)) ? undefined : query.data?.finding;
+  const finding = useIsLate(query) ? undefined : query.data?.finding;
   const several = chosen.length > 1 && `Fix ${formatNumber(chosen.length)} findings`;
   return (
     <div className="fixing">

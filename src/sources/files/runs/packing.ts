@@ -10,7 +10,7 @@ type Parts = Record<string, unknown>;
 
 const hasParts = (value: unknown): value is Parts => typeof value === 'object' && value !== null;
 
-/** None where a null of its own would be taken for a shared part. */
+/** None where a null of its own would be taken for a shared part, or a key for the prototype. */
 function withoutShared(own: unknown, like: unknown): unknown {
   if (own === like) return null;
   if (like === undefined) return own;
@@ -18,8 +18,9 @@ function withoutShared(own: unknown, like: unknown): unknown {
   if (!hasParts(own) || !hasParts(like)) return own;
   const rest = (Array.isArray(own) ? [] : {}) as Parts;
   for (const key in own) {
-    rest[key] = key === '__proto__' ? undefined : withoutShared(own[key], like[key]);
-    if (rest[key] === undefined || key === '__proto__') return undefined;
+    const part = key === '__proto__' ? undefined : withoutShared(own[key], like[key]);
+    if (part === undefined) return undefined;
+    rest[key] = part;
   }
   return rest;
 }

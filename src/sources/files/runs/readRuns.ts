@@ -1,4 +1,5 @@
 import { latin1toString } from '@exodus/bytes/single-byte.js';
+import { concatBytes } from '@noble/hashes/utils.js';
 import { afterMessages } from '../../../model/turns';
 import type { FileContent } from '../documents';
 import { startOfList } from '../listBatches';
@@ -15,13 +16,6 @@ export interface Helper {
 const SIZES = { run: 2_000_000, leastRuns: 25, searched: 65_536 };
 /** The helper has its next runs at hand while this thread is busy. */
 const AHEAD = 3;
-
-function joinBytes(first: Uint8Array, second: Uint8Array): Uint8Array {
-  const both = new Uint8Array(first.length + second.length);
-  both.set(first);
-  both.set(second, first.length);
-  return both;
-}
 
 /** Where items seem to begin, about a run apart. Latin-1 keeps the positions of bytes, and ASCII as it is. */
 function cutsIn(bytes: Uint8Array, sizes: typeof SIZES) {
@@ -52,7 +46,8 @@ export async function withoutRuns(
   if (!found) return bytes;
   const { cuts, opening, list } = found;
   const header = bytes.subarray(0, cuts[0]);
-  const runAt = (at: number) => joinBytes(header, bytes.subarray(cuts[at], (cuts[at + 1] as number) + opening.length));
+  const runAt = (at: number) =>
+    concatBytes(header, bytes.subarray(cuts[at], (cuts[at + 1] as number) + opening.length));
   const [helper, helped] = [startHelper(), new Map<number, Item[]>()];
   let [next, firstHandedOut] = [0, cuts.length - 1];
 
@@ -80,5 +75,5 @@ export async function withoutRuns(
     firstHandedOut = 0;
     helper.stop();
   }
-  return joinBytes(header, bytes.subarray(cuts[next]));
+  return concatBytes(header, bytes.subarray(cuts[next]));
 }
