@@ -101,9 +101,7 @@ function runAgainst(check: Check, cluster: Cluster, baseline: Cluster | undefine
     Array.from(check.find(cluster, baseline, inner), (finding) => ({ ...finding, check: check.id })),
   );
   if (!baseline) return findings;
-  const known = new Map(
-    runAgainst(check, baseline, undefined, steps).map((finding) => [fingerprint(finding), finding]),
-  );
+  const known = new Map(checking(baseline, undefined)(check).map((finding) => [fingerprint(finding), finding]));
   return findings.map((finding) => {
     const earlier = known.get(fingerprint(finding));
     const isNew = !finding.isMoved && (!earlier || isWorse(finding, earlier));
@@ -123,7 +121,7 @@ function runOnChange(check: ChangeCheck, after: Cluster, before: Cluster, steps:
 /** Remembered check by check, so that the work can pause between them. */
 export const checking = memoizeEach((cluster: Cluster, baseline: Cluster | undefined) => {
   const running = stepwise();
-  return memoize((check: Check | ChangeCheck) => {
+  return memoize((check: Check | ChangeCheck): ReportedFinding[] => {
     if ('find' in check) return running(check, undefined, (steps) => runAgainst(check, cluster, baseline, steps));
     return baseline ? running(check, undefined, (steps) => runOnChange(check, cluster, baseline, steps)) : [];
   });

@@ -8,7 +8,10 @@ import { account, binding, EVERYTHING, grant, namespace, podSpec, role, rule, wo
 import { NAMESPACES, randomRbac } from '../../testing/randomRbac';
 import { canI } from '../access/canI';
 import { changes } from '../changes/changes';
+import { newFindings } from '../changes/newFindings';
 import { findings } from '../findings/findings';
+import { withoutRepeats } from '../findings/judged';
+import { sentenceOf } from '../findings/sentences';
 import { bestFixes } from './bestFixes';
 import { fix } from './fix';
 
@@ -23,7 +26,7 @@ const BASE = [
 const KEYS = [rule('get list watch', 'secrets configmaps')];
 const textsOf = ({ checks }) => checks.map(({ text }) => text).join('\n');
 
-test('each fix of a random cluster ends its finding, survives saving, and inverts to the start', async () => {
+test('each fix of a random cluster ends its finding, names the new ones, survives saving, and inverts to the start', async () => {
   const checks = new Set();
   const property = fc.asyncProperty(randomRbac, async (objects) => {
     const snapshot = await readWhole([BASE, NAMESPACES.map((name) => namespace(name)), account('red/web'), objects]);
@@ -32,15 +35,20 @@ test('each fix of a random cluster ends its finding, survives saving, and invert
       for (const index of fixes.keys()) {
         const answer = fix(context, { findings: id, option: String(index + 1) });
         const label = `${id}: ${answer.caption.title}\n${textsOf(answer)}`;
+        const saved = restoreChanges(JSON.parse(writeChanges(answer.changes())));
+        const tried = contextOf(snapshot, {}, { changes: saved });
+        // A rule whose spelling is corrected starts to grant something.
+        const mayAdd = check === 'rule-never-matches';
         expect(
-          answer.checks.filter(({ tone }) => tone === 'bad'),
+          answer.checks.filter(({ tone, about }) => tone === 'bad' && !(mayAdd && about === 'findings')),
           label,
         ).toEqual([]);
-        const saved = restoreChanges(JSON.parse(writeChanges(answer.changes())));
         expect(
-          findingsIn(contextOf(snapshot, {}, { changes: saved })).map((each) => each.id),
+          findingsIn(tried).map((each) => each.id),
           label,
         ).not.toContain(id);
+        const told = answer.checks.flatMap(({ tone, lines = [] }) => (tone === 'good' ? [] : lines)).join('\n');
+        for (const each of withoutRepeats(newFindings(tried))) expect(told, label).toContain(sentenceOf(each));
         const whatIf = [{ changes: saved }, { changes: { title: 'back', edits: inverted(saved.edits) } }];
         expect(contextOf(snapshot, {}, { whatIf }).whatIf.changes.edits, label).toEqual([]);
         checks.add(check);
@@ -149,6 +157,16 @@ test('a wildcard of an API group that shows no resources is never listed as noth
 test('a removal is checked like any fix', async () => {
   const context = await contextWith([BASE, grant('keys', KEYS, 'shop/ci')], { without: ['ClusterRoleBinding//keys'] });
   expect(textsOf(fix(context, {}))).toContain('ServiceAccount shop/ci loses rights');
+});
+
+test('a finding about the change itself is among the new ones', async () => {
+  const snapshot = await readWhole([namespace('shop', { 'pod-security.kubernetes.io/enforce': 'restricted' })]);
+  const [before] = snapshot.objects;
+  const after = { ...before, metadata: { name: 'shop', labels: { 'pod-security.kubernetes.io/enforce': 'baseline' } } };
+  const { checks } = fix(contextOf(snapshot, {}, { changes: { title: 'Loosen', edits: [{ before, after }] } }), {});
+  expect(checks.filter(({ about }) => about === 'findings')).toMatchObject([
+    { tone: 'bad', lines: ['Pod Security is now looser in Namespace shop (high)'] },
+  ]);
 });
 
 test('an account that manifests do not define is not taken for one that nobody uses', async () => {
