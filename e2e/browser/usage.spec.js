@@ -43,7 +43,9 @@ test('reading a long log shows progress and can be cancelled, which keeps the ea
   );
   await page.dispatchEvent('main', 'drop', { dataTransfer });
   await expect(page.getByRole('list', { name: 'Progress' })).toContainText(/long\.log\d+%/);
+  const title = page.getByText('Reading the audit log…');
+  await expect(title).toBeVisible();
   await page.getByRole('button', { name: 'Cancel' }).click();
-  await expect(page.getByText('Reading…')).toBeHidden();
+  await expect(title).toBeHidden();
   await expect(page.getByText('Audit log: the demo’s own')).toBeVisible();
 });

@@ -2,6 +2,7 @@ import { kindLabel } from '../model/ref';
 import type { Progress } from '../model/snapshot';
 import { count, escapeControls } from '../model/text';
 import type { Cell } from '../model/view';
+import type { Reading } from '../state/store';
 import { useCluster, useView } from '../state/view';
 import { CellView } from '../ui/content';
 import { Button, Loading } from '../ui/controls';
@@ -13,14 +14,20 @@ function stateOf({ state, done, total }: Progress): Cell {
   return { text: state === 'reading' && total ? `${Math.floor((100 * done) / total)}%` : state, tone: 'muted' };
 }
 
+const TITLES: Record<Reading['part'], string> = {
+  current: 'Reading…',
+  baseline: 'Reading the earlier snapshot…',
+  audit: 'Reading the audit log…',
+};
+
 export function LoadProgress() {
-  const loading = useCluster((cluster) => cluster.reading);
-  if (useView().isAboutAll || !loading) return null;
-  return (
-    <Panel title="Reading…" actions={<Button onClick={loading.cancel}>Cancel</Button>}>
-      {loading.progress.length ? (
+  const readings = useCluster((cluster) => cluster.readings);
+  if (useView().isAboutAll) return null;
+  return readings?.map(({ part, progress, cancel }) => (
+    <Panel key={part} title={TITLES[part]} actions={<Button onClick={cancel}>Cancel</Button>}>
+      {progress.length ? (
         <ul className="progress" aria-label="Progress">
-          {loading.progress.slice(-30).map((each) => (
+          {progress.slice(-30).map((each) => (
             <li key={each.item} className="row">
               <span className="grow">{escapeControls(kindLabel(each.item))}</span>
               <CellView cell={stateOf(each)} />
@@ -31,5 +38,5 @@ export function LoadProgress() {
         <Loading />
       )}
     </Panel>
-  );
+  ));
 }

@@ -35,7 +35,7 @@ export function WhichCluster() {
 /** Stands for every screen of a cluster that is not loaded. No other cluster's answers take its place. */
 export function UnreadCluster() {
   const { path } = useView();
-  const [id, isReading] = [useCluster((cluster) => cluster.id), useCluster(({ reading }) => Boolean(reading))];
+  const [id, isReading] = [useCluster((cluster) => cluster.id), useCluster(({ readings }) => readings.length > 0)];
   const cluster = useClusterChoices().find((each) => each.id === id);
   if (!cluster)
     return (

@@ -141,8 +141,8 @@ export function restore(given: OpenCluster[]): void {
   for (const { id, find } of new Set([shown ?? [], clusters].flat())) if (find) void read(id);
 }
 
-function discard({ id, loaded, reading }: OpenCluster): void {
-  reading?.cancel();
+function discard({ id, loaded, readings }: OpenCluster): void {
+  for (const each of readings) each.cancel();
   loaded?.close();
   forget(id);
 }
@@ -185,7 +185,7 @@ type Addition = { context: string } | { path: string; origin: Origin };
 /** Opens further clusters beside those that are open, or in place of the demo. Gives their ids. */
 export function addClusters(additions: Addition[], replaced: string[] = []): string[] {
   const gone = getState().clusters.filter(
-    ({ id, loaded, find, reading }) => isDemo() || replaced.includes(id) || !(loaded || find || reading),
+    ({ id, loaded, find, readings }) => isDemo() || replaced.includes(id) || !(loaded || find || readings.length),
   );
   const kept = getState().clusters.filter((each) => !gone.includes(each));
   checkRoomFor(kept.length + additions.length);

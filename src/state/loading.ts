@@ -1,20 +1,21 @@
 import { MutationObserver, useIsMutating, useMutationState } from '@tanstack/react-query';
-import { proxy, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS, partsOf } from '../model/clusters';
 import { TOOL_FOLDERS } from '../model/folders';
 import type { OwnFile } from '../model/snapshot';
 import type { Params } from '../model/view';
-import type { Files, Listener, Origin, Upload } from '../worker/protocol';
+import type { Files, Listener, Origin, ReadBeside, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { session, withSession } from './answers';
 import { addClusters, addEmpty, closeClusters, settleDemo } from './clusters';
 import { noteShown } from './lastShown';
 import { remember } from './memory';
 import { queryClient } from './queryClient';
+import { beginReading } from './readings';
 import { clusterInAddress, clusterMeant, FIRST, isDemo, outdate, shownCluster, update, useStore } from './store';
 import { showCluster } from './view';
-import { loadInWorker, showProgress } from './workers';
+import { loadInWorker } from './workers';
 
 const { getState } = useStore;
 
@@ -131,22 +132,19 @@ const change = (action: (open: Remote<Session>, id: string) => Promise<void>): P
     return true;
   });
 
-/** Reads something beside the cluster, with progress and a way to cancel. It takes the place of what was being read. */
-const changeByReading = (read: (open: Remote<Session>, onProgress: Listener['onProgress']) => Promise<void>) =>
-  change(async (open, id) => {
-    clusterMeant(id)?.reading?.cancel();
-    const cancel = () => void open.cancelReading();
-    update(id, { reading: { progress: [], cancel } });
-    try {
-      await read(open, proxy(showProgress(id)));
-    } finally {
-      if (clusterMeant(id)?.reading?.cancel === cancel) update(id, { reading: undefined });
-    }
+/** Reads something beside the cluster, with progress and a way to cancel. */
+const changeByReading = (
+  part: ReadBeside,
+  read: (open: Remote<Session>, onProgress: Listener['onProgress']) => Promise<void>,
+) =>
+  change((open, id) => {
+    const { onProgress, end } = beginReading(id, part, () => void open.cancelReading(part));
+    return read(open, onProgress).finally(end);
   });
 
 export const setBaseline = (from?: Upload[] | 'current'): Promise<boolean> =>
   Array.isArray(from)
-    ? changeByReading((open, onProgress) => open.openBaseline(filesOf(from), onProgress))
+    ? changeByReading('baseline', (open, onProgress) => open.openBaseline(filesOf(from), onProgress))
     : change((open) => open.setBaseline(from));
 
 export const tryFiles = (uploads: Upload[], options: ViewOptions): Promise<boolean> =>
@@ -165,6 +163,6 @@ export const tryFix = (params: Params, options: ViewOptions): Promise<boolean> =
   change(() => withSession(options, (open) => open.tryFix({ name: 'fix', params, options })));
 
 export const openAudit = (uploads: Upload[]): Promise<boolean> =>
-  changeByReading((open, onProgress) => open.openAudit(uploads, onProgress));
+  changeByReading('audit', (open, onProgress) => open.openAudit(uploads, onProgress));
 
 export const closeAudit = (): Promise<boolean> => change((open) => open.closeAudit());

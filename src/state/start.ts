@@ -46,7 +46,7 @@ async function reopen({ saved, isDemo }: Recalled, demoReason?: string): Promise
 async function startLive(reachable: Live): Promise<void> {
   if (await loadAtStart(reachable)) return update(FIRST, { reachable: { ...reachable, saved: undefined } });
   // Files that were dropped meanwhile have taken its place.
-  if (clusterMeant(FIRST)?.reading) return;
+  if (clusterMeant(FIRST)?.readings.length) return;
   const problem = loadError() ?? 'You cancelled reading the cluster.';
   if (useStore.getState().clusters.length === 1) return showDemo(problem);
   forgetFinishedLoads();

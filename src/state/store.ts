@@ -3,7 +3,7 @@ import { create } from 'zustand';
 import type { ViewOptions } from '../model/assumptions';
 import { ALL_CLUSTERS } from '../model/clusters';
 import type { LiveStatus, Progress } from '../model/snapshot';
-import type { Live, Origin, Upload } from '../worker/protocol';
+import type { Live, Origin, ReadBeside, Upload } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { tabItem } from './tabStorage';
 
@@ -48,7 +48,7 @@ export interface OpenCluster {
   revision: number;
   /** Rises with each change of a live cluster, which every answer follows at its own pace. */
   liveRevision?: number;
-  reading?: { progress: Progress[]; cancel(): void };
+  readings: Reading[];
   live?: LiveStatus;
   /** Why the demo is shown instead of a cluster. */
   demoReason?: string;
@@ -57,6 +57,12 @@ export interface OpenCluster {
   announcement?: Announcement;
   /** How far what the user opened is stored for a reload. */
   keeping?: 'pending' | 'kept' | 'failed';
+}
+
+export interface Reading {
+  part: 'current' | ReadBeside;
+  progress: Progress[];
+  cancel(): void;
 }
 
 interface State {
@@ -82,6 +88,7 @@ export const clusterOf = (id: string, fields: Partial<OpenCluster> = {}): OpenCl
   name: '',
   options: {},
   revision: 0,
+  readings: [],
   ...fields,
 });
 

@@ -1,20 +1,11 @@
 import { proxy, wrap } from 'comlink';
 import ClusterWorker from '../clusterWorker?worker';
-import type { LiveStatus, Progress } from '../model/snapshot';
+import type { LiveStatus } from '../model/snapshot';
 import type { Live, Origin } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { followChange } from './following';
+import { beginReading } from './readings';
 import { clusterMeant, type Loaded, nextRevision, update } from './store';
-
-export const showProgress = (id: string) => (news: Progress) => {
-  const reading = clusterMeant(id)?.reading;
-  if (!reading) return;
-  const known = reading.progress.some(({ item }) => item === news.item);
-  const progress = known
-    ? reading.progress.map((each) => (each.item === news.item ? news : each))
-    : [...reading.progress, news];
-  update(id, { reading: { ...reading, progress } });
-};
 
 /** The launcher also tries `default` unasked, for a context that names no namespace. */
 const namedIn = ({ namespaces = [], typed = [] }: Live) => [
@@ -24,7 +15,6 @@ const namedIn = ({ namespaces = [], typed = [] }: Live) => [
 
 /** Loads in a new worker, so that a failure or a cancel leaves what was loaded untouched. None if it was cancelled. */
 export async function loadInWorker(id: string, origin: Origin) {
-  clusterMeant(id)?.reading?.cancel();
   const worker = new ClusterWorker();
   const session = wrap<Session>(worker);
   const isInUse = () => clusterMeant(id)?.loaded?.session === session;
@@ -37,14 +27,15 @@ export async function loadInWorker(id: string, origin: Origin) {
   const closed = new Promise<void>((resolve) => {
     close = () => resolve(worker.terminate());
   });
-  const giveUp = () => {
+  const reading = beginReading(id, 'current', giveUp);
+  function giveUp() {
     close();
-    update(id, { reading: undefined });
-  };
+    reading.end();
+  }
   async function read() {
     await session.open(
       origin,
-      proxy(showProgress(id)),
+      reading.onProgress,
       proxy(() => isInUse() && followChange(id)),
       proxy(onStatus),
     );
@@ -54,11 +45,7 @@ export async function loadInWorker(id: string, origin: Origin) {
     return { loaded, summary };
   }
   const result = await new Promise<Awaited<ReturnType<typeof read>> | undefined>((resolve, reject) => {
-    const cancel = () => {
-      giveUp();
-      resolve(undefined);
-    };
-    update(id, { reading: { progress: [], cancel } });
+    void closed.then(() => resolve(undefined));
     worker.onerror = ({ message }) =>
       reject(new Error(`The background worker stopped: ${message ?? 'it could not start'}.`));
     read().then(resolve, reject);
@@ -77,7 +64,7 @@ export async function loadInWorker(id: string, origin: Origin) {
       name: isNamed ? name : summary.shortName,
       revision: loaded.key,
       live,
-      reading: undefined,
+      readings: [],
       problem: undefined,
       demoReason: undefined,
       announcement: undefined,

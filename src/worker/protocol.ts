@@ -108,3 +108,6 @@ export type Reply<Q extends QuestionName> = Crossed<AnswerTo<Q>>;
 export type ReplyAcross<Q extends AcrossName> = Crossed<AnswerAcross<Q>> & { isPartial: boolean };
 
 export type { AcrossName, QuestionName };
+
+/** The parts that are read in the cluster's own worker, while it goes on answering. */
+export type ReadBeside = 'baseline' | 'audit';

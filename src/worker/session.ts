@@ -34,7 +34,7 @@ import { IdleWork } from './idleWork';
 import { LatestRead } from './latestRead';
 import { currentTime, type LiveSession, openLive } from './liveSession';
 import { pack, unpack } from './packing';
-import type { Fields, Files, Listener, Origin, Question, Summary, Update, Upload } from './protocol';
+import type { Fields, Files, Listener, Origin, Question, ReadBeside, Summary, Update, Upload } from './protocol';
 import {
   readUploadedAudit,
   readUploadedIam,
@@ -59,7 +59,7 @@ const DUE_CHECK_MS = 100;
 export class Session {
   private parts: Partial<Workspace> = {};
   private live?: LiveSession;
-  private readonly reading = new LatestRead();
+  private readonly readings = { baseline: new LatestRead(), audit: new LatestRead() };
   private readonly asked = new Map<number, AbortController>();
   private readonly shown = new ShownAnswers();
   private readonly idle = new IdleWork(() => !this.live && this.asked.size > 0);
@@ -92,6 +92,7 @@ export class Session {
 
   /** `current` takes the cluster as it is now, and nothing removes the baseline. */
   setBaseline(from?: 'current'): void {
+    this.cancelReading('baseline');
     this.parts = { ...this.parts, baseline: from && this.workspace().current };
   }
 
@@ -100,18 +101,19 @@ export class Session {
     return this.add('baseline', (signal) => readUploads({ ...from, mostUnreadable: 0 }, { onProgress, signal }));
   }
 
-  private async add<P extends keyof Workspace>(part: P, read: (signal: AbortSignal) => Promise<Workspace[P]>) {
-    const content = await this.reading.start(read);
+  private async add<P extends ReadBeside>(part: P, read: (signal: AbortSignal) => Promise<Workspace[P]>) {
+    const content = await this.readings[part].start(read);
     if (content) this.parts = { ...this.parts, [part]: content };
   }
 
-  cancelReading(): void {
-    this.reading.cancel();
+  cancelReading(part: ReadBeside): void {
+    this.readings[part].cancel();
   }
 
   /** Without a file, removes it. */
   async setOwnFile(part: OwnFile, upload?: Upload): Promise<void> {
-    this.parts = { ...this.parts, [part]: undefined, ...(upload && (await readUploadedOwnFile(part, upload))) };
+    const read = upload && (await readUploadedOwnFile(part, upload));
+    this.parts = { ...this.parts, [part]: undefined, ...read };
   }
 
   async addIam(uploads: Upload[]): Promise<void> {
@@ -136,6 +138,7 @@ export class Session {
   }
 
   closeAudit(): void {
+    this.cancelReading('audit');
     const { current } = this.parts;
     this.parts = {
       ...this.parts,
