@@ -43,12 +43,9 @@ const creatorIdentity = deriveEach((cluster: Cluster, kind: string) => {
 export function nextCreationOf(cluster: Cluster, workload: Workload): AdmissionAttributes {
   const { ref, template } = workload;
   const { caller, request, pod } = creationOf(ref.namespace ?? '', template, creatorIdentity(cluster, ref.kind));
-  return { caller, request, pod, workload: ref };
+  return { caller, request, pod, workload };
 }
-
-/** The same object each time, by which plugins remember their verdicts. */
-export const nextPodOf = deriveEach(nextCreationOf);
 
 /** What each admission plugin makes of a workload's next pod. */
 export const admitNextPod = (cluster: Cluster, workload: Workload): AdmissionVerdicts =>
-  admit(cluster, nextPodOf(cluster, workload));
+  admit(cluster, nextCreationOf(cluster, workload));

@@ -8,6 +8,7 @@ import type { Cluster } from './cluster';
 import type { Grant, PluginName } from './grant';
 import type { GrantLister } from './grantLookups';
 import type { Request } from './match';
+import type { Workload } from './workloads';
 
 // The three kinds of plugin that an API server is made of, as in kube-apiserver. A request meets them in this order.
 
@@ -93,7 +94,7 @@ export interface AdmissionAttributes {
   /** The pod that is created, as earlier plugins left it. */
   pod?: PodTemplate;
   /** The workload whose next pod it is. */
-  workload?: Ref;
+  workload?: Workload;
   /** Set where an earlier plugin may fill in more of the pod than is known. */
   mayBeFilledIn?: boolean;
 }

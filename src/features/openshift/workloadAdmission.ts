@@ -5,7 +5,7 @@ import { objectRef } from '../../answers/params';
 import { defineQuestion } from '../../answers/question';
 import { Table } from '../../answers/table';
 import type { Cluster } from '../../apiserver/cluster';
-import { admitNextPod, creatorOf, nextPodOf } from '../../apiserver/nextPod';
+import { admitNextPod, creatorOf, nextCreationOf } from '../../apiserver/nextPod';
 import type { Workload } from '../../apiserver/workloads';
 import { injectedContainers, lacksAccount } from '../../apiserver/workloads';
 import { groupBy, present, sortBy } from '../../model/collections';
@@ -46,7 +46,7 @@ function whyThatOne(request: PodRequest, scc: Scc): string {
 }
 
 const volumeVerdict = (cluster: Cluster, workload: Workload) =>
-  inlineVolumeSecurity.admit(cluster, nextPodOf(cluster, workload));
+  inlineVolumeSecurity.admit(cluster, nextCreationOf(cluster, workload));
 
 function volumeSection(cluster: Cluster, workload: Workload): Section | undefined {
   const verdict = volumeVerdict(cluster, workload);

@@ -26,7 +26,7 @@ export const admissionPolicies: AdmissionPlugin = {
   title: 'Admission policy',
   admit(cluster, { workload }) {
     if (!workload) return undefined;
-    const { refusals, doubts, unevaluated } = verdictOf(judgementsOfNextPod(cluster, workload));
+    const { refusals, doubts, unevaluated } = verdictOf(judgementsOfNextPod(cluster, workload.ref));
     if (refusals.length) {
       const why = refusals.map((each) => `${each.by.name}, ${quoted(each)}`).join('; ');
       return { allowed: false, why, refusedBy: refusals.map(({ by }) => by) };

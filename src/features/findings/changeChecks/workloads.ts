@@ -1,9 +1,10 @@
 import { dequal } from 'dequal/lite';
 import { workloadViolations } from '../../../advice/evaluateWorkload';
-import { allAdvice } from '../../../advice/namespaceAdvice';
+import { adviceFor, allAdvice, type NamespaceAdvice } from '../../../advice/namespaceAdvice';
 import type { Cluster } from '../../../apiserver/cluster';
 import { admitNextPod } from '../../../apiserver/nextPod';
-import { groupBy, unique } from '../../../model/collections';
+import { unique } from '../../../model/collections';
+import { deriveEach } from '../../../model/derive';
 import { accountNameOf } from '../../../model/pod';
 import { describeRef, refKey } from '../../../model/ref';
 import type { Steps } from '../../../model/steps';
@@ -36,18 +37,16 @@ const REFUSED: FindingRule = {
   fix: 'Change the pod template so that it is admitted, or undo the change that blocks it.',
 };
 
-const activeIn = (cluster: Cluster) =>
-  allAdvice(cluster).flatMap(({ name, minor, workloads: { results } }) => {
-    return results
-      .filter(({ workload }) => !workload.finished)
-      .map(({ workload, level }) => ({
-        cluster,
-        workload,
-        level,
-        minor,
-        account: account(name, accountNameOf(workload.template ?? workload.pods[0] ?? {})),
-      }));
-  });
+const activeIn = (cluster: Cluster, { name, minor, workloads: { results } }: NamespaceAdvice) =>
+  results
+    .filter(({ workload }) => !workload.finished)
+    .map(({ workload, level }) => ({
+      cluster,
+      workload,
+      level,
+      minor,
+      account: account(name, accountNameOf(workload.template ?? workload.pods[0] ?? {})),
+    }));
 
 type Active = ReturnType<typeof activeIn>[number];
 
@@ -70,20 +69,13 @@ const privilegesOf = ({ cluster, workload, level, minor }: Active): string[] =>
 const refusalOf = ({ cluster, workload }: Active) =>
   Object.values(admitNextPod(cluster, workload)).find(({ outcome }) => outcome === 'no');
 
-/** Finds what a workload was before. One that was only renamed is no news. */
+/** Finds what a workload of one namespace was before. One that was only renamed is no news. */
 function formerAmong(old: Active[], now: Active[]): (active: Active) => Active | undefined {
   const keyOf = ({ workload }: Active) => refKey(workload.ref);
   const [earlier, staying] = [new Map(old.map((each) => [keyOf(each), each])), new Set(now.map(keyOf))];
-  const gone = groupBy(
-    old.filter((each) => !staying.has(keyOf(each))),
-    ({ account: { namespace } }) => namespace,
-  );
-  return (active) => {
-    const { ref, template } = active.workload;
-    return (
-      earlier.get(keyOf(active)) ?? gone.get(ref.namespace)?.find((each) => dequal(each.workload.template, template))
-    );
-  };
+  const gone = old.filter((each) => !staying.has(keyOf(each)));
+  return (active) =>
+    earlier.get(keyOf(active)) ?? gone.find((each) => dequal(each.workload.template, active.workload.template));
 }
 
 function* findingsOn(active: Active, former: Active | undefined, paths: Map<string, Path>): Iterable<Finding> {
@@ -119,10 +111,22 @@ function* findingsOn(active: Active, former: Active | undefined, paths: Map<stri
     };
 }
 
+/** Remembered by namespace, since a what-if leaves most of them as they are. */
+const isUneventful = deriveEach((cluster: Cluster, name: string) =>
+  activeIn(cluster, adviceFor(cluster, name)).every((each) => each.level !== 'privileged' && !refusalOf(each)),
+);
+
 function changed(before: Cluster, after: Cluster, steps: Steps): Finding[] {
-  const [old, now] = [steps.once(() => activeIn(before)), steps.once(() => activeIn(after))];
-  const [formerOf, paths] = [steps.once(() => formerAmong(old, now)), adminPathsBySubject(after)];
-  return steps.map(now, (active) => [...findingsOn(active, formerOf(active), paths)]).flat();
+  const earlier = steps.once(() => new Map(allAdvice(before).map((each) => [each.name, each])));
+  const [all, paths] = [allAdvice(after), adminPathsBySubject(after)];
+  const findingsIn = (advice: NamespaceAdvice) => {
+    const old = earlier.get(advice.name);
+    if (old === advice && isUneventful(after, advice.name)) return [];
+    const now = activeIn(after, advice);
+    const formerOf = formerAmong(old ? activeIn(before, old) : [], now);
+    return now.flatMap((active) => [...findingsOn(active, formerOf(active), paths)]);
+  };
+  return steps.map(all, findingsIn).flat();
 }
 
 export const changedWorkloads: ChangeCheck = { id: 'workload-change', worst: 'high', compare: changed };

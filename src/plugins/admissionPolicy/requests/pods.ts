@@ -1,5 +1,5 @@
 import type { Cluster } from '../../../apiserver/cluster';
-import { nextPodOf } from '../../../apiserver/nextPod';
+import { nextCreationOf } from '../../../apiserver/nextPod';
 import type { AdmissionVerdict } from '../../../apiserver/plugins';
 import type { Workload } from '../../../apiserver/workloads';
 import { cached } from '../../../model/collections';
@@ -149,7 +149,7 @@ export function podCreation(
 
 export function nextPodCreation(cluster: Cluster, workload: Workload, labels?: Labels): PolicyRequest {
   const { namespace = '' } = workload.ref;
-  const attributes = nextPodOf(cluster, workload);
+  const attributes = nextCreationOf(cluster, workload);
   const { caller } = attributes;
   const filling = sccAdmission.admit(cluster, attributes) ?? {};
   return {

@@ -105,8 +105,6 @@ export function sccVerdictOn(cluster: Cluster, attributes: AdmissionAttributes):
   return isConclusive(gaps) ? value : { state: 'unknown', why: `not read: ${describeGaps(distinctGaps(gaps))}` };
 }
 
-const settled = deriveEach(sccVerdictOn);
-
 const ofNextPod = deriveEach((cluster: Cluster, workload: Workload) =>
   sccVerdictOn(cluster, nextCreationOf(cluster, workload)),
 );
@@ -143,7 +141,7 @@ export const sccAdmission: AdmissionPlugin = {
   title: 'SCC admission',
   admit(cluster, attributes) {
     if (!attributes.pod || !cluster.hasSccs) return undefined;
-    const result = settled(cluster, attributes);
+    const result = attributes.workload ? ofNextPod(cluster, attributes.workload) : sccVerdictOn(cluster, attributes);
     if (result.state === 'skipped') return undefined;
     if (result.state === 'unknown') return { allowed: undefined, why: result.why, mayBeFilledIn: true };
     if (result.state === 'refused')
