@@ -55,6 +55,8 @@ export class StandIns {
   private readonly key: Uint8Array;
   private readonly known = new Map<string, string>();
 
+  private readonly wholeNames = new Map<string, string>();
+  private readonly seeds = new Set<string>();
   private readonly realNames = new Map<string, string>();
   private readonly tokens = new Map<string, string>();
 
@@ -64,9 +66,15 @@ export class StandIns {
   }
 
   name(name: string): string {
-    const standIn = this.standInFor(name);
-    if (standIn !== name) this.realNames.set(standIn, name);
-    return standIn;
+    return cached(this.wholeNames, name, () => {
+      const standIn = this.standInFor(name);
+      if (standIn !== name) this.realNames.set(standIn, name);
+      return standIn;
+    });
+  }
+
+  get seedCount(): number {
+    return this.seeds.size;
   }
 
   realName(standIn: string): string {
@@ -87,9 +95,12 @@ export class StandIns {
 
   /** The name of a Seed's bootstrap token is a digest of the Seed's, so its stand-in must be that of the Seed's stand-in. */
   addSeed(seed: string): void {
+    if (this.seeds.has(seed)) return;
+    this.seeds.add(seed);
     const [real, hidden] = [bootstrapToken(seed).name, bootstrapToken(this.name(seed)).name];
     this.tokens.set(real, hidden).set(hidden, hidden);
     if (real !== hidden) this.known.set(real, hidden);
+    this.wholeNames.clear();
   }
 
   ref({ kind, name, namespace }: Ref): Ref {
