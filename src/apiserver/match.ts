@@ -22,14 +22,14 @@ const holds = (values: string[] | undefined, wanted: string): boolean =>
 /** Matches as kube-apiserver does, but for resourceNames, so that callers can tell a limited grant from none. */
 export function matchesAnyName(rule: Rule, { verb, group = '', resource = '', subresource, path }: Request): boolean {
   if (!holds(rule.verbs, verb)) return false;
-  if (path !== undefined) return rule.nonResourceURLs?.some((pattern) => urlMatches(pattern, path)) ?? false;
+  if (path !== undefined) return holdsUrl(rule, path);
   if (!holds(rule.apiGroups, group)) return false;
   if (!subresource) return holds(rule.resources, resource);
   return holds(rule.resources, `${resource}/${subresource}`) || (rule.resources?.includes(`*/${subresource}`) ?? false);
 }
 
-const urlMatches = (pattern: string, path: string): boolean =>
-  pattern === path || (pattern.endsWith('*') && path.startsWith(pattern.replace(/\*+$/, '')));
+const holdsUrl = ({ nonResourceURLs: patterns = [] }: Rule, path: string): boolean =>
+  patterns.some((each) => each === path || (each.endsWith('*') && path.startsWith(each.replace(/\*+$/, ''))));
 
 /** "pods" of "pods/exec" */
 export function resourceWordOf(spelled: string): string {

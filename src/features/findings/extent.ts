@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import type { Permission } from '../../apiserver/permissions';
 import { permissionKey } from '../../apiserver/permissions';
 import { cached, unique } from '../../model/collections';
@@ -36,6 +37,7 @@ function isWithin(extent: Extent, holds: (permission: Permission) => boolean): b
 }
 
 export function isWiderThan(extent: Extent, earlier: Extent): boolean {
+  if (dequal(extent, earlier)) return false;
   const keys = new Set(earlier.map(permissionKey));
   return !isWithin(extent, (each) => keys.has(permissionKey(each)));
 }

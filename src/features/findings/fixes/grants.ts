@@ -1,3 +1,4 @@
+import { dequal } from 'dequal/lite';
 import { narrowingOf } from '../../../advice/narrowGrant';
 import { rulesWithout } from '../../../advice/narrowRules';
 import { permissionLines } from '../../../answers/permissionText';
@@ -30,12 +31,13 @@ export const describeSubjects = (subjects: Ref[]): string =>
   listed(subjects.map(describeRef), subjects.length > 2 ? 1 : 2);
 
 export function removal(holders: (Binding | Scc)[], subjects: Ref[]): Fix[] {
-  const edits = joinEdits(holders.map((each) => withoutSubjects(each, subjects)));
+  const edits = holders.map((each) => withoutSubjects(each, subjects));
   const title = `Remove ${describeSubjects(subjects)} from ${listed(
     holders.map((each) => describeRef(refOf(each))),
     2,
   )}`;
-  return edits.length ? [{ id: 'remove', title, make: () => ({ edits }) }] : [];
+  const removesAny = edits.some(({ before, after }) => !dequal(before, after));
+  return removesAny ? [{ id: 'remove', title, make: () => ({ edits: joinEdits(edits) }) }] : [];
 }
 
 /** For a finding whose objects are a binding and one of its subjects. */

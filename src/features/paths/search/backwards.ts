@@ -93,9 +93,10 @@ class Search {
   }
 
   /** Who is to try to take over which of those that were reached. */
-  attemptsOn(reached: Path[]): Attempt[] {
+  attemptsOn(reached: Path[], length: number): Attempt[] {
     const { actingIn, actingOn } = this.space;
-    const [clusterWide, failed] = [(reached.length && actingIn.get(undefined)) || [], new Set()];
+    const clusterWide = ((reached.length && actingIn.get(undefined)) || []).filter((each) => this.isOpen(each, length));
+    const failed = new Set();
     const attempts = clusterWide.map((state): Attempt => ({ state, targets: reached, failed }));
     const named = new Map<SearchState, Path[]>();
     for (const path of reached) for (const state of actingOn.get(path.subject.name) ?? []) append(named, state, path);
@@ -176,7 +177,7 @@ export function searchBackwards(space: SearchSpace, arrivals: Arrivals, steps: S
   const search = steps.once(() => new Search(space, arrivals, known));
   for (let length = 0; length < search.due.length; length++) {
     const reached = steps.once(() => search.reach(length));
-    const attempts = steps.once(() => search.attemptsOn(reached));
+    const attempts = steps.once(() => search.attemptsOn(reached, length));
     steps.map(attempts, (attempt) => search.attempt(attempt, length));
     steps.map(reached, (path) => search.approach(path, length));
   }

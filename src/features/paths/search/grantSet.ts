@@ -109,28 +109,35 @@ export class GrantSet {
     for (let at = 0; at < this.held.length; at++) {
       const grant = this.held[at] as Grant;
       const matches = this.sensitive[at]?.get(wanted);
-      if (!matches || (clusterWide && grant.namespace)) continue;
-      const fitting = matches.filter(
-        ({ names, request }) =>
-          (name === undefined || !names || names.includes(name)) && isInEffect(this.cluster, request),
-      );
-      const first = fitting[0];
-      if (first)
-        return { ...grant, rules: fitting.map(({ rule }) => rule), request: first.request, names: first.names };
+      const found = matches && !(clusterWide && grant.namespace) && this.forName(grant, matches, name);
+      if (found) return found;
     }
     return undefined;
+  }
+
+  private forName(grant: Grant, matches: RuleMatch[], name: string | undefined): PermissionGrant | undefined {
+    const fitting = matches.filter(
+      ({ names, request }) =>
+        (name === undefined || !names || names.includes(name)) && isInEffect(this.cluster, request),
+    );
+    const first = fitting[0];
+    return first && { ...grant, rules: fitting.map(({ rule }) => rule), request: first.request, names: first.names };
   }
 
   /**
    * A POST carries no name, so a `create` that is limited to names needs a request that does: a server-side apply, or
    * for RBAC's kinds a PUT. The server then authorizes both verbs for that name.
    */
-  creates(wanted: SensitivePermission, { clusterWide, fits, isTaken }: NewObject = {}): Creation | undefined {
-    const plain = this.has(wanted, undefined, clusterWide);
+  creates(wanted: SensitivePermission, object?: NewObject): Creation | undefined {
+    const plain = this.has(wanted, undefined, object?.clusterWide);
     if (plain) return { needs: [plain] };
-    const [create] = wanted.requests as [Request];
     this.creatable ??= this.held.flatMap(({ rules }) => createsByName(rules)).flatMap((rule) => namesOf(rule) ?? []);
-    return firstOf(this.creatable, (name) => {
+    return this.creatable.length ? this.createsOneOf(this.creatable, wanted, object) : undefined;
+  }
+
+  private createsOneOf(names: string[], wanted: SensitivePermission, { clusterWide, fits, isTaken }: NewObject = {}) {
+    const [create] = wanted.requests as [Request];
+    return firstOf(names, (name): Creation | undefined => {
       const may = (verb: string) => this.allowing({ ...create, verb, name }, clusterWide);
       const made = (!fits || fits(name)) && may('create');
       const sent = made && (may('patch') ?? (create.group === RBAC_GROUP ? may('update') : undefined));

@@ -5,8 +5,10 @@ import { RUN_LEVEL_LABEL } from '../../../model/wellKnown';
 const SKIPPED_BY_NAME = ['default', 'kube-system', 'kube-public', 'openshift', 'openshift-infra', 'openshift-node'];
 
 /** Only the two lowest run levels turn admission off. */
-export const runLevelOf = (labels: Labels = {}): string | undefined =>
-  ['0', '1'].find((each) => each === labels[RUN_LEVEL_LABEL]);
+export function runLevelOf(labels?: Labels): string | undefined {
+  const level = labels?.[RUN_LEVEL_LABEL];
+  return level === '0' || level === '1' ? level : undefined;
+}
 
 /** Why SCC admission lets every pod of a namespace through unchanged. */
 export function whySccAdmissionSkips(cluster: Cluster, namespace: string): string | undefined {
