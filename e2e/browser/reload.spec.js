@@ -43,7 +43,7 @@ const stashed = (page) =>
     const database = await result(indexedDB.open('grantmap'));
     const entries = await result(database.transaction('workspaces').objectStore('workspaces').getAll());
     database.close();
-    return entries.map((bytes) => [...new Uint8Array(bytes, 0, 3)].join());
+    return entries.map((parts) => parts.map((bytes) => [...new Uint8Array(bytes, 0, 3)].join()));
   });
 
 test('the choice of the demo, and of closing its baseline, survives a reload', async ({ page, open }) => {
@@ -86,7 +86,7 @@ test('large files survive with their baseline and what-if, sealed, and each tab 
   await expect(row(page, /^ServiceAccount/)).toContainText('16,000');
   await expect(page.getByText('with try.json applied. It is compared with the earlier snapshot')).toBeVisible();
   const GZIP_START = '31,139,8';
-  expect((await stashed(page)).map((start) => start === GZIP_START)).toEqual([false, false]);
+  expect((await stashed(page)).map((starts) => starts.includes(GZIP_START))).toEqual([false, false]);
 
   await openFile(twin, small('third'));
   await kept(twin);
@@ -136,12 +136,32 @@ test('files that were opened in a report survive a reload', async ({ page }) => 
   await expect(source(page)).toHaveText('mine.json');
 });
 
-test('what an earlier release left in the tab still opens', async ({ page, open }) => {
+test('what an earlier release left in the tab still opens, small or sealed', async ({ page, open }) => {
   const { url } = await open(['--demo']);
   const { id } = await (await page.request.get(`${url}launch.json`)).json();
   const snapshot = readFileSync(inRepository('e2e/fixtures/snapshot-format-1.json'), 'utf8');
   await page.evaluate(
     ([key, workspace]) => sessionStorage.setItem(key, JSON.stringify({ workspace, isWhole: true })),
+    [`grantmap.workspace.${id}`, `{"current":${snapshot}}`],
+  );
+  await reload(page);
+  await expect(source(page)).toHaveText(JSON.parse(snapshot).grantmap.source.name);
+
+  await openFile(page, large('replaced'));
+  await kept(page);
+  await page.evaluate(
+    async ([item, workspace]) => {
+      const cipher = { name: 'AES-GCM', length: 256, iv: new Uint8Array(12) };
+      const key = await crypto.subtle.generateKey(cipher, true, ['encrypt', 'decrypt']);
+      const packed = new Response(new Blob([workspace]).stream().pipeThrough(new CompressionStream('gzip')));
+      const sealed = await crypto.subtle.encrypt(cipher, key, await packed.arrayBuffer());
+      const result = (request) =>
+        new Promise((done) => request.addEventListener('success', () => done(request.result)));
+      const database = await result(indexedDB.open('grantmap'));
+      await result(database.transaction('workspaces', 'readwrite').objectStore('workspaces').put(sealed, 'earlier'));
+      const receipt = { id: 'earlier', key: await crypto.subtle.exportKey('jwk', key) };
+      sessionStorage.setItem(item, JSON.stringify({ receipt, isWhole: true }));
+    },
     [`grantmap.workspace.${id}`, `{"current":${snapshot}}`],
   );
   await reload(page);

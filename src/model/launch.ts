@@ -57,9 +57,6 @@ export interface Refusal {
   message: string;
 }
 
-/** The type of a saved workspace that is compressed. */
-export const GZIP = 'application/gzip';
-
 export const API_PREFIX = '/k8s';
 export const HIDING_KEY_PATH = '/hiding-key.json';
 

@@ -233,24 +233,40 @@ function* stepPieces(steps: WhatIfStep[], inputs: PolicyInputs | undefined): Gen
   yield ']';
 }
 
+/** A stretch of a written workspace. Nothing is written until its pieces are asked for. */
+export interface Section {
+  pieces: Iterable<string>;
+  /** Set for a snapshot: itself, and any others that its text depends on. */
+  madeOf?: Snapshot[];
+}
+
 /** Each part as a saved snapshot, so that a report is read by the same code as a file. */
-export function* workspacePieces(workspace: Partial<Workspace>): Generator<string> {
-  const inputs = policyInputsOf(snapshotsOf(workspace));
+export function workspaceSections(workspace: Partial<Workspace>): Section[] {
+  const snapshots = snapshotsOf(workspace);
+  const inputs = policyInputsOf(snapshots);
   const parts = (['current', 'baseline', 'whatIf', ...OWN_FILES] as const).filter((each) => workspace[each]);
-  yield '{';
-  for (const [index, part] of parts.entries()) {
-    const content = workspace[part] as Snapshot | WhatIfStep[] | object;
-    yield `${index ? ',' : ''}"${part}":`;
-    if (Array.isArray(content)) yield* stepPieces(content, inputs);
-    else yield* 'objects' in content ? snapshotPieces(content, inputs) : [JSON.stringify(content)];
+  function sectionOf(content: Snapshot | WhatIfStep[] | object): Section {
+    if (Array.isArray(content)) return { pieces: stepPieces(content, inputs) };
+    if (!('objects' in content)) return { pieces: [JSON.stringify(content)] };
+    return { pieces: snapshotPieces(content, inputs), madeOf: [content, ...(inputs ? snapshots : [])] };
   }
-  yield '}';
+  return [
+    { pieces: ['{'] },
+    ...parts.flatMap((part, index) => [
+      { pieces: [`${index ? ',' : ''}"${part}":`] },
+      sectionOf(workspace[part] as object),
+    ]),
+    { pieces: ['}'] },
+  ];
 }
 
 export const writeSnapshot = (snapshot: Snapshot, audit = snapshot.audit): string =>
   [...snapshotPieces({ ...snapshot, audit }, policyInputsOf([snapshot]))].join('');
 
-export const writeWorkspace = (workspace: Partial<Workspace>): string => [...workspacePieces(workspace)].join('');
+export const writeWorkspace = (workspace: Partial<Workspace>): string =>
+  workspaceSections(workspace)
+    .flatMap(({ pieces }) => [...pieces])
+    .join('');
 
 /** What was chosen in the settings is saved with the cluster. */
 export function withSettings(snapshot: Snapshot, chosen: Assumptions): Snapshot {

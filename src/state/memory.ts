@@ -1,4 +1,3 @@
-import { GZIP } from '../model/launch';
 import type { Receipt } from './stash';
 import { clusterMeant, FIRST, type Loaded, update } from './store';
 import { tabItem } from './tabStorage';
@@ -34,7 +33,9 @@ const stashing = () => import('./stash');
 async function savedIn({ workspace, receipt }: Memory): Promise<Blob | undefined> {
   if (!receipt) return workspace ? new Blob([workspace]) : undefined;
   const packed = await (await stashing()).unstash(receipt);
-  return packed && new Blob([packed], { type: GZIP });
+  const unpacked = (part: ArrayBuffer) =>
+    new Response(new Blob([part]).stream().pipeThrough(new DecompressionStream('gzip'))).blob();
+  return packed && new Blob(await Promise.all(packed.map(unpacked)));
 }
 
 /** Without `saved`, a whole workspace was lost. */

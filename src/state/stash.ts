@@ -10,8 +10,9 @@ export interface Receipt {
 }
 
 const entries = createStore('grantmap', 'workspaces');
-/** A key is used once, so the nonce need not vary. */
-const CIPHER = { name: 'AES-GCM', length: 256, iv: new Uint8Array(12) };
+const CIPHER = { name: 'AES-GCM', length: 256 };
+/** A key is used for one entry, so the nonce need only differ between its parts. */
+const forPart = (index: number) => ({ ...CIPHER, iv: Uint32Array.of(index, 0, 0) });
 /** A tab that the browser has put to sleep holds no lock, and may still come back. */
 const KEPT_FOR_MS = 7 * 24 * 3600 * 1000;
 
@@ -39,21 +40,21 @@ export async function discard({ id }: Receipt): Promise<void> {
   await deleteUnlessHeld(id);
 }
 
-export async function stash(content: Blob): Promise<Receipt> {
+export async function stash(parts: Blob[]): Promise<Receipt> {
   for (const id of await keys<string>(entries))
     if (Number.parseInt(id, 10) < Date.now() - KEPT_FOR_MS) await deleteUnlessHeld(id);
   const id = `${Date.now()}-${crypto.randomUUID()}`;
   const key = await crypto.subtle.generateKey(CIPHER, true, ['encrypt']);
-  await set(id, await crypto.subtle.encrypt(CIPHER, key, await content.arrayBuffer()), entries);
+  const sealed = parts.map(async (part, index) => crypto.subtle.encrypt(forPart(index), key, await part.arrayBuffer()));
+  await set(id, await Promise.all(sealed), entries);
   hold(id);
   return { id, key: { ...(await crypto.subtle.exportKey('jwk', key)), key_ops: ['decrypt'] } };
 }
 
-export async function unstash({ id, key }: Receipt): Promise<ArrayBuffer | undefined> {
+export async function unstash({ id, key }: Receipt): Promise<ArrayBuffer[] | undefined> {
   hold(id);
-  const sealed = await get<ArrayBuffer>(id, entries);
-  return (
-    sealed &&
-    crypto.subtle.decrypt(CIPHER, await crypto.subtle.importKey('jwk', key, CIPHER, false, ['decrypt']), sealed)
-  );
+  const sealed = await get<ArrayBuffer | ArrayBuffer[]>(id, entries);
+  const opener = await crypto.subtle.importKey('jwk', key, CIPHER, false, ['decrypt']);
+  // Release 0.1 stored a single part.
+  return sealed && Promise.all([sealed].flat().map((part, at) => crypto.subtle.decrypt(forPart(at), opener, part)));
 }

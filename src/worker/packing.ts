@@ -1,10 +1,10 @@
-import { GZIP } from '../model/launch';
-import type { Workspace } from '../model/snapshot';
-import { workspacePieces } from '../sources/snapshotFormat';
+import { areSame } from '../model/kindList';
+import type { Snapshot, Workspace } from '../model/snapshot';
+import { type Section, workspaceSections } from '../sources/snapshotFormat';
 
 /** Written and compressed a piece at a time, so that questions are answered in between. */
-export function pack(workspace: Partial<Workspace>): Promise<Blob> {
-  const pieces = workspacePieces(workspace);
+function compress(section: Section): Promise<Blob> {
+  const pieces = section.pieces[Symbol.iterator]();
   const written = new ReadableStream<BufferSource>({
     async pull(controller) {
       await new Promise((wake) => setTimeout(wake));
@@ -16,6 +16,19 @@ export function pack(workspace: Partial<Workspace>): Promise<Blob> {
   return new Response(written.pipeThrough(new CompressionStream('gzip'))).blob();
 }
 
-/** The text of a saved workspace, whether packed or plain. */
-export const unpack = (saved: Blob): Promise<string> =>
-  (saved.type === GZIP ? new Response(saved.stream().pipeThrough(new DecompressionStream('gzip'))) : saved).text();
+const packed = new WeakMap<Snapshot, { madeOf: Snapshot[]; blob: Promise<Blob> }>();
+
+/** A large cluster takes seconds, and stays as it is through each step of a what-if. */
+function compressOnce(section: Section): Promise<Blob> {
+  const { madeOf = [] } = section;
+  const [snapshot] = madeOf;
+  if (!snapshot) return compress(section);
+  const known = packed.get(snapshot);
+  const blob = known && areSame(known.madeOf, madeOf) ? known.blob : compress(section);
+  packed.set(snapshot, { madeOf, blob });
+  return blob;
+}
+
+/** A written workspace, in stretches that are compressed each by itself. */
+export const pack = (workspace: Partial<Workspace>): Promise<Blob[]> =>
+  Promise.all(workspaceSections(workspace).map(compressOnce));

@@ -33,7 +33,7 @@ import { Contexts } from './contexts';
 import { IdleWork } from './idleWork';
 import { LatestRead } from './latestRead';
 import { currentTime, type LiveSession, openLive } from './liveSession';
-import { pack, unpack } from './packing';
+import { pack } from './packing';
 import type { Fields, Files, Listener, Origin, Question, ReadBeside, Summary, Update, Upload } from './protocol';
 import {
   readUploadedAudit,
@@ -85,7 +85,7 @@ export class Session {
     if (origin.type === 'files') this.files = origin;
     if (!origin.saved) return;
     const { readWorkspace } = await import('../sources/savedWorkspace');
-    const saved = await readWorkspace(await unpack(origin.saved), currentTime());
+    const saved = await readWorkspace(await origin.saved.text(), currentTime());
     this.parts = saved.current ? saved : { ...this.parts, ...saved };
     if (origin.type === 'files' && saved.iam && this.parts.current?.iam) await this.joinIam(this.parts.current.iam);
   }
@@ -357,7 +357,7 @@ export class Session {
     return { isLarge, workspace: parts.length && !isLarge ? writeWorkspace(this.parts) : undefined };
   }
 
-  packed(): Promise<Blob> {
+  packed(): Promise<Blob[]> {
     return pack(this.parts);
   }
 
