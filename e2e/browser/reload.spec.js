@@ -95,6 +95,29 @@ test('large files survive with their baseline and what-if, sealed, and each tab 
   expect([written.includes('third'), written.includes('hunter2')]).toEqual([true, false]);
 });
 
+test('a reload before a change is stored loses only that change, and says so once', async ({ page, open }) => {
+  await open(['--demo']);
+  await openFile(page, large('prod'));
+  await screen(page, 'Changes');
+  await drop(page, { 'first.json': reader('intern') });
+  await expect(page.getByText('with first.json applied')).toBeVisible();
+  await kept(page);
+  await page.evaluate(() => {
+    crypto.subtle.encrypt = () => new Promise(() => {});
+  });
+  await screen(page, 'Changes');
+  await drop(page, { 'second.json': reader('guest') });
+  await expect(page.getByText('with first.json and second.json applied')).toBeVisible();
+  await reload(page);
+  const notice = page.getByText('while your last change was still being read or stored');
+  await expect(notice).toBeVisible();
+  await expect(source(page)).toHaveText('prod.json');
+  await expect(page.getByText('with first.json applied')).toBeVisible();
+  await reload(page);
+  await expect(page.getByText('with first.json applied')).toBeVisible();
+  await expect(notice).toBeHidden();
+});
+
 test('files that could not be kept are named, and no other cluster takes their place', async ({ page, open }) => {
   await page.addInitScript(() => Object.defineProperty(window, 'indexedDB', { value: undefined }));
   await open(['--demo']);

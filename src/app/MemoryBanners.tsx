@@ -14,6 +14,8 @@ function describe(announcement: Announcement, hideNames?: boolean): string {
       return `This is not the cluster that this tab showed before the reload${hideNames ? '' : `, which was ${announcement.name}`}.`;
     case 'comparison-lost':
       return 'The earlier snapshot or the what-if that was open before the reload could not be kept. Open it again on Changes.';
+    case 'change-lost':
+      return 'The page was reloaded while your last change was still being read or stored. It shows what was open before that, so make the change again.';
     case 'added': {
       const names = announcement.uploads.map(({ name }) => name);
       return `Added ${hideNames ? count(names.length, 'file') : listed(names)} to what is open, which lacked those kinds of objects.`;

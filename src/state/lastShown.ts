@@ -18,9 +18,9 @@ function difference(before: Summary, now: Summary | undefined): Announcement | u
 
 /** Says so if the page came back with anything but what the tab showed before, whatever the cause. */
 export async function announceDifference(): Promise<void> {
-  const { loaded, keeping, readings } = clusterMeant(FIRST) ?? {};
+  const { loaded, keeping, readings, announcement } = clusterMeant(FIRST) ?? {};
   // The user has opened something already.
   if (keeping || readings?.length) return;
   const now = await loaded?.session.summary();
-  update(FIRST, { announcement: beforeReload && difference(beforeReload, now) });
+  update(FIRST, { announcement: (beforeReload && difference(beforeReload, now)) ?? announcement });
 }

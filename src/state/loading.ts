@@ -10,7 +10,7 @@ import type { Session } from '../worker/session';
 import { session, withSession } from './answers';
 import { addClusters, addEmpty, closeClusters, settleDemo } from './clusters';
 import { noteShown } from './lastShown';
-import { remember } from './memory';
+import { remember, rememberAfter } from './memory';
 import { queryClient } from './queryClient';
 import { beginReading } from './readings';
 import { clusterInAddress, clusterMeant, FIRST, isDemo, outdate, shownCluster, update, useStore } from './store';
@@ -120,14 +120,14 @@ const change = (action: (open: Remote<Session>, id: string) => Promise<void>): P
   mutate(async () => {
     if (clusterInAddress() === ALL_CLUSTERS && getState().clusters.length > 1)
       throw new Error('That is for one cluster. Choose the cluster first.');
-    const { id } = shownCluster();
-    const changed = session(id);
+    const { id, loaded } = shownCluster();
     // A worker that is replaced meanwhile never answers.
-    await Promise.race([action(changed, id), shownCluster().loaded?.closed]);
-    const loaded = clusterMeant(id)?.loaded;
-    if (loaded?.session !== changed) return false;
+    const isMade = Promise.race([action(session(id), id), loaded?.closed]).then(
+      () => clusterMeant(id)?.loaded === loaded,
+    );
+    if (loaded) void rememberAfter(id, loaded, isMade);
+    if (!(await isMade) || !loaded) return false;
     if (id === FIRST) void noteShown(loaded);
-    void remember(id, loaded);
     outdate(id);
     return true;
   });

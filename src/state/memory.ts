@@ -28,6 +28,9 @@ export const ownItem = <T>(name: string) => tabItem<T>(`grantmap.${name}.${owner
 
 const itemOf = (id: string) => ownItem<Memory>(id === FIRST ? 'workspace' : `workspace-${id}`);
 
+/** Set while a change is read or stored, to the start of the page that makes it. */
+const changingSince = (id: string) => ownItem<number>(`changing-${id}`);
+
 const stashing = () => import('./stash');
 
 async function savedIn({ workspace, receipt }: Memory): Promise<Blob | undefined> {
@@ -53,33 +56,59 @@ const discard = (receipt: Receipt | undefined) =>
 export function forget(id: string): void {
   discard(itemOf(id).get()?.receipt);
   itemOf(id).set(undefined);
+  changingSince(id).set(undefined);
 }
 
-async function keep(id: string, { session, origin }: Loaded, isLatest: () => boolean): Promise<boolean> {
-  const item = itemOf(id);
-  const memory: Memory = {
-    isWhole: origin.type !== 'live',
-    isDemo: origin.type === 'demo',
-    typed: origin.type === 'live' ? origin.typed : undefined,
-  };
-  // From here on, a reload finds this workspace or that it was lost, and never the one before.
-  forget(id);
-  if (!item.set(memory)) return false;
-  const { workspace, isLarge } = await session.toRemember();
-  if (!isLatest()) return false;
-  if (!isLarge && item.set({ ...memory, workspace })) return true;
-  item.set(memory);
-  const receipt = await (await stashing()).stash(await session.packed());
-  if (isLatest()) return item.set({ ...memory, receipt });
-  discard(receipt);
-  return false;
+const memoryOf = ({ origin }: Loaded): Memory => ({
+  isWhole: origin.type !== 'live',
+  isDemo: origin.type === 'demo',
+  typed: origin.type === 'live' ? origin.typed : undefined,
+});
+
+/** What was stored before stays until this has taken its place. */
+async function store(id: string, loaded: Loaded, isLatest: () => boolean): Promise<boolean> {
+  function replaceBy(stored: Pick<Memory, 'workspace' | 'receipt'>): boolean {
+    const earlier = itemOf(id).get()?.receipt;
+    const isStored = isLatest() && itemOf(id).set({ ...memoryOf(loaded), ...stored });
+    discard(isStored ? earlier : stored.receipt);
+    return isStored;
+  }
+  const { workspace, isLarge } = await loaded.session.toRemember();
+  if (!isLarge && replaceBy({ workspace })) return true;
+  return isLatest() && replaceBy({ receipt: await (await stashing()).stash(await loaded.session.packed()) });
 }
 
-export async function remember(id: string, loaded: Loaded): Promise<void> {
+async function keep(id: string, loaded: Loaded): Promise<void> {
   const turn = {};
   latest.set(id, turn);
   const isLatest = () => latest.get(id) === turn && clusterMeant(id)?.loaded === loaded;
   update(id, { keeping: 'pending' });
-  const isKept = await keep(id, loaded, isLatest).catch(() => false);
+  const isKept = await store(id, loaded, isLatest).catch(() => false);
   if (isLatest()) update(id, { keeping: isKept ? 'kept' : 'failed' });
+}
+
+/** From here on, a reload finds this cluster or that it was lost, and never the one before. */
+export function remember(id: string, loaded: Loaded): Promise<void> {
+  forget(id);
+  itemOf(id).set(memoryOf(loaded));
+  return keep(id, loaded);
+}
+
+const changesUnderWay = new WeakMap<Loaded, number>();
+
+/** Stores the cluster again after a change that tells whether it was made. A reload before then can tell that it lost one. */
+export async function rememberAfter(id: string, loaded: Loaded, change: Promise<boolean>): Promise<void> {
+  const count = (more: number) => changesUnderWay.set(loaded, (changesUnderWay.get(loaded) ?? 0) + more).get(loaded);
+  count(1);
+  changingSince(id).set(performance.timeOrigin);
+  if (await change.catch(() => false)) await keep(id, loaded);
+  const { loaded: now, keeping } = clusterMeant(id) ?? {};
+  if (!count(-1) && now === loaded && keeping !== 'failed') changingSince(id).set(undefined);
+}
+
+/** Whether the page before this one ended amid a change. It tells that once. */
+export function hasLostChange(id: string): boolean {
+  const since = changingSince(id).get();
+  changingSince(id).set(undefined);
+  return Boolean(since && since !== performance.timeOrigin);
 }

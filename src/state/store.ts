@@ -23,7 +23,7 @@ export interface Loaded {
 /** Something that happened to what is open, which the user did not ask for in so many words. */
 export type Announcement =
   | { about: 'lost' | 'switched'; name: string }
-  | { about: 'comparison-lost' }
+  | { about: 'comparison-lost' | 'change-lost' }
   /** Among several clusters, `before` is what this one goes back to if the files were another's. */
   | { about: 'added'; uploads: Upload[]; before: Origin };
 

@@ -4,6 +4,7 @@ import type { LiveStatus } from '../model/snapshot';
 import type { Live, Origin } from '../worker/protocol';
 import type { Session } from '../worker/session';
 import { followChange } from './following';
+import { hasLostChange } from './memory';
 import { beginReading } from './readings';
 import { clusterMeant, type Loaded, nextRevision, update } from './store';
 
@@ -67,7 +68,7 @@ export async function loadInWorker(id: string, origin: Origin) {
       readings: [],
       problem: undefined,
       demoReason: undefined,
-      announcement: undefined,
+      announcement: hasLostChange(id) ? { about: 'change-lost' } : undefined,
     });
   }
   return { loaded, summary, use, giveUp };
