@@ -13,42 +13,16 @@ import { logGaps } from '../../model/auditLosses';
 import { targetOf } from '../../model/changeSet';
 import { groupBy, present, uniqueBy } from '../../model/collections';
 import { consult } from '../../model/gaps';
-import { isRole } from '../../model/objects';
-import { describeRef, isSubject, type Ref, refKey } from '../../model/ref';
-import { canonical } from '../../model/subjects';
-import { count, formatNumber, listed } from '../../model/text';
-import { grantsOfRole } from '../../plugins/rbac/authorizer';
-import { applyChanges } from '../../whatIf/applyChanges';
+import { describeRef, refKey } from '../../model/ref';
+import { count, listed } from '../../model/text';
 import { grantedLines } from '../changes/grantedText';
-import { describeSteps } from '../findings/changeChecks/newAdmin';
-import type { Path } from '../paths/search/backwards';
-import { adminPathsBySubject } from '../paths/search/search';
 import { describePeriod } from '../usage/log';
 import { isInLog } from '../usage/needs/ruleUse';
 import type { Replayed } from '../usage/replay';
 import { replayed } from '../usage/replay';
-import { type Checked, claim, type Trial } from './trial';
+import { type Checked, capped, claim, named, type Trial } from './trial';
 
-const MOST_LINES = 30;
 const MOST_SUBJECTS = 6;
-
-const capped = (lines: string[]) =>
-  lines.length > MOST_LINES
-    ? [...lines.slice(0, MOST_LINES), `and ${formatNumber(lines.length - MOST_LINES)} more`]
-    : lines;
-
-/** Those whom the aimed findings are about: their subjects, or the holders of their roles. */
-function subjectsAimedAt({ before, aim: { findings = [], subjects: named = [] } }: Trial): Set<string> {
-  const subjects = findings.flatMap(({ objects }) =>
-    objects.flatMap((each) => {
-      const found = isSubject(each) ? undefined : before.find(each);
-      return found && isRole(found) ? grantsOfRole(before, found).map(({ subject }) => subject) : each;
-    }),
-  );
-  return new Set([...named, ...subjects].map((each) => refKey(canonical(each))));
-}
-
-const named = (subjects: Ref[]) => listed(subjects.map(describeRef), 2);
 
 /** A wildcard that became a list is lost, though most of what it gave is not. */
 function lostLines(after: Cluster, { subject, lost }: SubjectChange): string[] {
@@ -143,66 +117,6 @@ export function rightsChecks(trial: Trial): Checked[] {
         }
       : claim('rights', gaps, `${nobody} loses any rights${members}`, `${nobody} was found to lose rights${members}`),
   ];
-}
-
-/** Who can be or become cluster-admin before and after. */
-export function movedPaths({ before, after }: Pick<Trial, 'before' | 'after'>) {
-  const [old, now] = [adminPathsBySubject(before), adminPathsBySubject(after)];
-  const onlyIn = (one: typeof old, other: typeof old) =>
-    [...one].flatMap(([key, path]) => (other.has(key) ? [] : path));
-  return { closed: onlyIn(old, now), opened: onlyIn(now, old), now, total: old.size };
-}
-
-export function pathChecks(trial: Trial): Checked[] {
-  const {
-    value: { closed: ended, opened, now },
-    gaps,
-  } = consult(() => movedPaths(trial));
-  const { before, changes } = trial;
-  const needsHand = ended.length > 0 && changes.manual?.some(({ edits, leaves }) => edits?.length || leaves?.length);
-  const byCommands = needsHand ? adminPathsBySubject(applyChanges(before, { ...changes, manual: [] }).cluster) : now;
-  const closed = ended.filter(({ subject }) => !byCommands.has(refKey(subject)));
-  const untilByHand = ended.flatMap(({ subject }) => byCommands.get(refKey(subject)) ?? []);
-  const surviving = [...subjectsAimedAt(trial)].flatMap((key) => now.get(key) ?? []);
-  const wayOf = ({ subject, steps }: Path) =>
-    `${describeRef(subject)}: ${steps.length ? describeSteps(steps) : 'it is cluster-admin'}`;
-  const telling = (paths: Path[], tone: Checked['tone'], can: string, until = ''): Checked[] =>
-    paths.length
-      ? [
-          {
-            about: 'paths',
-            tone,
-            text: `${named(paths.map(({ subject }) => subject))} ${can} cluster-admin${until}.`,
-            lines: capped(paths.map(wayOf)),
-          },
-        ]
-      : [];
-  const freed = named(closed.map(({ subject }) => subject));
-  const cutOff = closed.length > 0 && {
-    ...claim(
-      'paths',
-      gaps,
-      `${freed} can no longer become cluster-admin`,
-      `${freed} can no longer become cluster-admin by any path that was found`,
-    ),
-    ...(closed.length > 3 && { lines: capped(closed.map(({ subject }) => describeRef(subject))) }),
-  };
-  const checks = [
-    cutOff,
-    ...telling(surviving, 'warn', 'can still become'),
-    ...telling(untilByHand, 'warn', 'can still become', ' until the steps by hand are done'),
-    ...telling(opened, 'bad', 'would be able to become'),
-  ].filter(present);
-  return checks.length
-    ? checks
-    : [
-        claim(
-          'paths',
-          gaps,
-          'Who can become cluster-admin does not change',
-          'No change was found in who can become cluster-admin',
-        ),
-      ];
 }
 
 export function auditChecks({ before, after, aim }: Trial): Checked[] {

@@ -20,11 +20,11 @@ import { isAccepted, judged } from '../findings/judged';
 import type { Path } from '../paths/search/backwards';
 import { sourcesOn } from '../paths/search/cuts';
 import { pathsTo } from '../paths/search/search';
-import { movedPaths } from './accessChecks';
 import { movedFindings } from './findingChecks';
 import { findingFixes } from './findingFixes';
 import { HARMS, harmOf } from './harm';
 import type { BestFixesJson } from './json';
+import { movedPaths } from './pathChecks';
 
 const SHOWN = 3;
 
@@ -37,7 +37,7 @@ const weightOf = ({ severity }: Pick<ReportedFinding, 'severity'>) => 3 ** SEVER
 const NOUNS: Record<string, string> = { User: 'user', Group: 'group', ServiceAccount: 'service account' };
 
 /** "2 service accounts and 1 group" */
-const countByKind = (paths: Path[]): string =>
+const countByKind = (paths: Pick<Path, 'subject'>[]): string =>
   listed(
     Array.from(
       groupBy(paths, ({ subject }) => NOUNS[subject.kind] ?? subject.kind),
@@ -48,7 +48,7 @@ const countByKind = (paths: Path[]): string =>
 function effectOf({ cluster: before, policy }: QueryContext, changes: ChangeSet, steps: Steps) {
   const after = steps.once(() => applyChanges(before, changes).cluster);
   const { gone, added } = steps.once(() => movedFindings({ before, after, policy }));
-  const { closed, opened } = steps.once(() => movedPaths({ before, after }));
+  const { ended, closed, lingering, opened } = steps.once(() => movedPaths({ before, after }));
   const sum = (findings: ReportedFinding[]) => findings.reduce((total, each) => total + weightOf(each), 0);
   const harm = harmOf(steps.once(() => ({ before, after, changes, aim: {} })));
   const sentences = [
@@ -56,12 +56,13 @@ function effectOf({ cluster: before, policy }: QueryContext, changes: ChangeSet,
       ? `Resolves ${count(gone.length, 'finding')}${added.length ? `, but raises ${formatNumber(added.length)} more` : ''}.`
       : 'Makes a finding less severe.',
     closed.length && `${countByKind(closed)} can no longer become cluster-admin.`,
+    lingering.length && `${countByKind(lingering)} could then become cluster-admin only if the right Secret exists.`,
     opened.length && `${countByKind(opened)} would be able to become cluster-admin.`,
     harm.text,
   ];
   return {
     ended: gone.map(fingerprint),
-    gain: sum(gone) - sum(added) + (closed.length - opened.length) * weightOf({ severity: 'high' }),
+    gain: sum(gone) - sum(added) + (ended.length - opened.length) * weightOf({ severity: 'high' }),
     harm: harm.level,
     text: sentences.filter(present).join(' '),
   };

@@ -1,8 +1,10 @@
 import { subjectChanges } from '../../comparison/subjectChanges';
 import { groupBy, present } from '../../model/collections';
+import { consultApart } from '../../model/gaps';
 import { RBAC_KINDS } from '../../model/kinds';
+import { memoize } from '../../model/memoize';
 import type { Kind } from '../../model/objects';
-import { isSameRef, refOf } from '../../model/ref';
+import { describeRef, isSameRef, type Ref, refOf } from '../../model/ref';
 import { isAtLeast, SEVERITIES } from '../../model/severity';
 import { count, formatNumber } from '../../model/text';
 import { fingerprint } from '../findings/acceptance';
@@ -15,23 +17,40 @@ import { type Checked, claim, type Trial } from './trial';
 
 const isShown = ({ suppressed }: ReportedFinding) => !suppressed;
 
+/** The same fault, about some of the same subjects. */
+const isAlike = (one: ReportedFinding, other: ReportedFinding) =>
+  one.check === other.check &&
+  one.objects.slice(1).some((subject) => other.objects.slice(1).some((each) => isSameRef(each, subject)));
+
 /**
- * The findings that a change ends, and those that it brings: all that its what-if would show as new, and any that only
- * moved to another object, since those count among the ended too.
+ * The findings that a change ends; those that it brings, which its what-if shows as new, or uncovers; and those that
+ * only pass to an object which it creates.
  */
-export function movedFindings({ before, after, policy }: Pick<Trial, 'before' | 'after' | 'policy'>) {
+export const movedFindings = memoize(({ before, after, policy }: Pick<Trial, 'before' | 'after' | 'policy'>) => {
   const old = findingsOf(before, undefined, policy).findings;
   const { findings, incomplete } = findingsOf(after, before, policy);
   const now = findings.filter(isShown);
   const [had, has] = [new Set(old.map(fingerprint)), new Set(now.map(fingerprint))];
+  const appearing = withoutRepeats(now.filter((each) => each.isNew || !had.has(fingerprint(each))));
+  const ending = old.filter((each) => isShown(each) && !has.has(fingerprint(each)));
+  const isCreated = (own: Ref | undefined) => own && !consultApart(() => before.find(own)).value;
+  const passed = appearing.filter(
+    (each) => !each.isNew && isCreated(each.objects[0]) && ending.some((other) => isAlike(each, other)),
+  );
   return {
-    gone: old.filter((each) => isShown(each) && !has.has(fingerprint(each))),
-    added: withoutRepeats(now.filter((each) => each.isNew || !had.has(fingerprint(each)))),
+    gone: ending.filter((each) => !passed.some((other) => isAlike(each, other))),
+    added: appearing.filter((each) => !passed.includes(each)),
+    passed,
     gaps: incomplete.flatMap((each) => each.gaps),
   };
-}
+});
 
-const lineOf = (finding: ReportedFinding) => `${sentenceOf(finding)} (${finding.severity})`;
+/** A subject can have the same finding through several bindings, so the line names the one at fault. */
+function lineOf(finding: ReportedFinding): string {
+  const [sentence, [own]] = [sentenceOf(finding), finding.objects];
+  const through = own && !sentence.includes(describeRef(own)) ? `, through ${describeRef(own)}` : '';
+  return `${sentence}${through} (${finding.severity})`;
+}
 
 /** Findings that one sentence fits are told apart by their evidence. */
 const linesOf = (findings: ReportedFinding[]): string[] =>
@@ -53,7 +72,7 @@ function uncoveredAmong(added: ReportedFinding[], { before, after, policy }: Tri
         [source && refOf(source), roleRef].some((each) => each && own && isSameRef(each, own)),
       ),
     );
-  return added.filter((each) => isBehindOne(each) && !isWidened(each));
+  return added.filter((each) => !each.isNew || (isBehindOne(each) && !isWidened(each)));
 }
 
 export function findingChecks(trial: Trial): Checked[] {
@@ -62,10 +81,12 @@ export function findingChecks(trial: Trial): Checked[] {
     policy,
     aim: { findings: aimed = [] },
   } = trial;
-  const { gone, added: appearing, gaps } = movedFindings(trial);
+  const { gone, added: appearing, passed, gaps } = movedFindings(trial);
   const uncovered = uncoveredAmong(appearing, trial);
   const added = appearing.filter((each) => !uncovered.includes(each));
-  const staying = aimed.flatMap((each) => (each.isOfChange ? each : (stillThere(after, each, policy) ?? [])));
+  const staying = aimed.flatMap((each) =>
+    each.isOfChange ? each : (stillThere(after, each, policy) ?? passed.find((other) => isAlike(each, other)) ?? []),
+  );
   const keys = new Set(aimed.map(fingerprint));
   const others = gone.filter((each) => !keys.has(fingerprint(each)));
   const gravest = SEVERITIES.findLast((severity) => aimed.some((each) => each.severity === severity));
@@ -107,12 +128,7 @@ export function findingChecks(trial: Trial): Checked[] {
           text: `${count(added.length, 'new finding appears', 'new findings appear')}${gravest ? (isGraver ? ', more severe than what is fixed' : ', no more severe than what is fixed') : ''}.`,
           lines: linesOf(added),
         }
-      : claim(
-          'findings',
-          gaps,
-          `No ${uncovered.length ? 'other' : 'new'} finding appears`,
-          `No ${uncovered.length ? 'other' : 'new'} findings were found`,
-        ),
+      : claim('findings', gaps, 'No new finding appears', 'No new findings were found'),
   ];
   return checks.filter(present);
 }

@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { writeChanges } from '../../formats/changesFile';
 import { inverted } from '../../model/changeSet';
+import { demo } from '../../sources/demo/demo';
 import { restoreChanges } from '../../sources/savedChanges';
-import { contextOf, contextWith, readObjects, readWhole } from '../../testing/contexts';
+import { contextOf, contextWith, NOW, readObjects, readWhole } from '../../testing/contexts';
 import { account, binding, EVERYTHING, grant, namespace, podSpec, role, rule, workload } from '../../testing/objects';
 import { NAMESPACES, randomRbac } from '../../testing/randomRbac';
 import { canI } from '../access/canI';
@@ -167,6 +168,48 @@ test('a finding about the change itself is among the new ones', async () => {
   expect(checks.filter(({ about }) => about === 'findings')).toMatchObject([
     { tone: 'bad', lines: ['Pod Security is now looser in Namespace shop (high)'] },
   ]);
+});
+
+test('a finding that passes to a renamed binding neither goes nor is new', async () => {
+  const pods = grant('shop/pods', [rule('create', 'pods')], 'bob');
+  const snapshot = await readWhole([BASE, binding('ci', 'cluster-admin', ['shop/ci']), pods]);
+  const before = snapshot.objects.find(({ kind }) => kind === 'RoleBinding');
+  const edits = [{ before }, { after: { ...before, metadata: { name: 'renamed', namespace: 'shop' } } }];
+  const { checks } = fix(contextOf(snapshot, {}, { changes: { title: 'Rename', edits } }), {});
+  expect(textsOf({ checks: checks.filter(({ about }) => about === 'findings') })).toBe('No new finding appears.');
+});
+
+test('the rights that lead to cluster-admin include those that need a second binding', () => {
+  const answer = fix(contextOf(demo(NOW).current), { findings: 'admin-path RoleBinding/payments/owners' });
+  expect(answer.text).toContain('deployments.apps');
+  expect(textsOf(answer)).toMatch(/Group payments-team .*can no longer become cluster-admin/);
+});
+
+test('whoever keeps or gains the right to read an admin’s Secrets is not said to be without a path', async () => {
+  const admin = [BASE, binding('ci', 'cluster-admin', ['shop/ci'])];
+  const onPaths = (answer) => answer.checks.filter(({ about }) => about === 'paths').map(({ text }) => text);
+  const both = await contextWith([admin, grant('shop/r', [rule('create', 'pods'), rule('get', 'secrets')], 'bob')]);
+  expect(onPaths(fix(both, { findings: 'admin-path' }))).toEqual([
+    'User bob might still become cluster-admin, depending on which Secrets exist.',
+  ]);
+  const edits = grant('shop/r', [rule('get', 'secrets')], 'bob').map((after) => ({ after }));
+  expect(onPaths(fix(contextOf(await readWhole(admin), {}, { changes: { title: 'Grant', edits } }), {}))).toEqual([
+    'User bob might be able to become cluster-admin, depending on which Secrets exist.',
+  ]);
+});
+
+test('a path that goes is named by its binding, and one that its subject keeps is told', async () => {
+  const context = await contextWith([
+    BASE,
+    [namespace('bank'), account('bank/root'), binding('root', 'cluster-admin', ['bank/root'])],
+    binding('ci', 'cluster-admin', ['shop/ci']),
+    ['shop', 'bank'].map((name) => grant(`${name}/pods`, [rule('create', 'pods')], 'bob')),
+  ]);
+  const answer = secretsFix(context, 'ci');
+  expect(answer.checks.flatMap(({ lines = [] }) => lines)).toContain(
+    'User bob can become cluster-admin, through RoleBinding shop/pods (high)',
+  );
+  expect(textsOf(answer)).toContain('User bob can still become cluster-admin.');
 });
 
 test('an account that manifests do not define is not taken for one that nobody uses', async () => {

@@ -17,12 +17,13 @@ import { applyChanges } from '../../whatIf/applyChanges';
 import { findingId } from '../findings/acceptance';
 import { evidenceCell } from '../findings/columns';
 import { sentenceOf } from '../findings/sentences';
-import { auditChecks, pathChecks, rightsChecks } from './accessChecks';
+import { auditChecks, rightsChecks } from './accessChecks';
 import { labelChecks, serverChecks, workloadChecks } from './admissionChecks';
 import { AIM_PARAMS, type Aim, aimOf } from './aim';
 import { findingChecks } from './findingChecks';
 import type { FixJson } from './json';
 import { leaverChecks } from './leaverChecks';
+import { pathChecks } from './pathChecks';
 import type { Checked, Trial } from './trial';
 
 const ownChecks = ({ aim, after }: Trial): Checked[] =>

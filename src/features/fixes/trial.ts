@@ -3,6 +3,8 @@ import type { ChangeSet } from '../../model/changeSet';
 import type { Gap } from '../../model/gaps';
 import { isConclusive } from '../../model/gaps';
 import type { Policy } from '../../model/policy';
+import { describeRef, type Ref } from '../../model/ref';
+import { formatNumber, listed } from '../../model/text';
 import type { Cell } from '../../model/view';
 import type { Aim } from './aim';
 
@@ -27,3 +29,12 @@ export function claim(about: Checked['about'], gaps: readonly Gap[], sure: strin
     ? { about, tone: 'good', text: `${sure}.` }
     : { about, tone: 'unknown', text: `${unsure}.` };
 }
+
+const MOST_LINES = 30;
+
+export const capped = (lines: string[]) =>
+  lines.length > MOST_LINES
+    ? [...lines.slice(0, MOST_LINES), `and ${formatNumber(lines.length - MOST_LINES)} more`]
+    : lines;
+
+export const named = (subjects: Ref[]) => listed(subjects.map(describeRef), 2);

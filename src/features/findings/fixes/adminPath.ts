@@ -1,5 +1,7 @@
 import { rulesWithout } from '../../../advice/narrowRules';
 import type { Cluster } from '../../../apiserver/cluster';
+import { grantsAnywhere } from '../../../apiserver/grantLookups';
+import { identityOf } from '../../../apiserver/identity';
 import type { Request } from '../../../apiserver/match';
 import type { Fix } from '../../../model/changeSet';
 import { sortBy } from '../../../model/collections';
@@ -29,14 +31,17 @@ export function rightToTake(cluster: Cluster, { steps: [first] }: Path, source: 
 function rightsThatLeadOn(cluster: Cluster, source: Base, rules: Rule[]): Request[] {
   const firsts = firstStepsToAdmin(cluster).filter((each) => each.source === source);
   const taken = firsts.flatMap(({ path }) => rightToTake(cluster, path, source));
-  for (const { grant } of firsts)
+  for (const { grant } of firsts) {
+    // A step can need two bindings, such as one to run a pod and one to loosen the namespace's label.
+    const others = grantsAnywhere(cluster, identityOf(cluster, grant.subject)).filter((each) => each.source !== source);
     for (let round = 0; round < MOST_ROUNDS; round++) {
-      const left = rulesWithout(cluster, rules, taken, Boolean(grant.namespace));
-      const path = pathWith(cluster, { ...grant, rules: left });
+      const left = { ...grant, rules: rulesWithout(cluster, rules, taken, Boolean(grant.namespace)) };
+      const path = pathWith(cluster, left) ?? pathWith(cluster, left, others);
       const more = path ? rightToTake(cluster, path, source) : [];
       if (!more.length) break;
       taken.push(...more);
     }
+  }
   return taken;
 }
 

@@ -50,21 +50,21 @@ const lastingPaths = derive((cluster: Cluster) =>
 
 const allPaths = derive((cluster: Cluster) => targetsAmong(pathsTo(cluster, 'admin')));
 
-/** A path that a subject would have by this one grant, which need not exist. */
-export function pathWith(cluster: Cluster, grant: Grant): Path | undefined {
+/** A path that a subject would have by this grant, which need not exist: alone, or together with some others of its own. */
+export function pathWith(cluster: Cluster, grant: Grant, others: Grant[] = []): Path | undefined {
   const principal = principalOf(cluster, canonical(grant.subject));
-  return principal && pathBy(cluster, principal, grant, allPaths(cluster));
+  return principal && pathBy(cluster, principal, [grant, ...others], allPaths(cluster));
 }
 
-/** A path that starts with one grant alone. */
+/** A path that starts with these grants alone. */
 function pathBy(
   cluster: Cluster,
   principal: Principal,
-  grant: Grant,
+  only: Grant[],
   { all, byNamespace, nodes } = lastingPaths(cluster),
 ): Path | undefined {
   const { subject } = principal;
-  const index = new GrantIndex(cluster, undefined, [grant]);
+  const index = new GrantIndex(cluster, undefined, only);
   return firstOf(searchStatesOf(cluster, index, principal), (state) => {
     const onTo = (target: Path | undefined, step: Step | undefined): Path | undefined =>
       target && step && target.subject !== subject
@@ -103,7 +103,7 @@ export const firstStepsToAdmin = derive((cluster: Cluster): FirstStep[] =>
       return grantsNaming(cluster, shortest.subject).flatMap((grant) => {
         const { source, rules } = grant;
         if (!source || !givesTechnique(cluster, rules)) return [];
-        const path = used.has(source) ? shortest : pathBy(cluster, principal, grant);
+        const path = used.has(source) ? shortest : pathBy(cluster, principal, [grant]);
         return path ? { source, grant, path } : [];
       });
     }),
