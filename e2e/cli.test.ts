@@ -7,12 +7,19 @@ import nodeEndpoint from 'comlink/dist/esm/node-adapter';
 import { describe, expect, test } from 'vitest';
 import { hostileCluster } from '../src/testing/hostile';
 import { longList } from '../src/testing/longList';
-import { binding, grant, list, rule } from '../src/testing/objects';
+import { account, binding, EVERYTHING, grant, list, rule } from '../src/testing/objects';
 import { inRepository, lacksKubernetes } from './support/available';
 import { admitted, grantmap, run, scratchFile, scratchFolder, serving } from './support/processes';
 
 const json = (...words) => JSON.parse(grantmap([...words, '--demo', '-o', 'json']).stdout);
 const REF = { kind: expect.any(String), name: expect.any(String) };
+
+test('a path that depends on a Secret is told in every form of output', () => {
+  const objects = [grant('all', [EVERYTHING], 'shop/ci'), grant('shop/keys', [rule('get', 'secrets')], 'bob')];
+  const words = ['paths', '-f', scratchFile('rbac.json', list([account('shop/ci'), ...objects]))];
+  expect(grantmap(words).stdout).toMatch(/Paths that depend on Secrets\n.*\nbob \(User\) +shop\/ci/);
+  expect(grantmap([...words, '--from', 'User/bob', '-o', 'csv']).stderr).toContain('Paths that depend on Secrets: 1');
+});
 
 test.each([
   [['--helm', 'payments'], ['payments']],

@@ -102,13 +102,18 @@ export function printNotices(notices: WorkspaceNotice[]): void {
 export interface Printable {
   caption: Caption;
   table: AnyTable;
+  /** What the table leaves out, and a reader must not miss. The JSON holds them too. */
+  apart?: AnyTable[];
   json(): unknown;
 }
 
-export function printAnswer({ caption, table, json }: Printable, output: string): void {
+export function printAnswer({ caption, table, apart = [], json }: Printable, output: string): void {
   (output === 'table' ? printCaption : printCaveats)(caption);
   if (output === 'json') printJson(json());
   else if (output === 'csv') print(toCsv(table.page({ all: true, isExport: true }), caption));
   else if (output === 'markdown') print(toMarkdown(table.page({ all: true, isExport: true }), caption));
   else if (table.size) printTable(table);
+  if (output === 'table') printTables(apart);
+  else if (output !== 'json')
+    for (const { title, size } of apart) if (size) warn(`${title}: ${formatNumber(size)}, which -o table lists.`);
 }

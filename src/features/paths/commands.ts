@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { QueryContext } from '../../answers/context';
+import type { AnyTable } from '../../answers/table';
 import { InputError } from '../../model/errors';
 import type { Commands, RequestOptions } from '../../terminal/command';
 import { asking } from '../../terminal/command';
@@ -16,15 +17,21 @@ interface Options extends RequestOptions {
   cuts?: boolean;
 }
 
+const withUncounted = (answer: Printable & Record<'unknown' | 'unsure', AnyTable>): Printable => ({
+  ...answer,
+  apart: [answer.unknown, answer.unsure],
+});
+
 function answerPaths(
   context: QueryContext,
   { from, to, goal, namespace, subresource, ...options }: Options,
 ): Printable {
-  if (from !== undefined) return pathsFrom(context, { from });
+  if (from !== undefined) return withUncounted(pathsFrom(context, { from }));
   const [, verb, resource] = to?.match(/^\s*(\S+)\s+(\S+)\s*$/) ?? [];
   if (to !== undefined && !resource)
     throw new InputError("--to takes a verb and a resource, such as: --to 'get secrets'.");
-  return (options.cuts ? cuts : paths)(context, { goal, verb, resource, namespace, subresource });
+  const aim = { goal, verb, resource, namespace, subresource };
+  return options.cuts ? cuts(context, aim) : withUncounted(paths(context, aim));
 }
 
 export function addPathsCommands({ command, printing }: Commands): void {

@@ -15,7 +15,7 @@ export const uncounted = (cluster: Cluster, caption: Caption, unread: Grant[], w
     title: 'Not counted: subjects whose role was not read, and who may have a path',
     warnings: [],
   },
-  unknown: new Table<Grant>('Unknown', unread, [
+  unknown: new Table<Grant>('Subjects whose role was not read', unread, [
     { id: 'subject', title: 'Subject', cell: ({ subject }) => subjectCell(cluster, subject) },
     { id: 'binding', title: 'Binding', cell: grantorCell },
     { id: 'role', title: 'Role', cell: ({ roleRef }) => (roleRef ? describeRef(roleRef) : '') },
