@@ -24,7 +24,7 @@ export function LoadProgress() {
   const readings = useCluster((cluster) => cluster.readings);
   if (useView().isAboutAll) return null;
   return readings?.map(({ part, progress, cancel }) => (
-    <Panel key={part} title={TITLES[part]} actions={<Button onClick={cancel}>Cancel</Button>}>
+    <Panel key={part} className="reading" title={TITLES[part]} actions={<Button onClick={cancel}>Cancel</Button>}>
       {progress.length ? (
         <ul className="progress" aria-label="Progress">
           {progress.slice(-30).map((each) => (

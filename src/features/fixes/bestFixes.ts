@@ -56,7 +56,8 @@ function effectOf({ cluster: before, policy }: QueryContext, changes: ChangeSet,
       ? `Resolves ${count(gone.length, 'finding')}${added.length ? `, but raises ${formatNumber(added.length)} more` : ''}.`
       : 'Makes a finding less severe.',
     closed.length && `${countByKind(closed)} can no longer become cluster-admin.`,
-    lingering.length && `${countByKind(lingering)} could then become cluster-admin only if the right Secret exists.`,
+    lingering.length &&
+      `${countByKind(lingering)} might still become cluster-admin, but only through a token in a Secret.`,
     opened.length && `${countByKind(opened)} would be able to become cluster-admin.`,
     harm.text,
   ];
