@@ -4,7 +4,7 @@ import { workloadsIn } from '../apiserver/workloads';
 import { TEMPLATE_HASH_LABEL } from '../model/wellKnown';
 import { bootstrapToken } from '../plugins/gardener/names';
 import { demo } from '../sources/demo/demo';
-import { contextWith, KEY, NOW } from '../testing/contexts';
+import { contextOf, contextWith, KEY, NOW, readWhole } from '../testing/contexts';
 import { namespace, ownedBy, pod, podSpec, role, rule, workload } from '../testing/objects';
 import { hideObjects } from './objectHider';
 import { StandIns } from './standIns';
@@ -24,13 +24,40 @@ test('a pod stays with a ReplicaSet that has lost its Deployment', async () => {
   expect([await shown({}), await shown({ hideNames: true })]).toEqual([[['ReplicaSet', 1]], [['ReplicaSet', 1]]]);
 });
 
+test('a what-if edits a ReplicaSet under hidden names too, and makes no second one', async () => {
+  const snapshot = await readWhole([namespace('shop'), replicaSet, replica]);
+  const before = snapshot.objects.find(({ kind }) => kind === 'ReplicaSet');
+  const edits = [{ before, after: { ...before, spec: { ...before.spec, replicas: 0 } } }];
+  const { cluster } = contextOf(snapshot, { hideNames: true }, { changes: { title: 'Scale down', edits } });
+  expect(cluster.all('ReplicaSet').map(({ spec }) => spec.replicas)).toEqual([0]);
+});
+
+test('a pod finds its Deployment where its ReplicaSet was not read, though another namespace has one of that name', async () => {
+  const elsewhere = { ...replica, metadata: { ...replica.metadata, namespace: 'bank' } };
+  const objects = [
+    namespace('shop'),
+    namespace('bank'),
+    replicaSet,
+    replica,
+    workload('Deployment', 'bank/web'),
+    elsewhere,
+  ];
+  const { cluster } = await contextWith(objects, { hideNames: true });
+  const all = cluster.all('Namespace').flatMap(({ metadata }) => workloadsIn(cluster, metadata.name));
+  expect(all.map(({ ref, pods }) => `${ref.kind} ${pods.length}`).sort()).toEqual(['Deployment 1', 'ReplicaSet 1']);
+});
+
 test('as objects come and go, those that stay are hidden once, and all as if for the first time', () => {
   const { objects } = demo(NOW).current;
   const seed = objects.find(({ kind }) => kind === 'Seed');
   const tokenReader = role('token', [rule('get', 'secrets', '', [bootstrapToken(seed.metadata.name).name])]);
   const plain = namespace('shop');
-  const staying = [plain, replicaSet, tokenReader];
-  const passing = [replica, ...objects.filter(({ kind }) => kind === 'SecurityContextConstraints').slice(0, 3)];
+  const staying = [plain, tokenReader];
+  const passing = [
+    replica,
+    replicaSet,
+    ...objects.filter(({ kind }) => kind === 'SecurityContextConstraints').slice(0, 3),
+  ];
   const property = fc.property(fc.array(fc.subarray(passing), { minLength: 3 }), (states) => {
     const standIns = new StandIns(KEY);
     const [first] = hideObjects(staying, standIns);

@@ -1,9 +1,11 @@
 import { cached } from '../model/collections';
+import { ofKind } from '../model/kindList';
 import { isLevel, PSA_LABELS, PSA_PREFIX } from '../model/level';
 import { type ManagedBy, managedByProject, projectBehind } from '../model/managedBy';
 import { memoizeEach } from '../model/memoize';
-import type { KubeObject, Scc } from '../model/objects';
-import { isRecord } from '../model/records';
+import { ObjectMap } from '../model/objectMap';
+import type { KubeObject } from '../model/objects';
+import { ref } from '../model/ref';
 import { after } from '../model/text';
 import * as known from '../model/wellKnown';
 import { isDeclarativeManager } from '../plugins/openshift/labelOwners';
@@ -62,33 +64,33 @@ type Tree = Record<string, unknown>;
 
 /** Puts stand-ins in the place of the names in an object. */
 export class ObjectHider {
-  /** A pod finds a Deployment whose ReplicaSet was not read by that ReplicaSet's name. */
-  private readonly replicaSets = new Map<string, string>();
   /** By field. The parts that objects share stay shared, as the engine works out each of them once. */
   private readonly parts = new Map<string, Map<unknown, unknown>>();
 
-  constructor(
-    private readonly standIns: StandIns,
-    objects: KubeObject[] = [],
-  ) {
-    for (const { metadata } of objects) {
-      const [hash, owner] = [metadata.labels?.[known.TEMPLATE_HASH_LABEL], metadata.ownerReferences?.[0]?.name];
-      if (hash && owner && !this.replicaSets.has(owner) && owner.endsWith(`-${hash}`))
-        this.replicaSets.set(owner, `${standIns.name(owner.slice(0, -hash.length - 1))}-${this.value(hash)}`);
-    }
-  }
+  constructor(private readonly standIns: StandIns) {}
 
   object<O extends { kind: string; detail?: unknown }>({ detail: _, ...object }: O): O {
-    return this.fields(object, object.kind) as O;
+    return this.fields(object) as O;
   }
 
-  /** `kind` is that of the object which the record names. */
-  private fields(record: Tree, kind: unknown): Tree {
+  /** A pod finds a Deployment whose ReplicaSet was not read by that ReplicaSet's name, which must so keep its two parts. */
+  podOfUnreadReplicaSet(pod: KubeObject, hash: string): KubeObject {
+    const hidden = this.object(pod);
+    const deployment = pod.metadata.ownerReferences?.[0]?.name.slice(0, -hash.length - 1) ?? '';
+    const name = `${this.standIns.name(deployment)}-${this.value(hash)}`;
+    hidden.metadata.ownerReferences = hidden.metadata.ownerReferences?.map((each, at) =>
+      at ? each : { ...each, name },
+    );
+    return hidden;
+  }
+
+  private fields(record: Tree): Tree {
     const hidden = { ...record };
     for (const field of Object.keys(record)) {
       const part = record[field];
-      if (field === 'metadata' && isRecord(part)) hidden[field] = this.fields(part, record.kind);
-      else hidden[field] = typeof part === 'object' ? this.shared(part, field) : this.walk(part, field, kind);
+      // No two objects share their metadata.
+      hidden[field] =
+        typeof part === 'object' && field !== 'metadata' ? this.shared(part, field) : this.walk(part, field);
     }
     return hidden;
   }
@@ -98,12 +100,8 @@ export class ObjectHider {
     return cached(hidden, part, () => this.walk(part, field));
   }
 
-  replicaSetName(name: string): string {
-    return this.replicaSets.get(name) ?? this.standIns.name(name);
-  }
-
-  walk(value: unknown, field: string, kind?: unknown): unknown {
-    if (typeof value === 'string') return VOCABULARY.has(field) ? value : this.text(value, field, kind);
+  walk(value: unknown, field: string): unknown {
+    if (typeof value === 'string') return VOCABULARY.has(field) ? value : this.text(value, field);
     if (Array.isArray(value)) return value.map((each) => this.walk(each, field));
     if (field === 'sysctls' && value !== true) return { name: (value as Tree).name };
     if (typeof value !== 'object' || value === null || field === 'os' || field === 'serviceAccountToken') return value;
@@ -113,7 +111,7 @@ export class ObjectHider {
       return Object.fromEntries(Object.entries(value).map(([key]) => [`f:${this.labelKey(key.slice(2))}`, {}]));
     if (field === 'paramKind')
       return Object.fromEntries(
-        Object.entries(value).map(([key, text]) => [key, text === true || this.text(text, key, undefined)]),
+        Object.entries(value).map(([key, text]) => [key, text === true || this.text(text, key)]),
       );
     if (field === 'seLinuxOptions')
       return Object.fromEntries(Object.entries(value).map(([key, text]) => [key, this.value(text)]));
@@ -123,11 +121,11 @@ export class ObjectHider {
       return Object.fromEntries(
         Object.entries(value).map(([key, text]) => [
           isFixed(key) ? key : this.labelKey(key),
-          key === known.PROJECT_LABEL && text !== true ? this.text(text, '', '') : this.value(text),
+          key === known.PROJECT_LABEL && text !== true ? this.text(text, '') : this.value(text),
         ]),
       );
     }
-    return this.fields(value as Tree, (value as Tree).kind);
+    return this.fields(value as Tree);
   }
 
   private labelKey(key: string): string {
@@ -144,7 +142,7 @@ export class ObjectHider {
     return profile === undefined ? this.standIns.name(text) : `localhost/${this.standIns.name(profile)}`;
   }
 
-  private text(text: string, field: string, kind: unknown): string {
+  private text(text: string, field: string): string {
     const { standIns } = this;
     if (field === 'kind') return standIns.kind(text);
     if (field === 'verbs' || field === 'apiGroups' || field === 'resources') return standIns.apiWord(text);
@@ -156,36 +154,45 @@ export class ObjectHider {
     if (field === 'values' || field === 'seccompProfiles') return this.value(text);
     if (field === 'manager' && isDeclarativeManager(text))
       return standIns.name(text).replace(/(-operator)?$/, '-operator');
-    return field === 'name' && kind === 'ReplicaSet' ? this.replicaSetName(text) : standIns.name(text);
+    return standIns.name(text);
   }
 }
 
+/** What an object's hidden form depends on besides itself: an SCC's place among the names, or a pod's template hash. */
+type Basis = number | string | undefined;
+
+function basesAmong(objects: KubeObject[]): (object: KubeObject) => Basis {
+  const sccNames = ofKind(objects, 'SecurityContextConstraints')
+    .map(({ metadata }) => metadata.name)
+    .sort();
+  const replicaSets = new ObjectMap(ofKind(objects, 'ReplicaSet'));
+  return ({ kind, metadata: { name, namespace, labels, ownerReferences } }) => {
+    if (kind === 'SecurityContextConstraints') return sccNames.indexOf(name);
+    const [hash, owner] = [labels?.[known.TEMPLATE_HASH_LABEL], ownerReferences?.[0]];
+    const isNamedByHash = hash && owner?.kind === 'ReplicaSet' && owner.name.endsWith(`-${hash}`);
+    return isNamedByHash && !replicaSets.get(ref(owner.kind, owner.name, namespace)) ? hash : undefined;
+  };
+}
+
 /** From one state of a live cluster to the next, most objects stay. A further Seed can change a name in any of them. */
-const hiddenBefore = memoizeEach((_: StandIns, __: number) => new WeakMap<KubeObject, KubeObject>());
+const hiddenBefore = memoizeEach(
+  (_: StandIns, __: number) => new WeakMap<KubeObject, { hidden: KubeObject; basis: Basis }>(),
+);
 
 /** An object that was hidden before gives the same object again, so that what was worked out about it still holds. */
 export function hideObjects(objects: KubeObject[], standIns: StandIns): KubeObject[] {
-  const sccNames: string[] = [];
   for (const { kind, metadata } of objects)
     if (kind === 'Seed' || kind === 'ManagedSeed' || kind === 'Gardenlet') standIns.addSeed(metadata.name);
-    else if (kind === 'SecurityContextConstraints') sccNames.push(metadata.name);
-  sccNames.sort();
-  const [hider, earlier] = [new ObjectHider(standIns, objects), hiddenBefore(standIns, standIns.seedCount)];
-  const ranked = (object: KubeObject) =>
-    object.kind === 'SecurityContextConstraints'
-      ? { nameOrder: sccNames.indexOf(object.metadata.name), ...object }
-      : object;
-  // These two depend on other objects.
-  const isOutdated = (object: KubeObject, hidden: KubeObject) =>
-    object.kind === 'ReplicaSet'
-      ? hidden.metadata.name !== hider.replicaSetName(object.metadata.name)
-      : object.kind === 'SecurityContextConstraints' && (hidden as Scc).nameOrder !== (ranked(object) as Scc).nameOrder;
+  const [hider, basisOf] = [new ObjectHider(standIns), basesAmong(objects)];
+  const earlier = hiddenBefore(standIns, standIns.tokenCount);
   return objects.map((object) => {
-    let hidden = earlier.get(object);
-    if (!hidden || isOutdated(object, hidden)) {
-      hidden = hider.object(ranked(object));
-      earlier.set(object, hidden);
-    }
+    const [last, basis] = [earlier.get(object), basisOf(object)];
+    if (last && last.basis === basis) return last.hidden;
+    const hidden =
+      typeof basis === 'string'
+        ? hider.podOfUnreadReplicaSet(object, basis)
+        : hider.object(basis === undefined ? object : { nameOrder: basis, ...object });
+    earlier.set(object, { hidden, basis });
     return hidden;
   });
 }

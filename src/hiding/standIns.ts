@@ -56,7 +56,6 @@ export class StandIns {
   private readonly known = new Map<string, string>();
 
   private readonly wholeNames = new Map<string, string>();
-  private readonly seeds = new Set<string>();
   private readonly realNames = new Map<string, string>();
   private readonly tokens = new Map<string, string>();
 
@@ -73,8 +72,9 @@ export class StandIns {
     });
   }
 
-  get seedCount(): number {
-    return this.seeds.size;
+  /** Rises with each further Seed. */
+  get tokenCount(): number {
+    return this.tokens.size;
   }
 
   realName(standIn: string): string {
@@ -95,9 +95,9 @@ export class StandIns {
 
   /** The name of a Seed's bootstrap token is a digest of the Seed's, so its stand-in must be that of the Seed's stand-in. */
   addSeed(seed: string): void {
-    if (this.seeds.has(seed)) return;
-    this.seeds.add(seed);
-    const [real, hidden] = [bootstrapToken(seed).name, bootstrapToken(this.name(seed)).name];
+    const real = bootstrapToken(seed).name;
+    if (this.tokens.has(real)) return;
+    const hidden = bootstrapToken(this.name(seed)).name;
     this.tokens.set(real, hidden).set(hidden, hidden);
     if (real !== hidden) this.known.set(real, hidden);
     this.wholeNames.clear();
