@@ -233,19 +233,19 @@ function* stepPieces(steps: WhatIfStep[], inputs: PolicyInputs | undefined): Gen
   yield ']';
 }
 
-/** A stretch of a written workspace. Nothing is written until its pieces are asked for. */
-export interface Section {
+/** Some of the text of a written workspace. Nothing is written until its pieces are asked for. */
+export interface Stretch {
   pieces: Iterable<string>;
   /** Set for a snapshot: itself, and any others that its text depends on. */
   madeOf?: Snapshot[];
 }
 
 /** Each part as a saved snapshot, so that a report is read by the same code as a file. */
-export function workspaceSections(workspace: Partial<Workspace>): Section[] {
+export function workspaceStretches(workspace: Partial<Workspace>): Stretch[] {
   const snapshots = snapshotsOf(workspace);
   const inputs = policyInputsOf(snapshots);
   const parts = (['current', 'baseline', 'whatIf', ...OWN_FILES] as const).filter((each) => workspace[each]);
-  function sectionOf(content: Snapshot | WhatIfStep[] | object): Section {
+  function stretchOf(content: Snapshot | WhatIfStep[] | object): Stretch {
     if (Array.isArray(content)) return { pieces: stepPieces(content, inputs) };
     if (!('objects' in content)) return { pieces: [JSON.stringify(content)] };
     return { pieces: snapshotPieces(content, inputs), madeOf: [content, ...(inputs ? snapshots : [])] };
@@ -254,7 +254,7 @@ export function workspaceSections(workspace: Partial<Workspace>): Section[] {
     { pieces: ['{'] },
     ...parts.flatMap((part, index) => [
       { pieces: [`${index ? ',' : ''}"${part}":`] },
-      sectionOf(workspace[part] as object),
+      stretchOf(workspace[part] as object),
     ]),
     { pieces: ['}'] },
   ];
@@ -264,7 +264,7 @@ export const writeSnapshot = (snapshot: Snapshot, audit = snapshot.audit): strin
   [...snapshotPieces({ ...snapshot, audit }, policyInputsOf([snapshot]))].join('');
 
 export const writeWorkspace = (workspace: Partial<Workspace>): string =>
-  workspaceSections(workspace)
+  workspaceStretches(workspace)
     .flatMap(({ pieces }) => [...pieces])
     .join('');
 

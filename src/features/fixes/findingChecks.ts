@@ -41,6 +41,7 @@ export const movedFindings = memoize(({ before, after, policy }: Pick<Trial, 'be
     gone: ending.filter((each) => !passed.some((other) => isAlike(each, other))),
     added: appearing.filter((each) => !passed.includes(each)),
     passed,
+    old,
     gaps: incomplete.flatMap((each) => each.gaps),
   };
 });
@@ -59,8 +60,7 @@ const linesOf = (findings: ReportedFinding[]): string[] =>
   );
 
 /** A role or a binding shows one fault at a time. If it gives nobody more, the next was there before. */
-function uncoveredAmong(added: ReportedFinding[], { before, after, policy }: Trial) {
-  const earlier = findingsOf(before, undefined, policy).findings;
+function uncoveredAmong(added: ReportedFinding[], earlier: ReportedFinding[], { before, after }: Trial) {
   const isBehindOne = ({ objects: [own], isOfChange }: ReportedFinding) =>
     own &&
     !isOfChange &&
@@ -81,8 +81,8 @@ export function findingChecks(trial: Trial): Checked[] {
     policy,
     aim: { findings: aimed = [] },
   } = trial;
-  const { gone, added: appearing, passed, gaps } = movedFindings(trial);
-  const uncovered = uncoveredAmong(appearing, trial);
+  const { gone, added: appearing, passed, old, gaps } = movedFindings(trial);
+  const uncovered = uncoveredAmong(appearing, old, trial);
   const added = appearing.filter((each) => !uncovered.includes(each));
   const staying = aimed.flatMap((each) =>
     each.isOfChange ? each : (stillThere(after, each, policy) ?? passed.find((other) => isAlike(each, other)) ?? []),
